@@ -1,0 +1,1 @@
+"""Lets importlib.resources find config.toml as `knocklab_settings`, in a wheel too."""

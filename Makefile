@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test bounds lint bench
+
+run: .venv/has-base
+	$(BIN)/knocklab $(ARGS)
+
+test: .venv/has-test
+	$(BIN)/pytest $(ARGS)
+
+# Compiled code reads past an array's end in silence, unless it is built like this.
+bounds: .venv/has-test
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/contract $(ARGS)
+
+lint: .venv/has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-test .venv/has-bench
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Knocklab needs Python 3.11 or later. Name one: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-base: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
+	@touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	@touch $@ .venv/has-base

@@ -1,0 +1,1 @@
+"""The Streamlit front end. Private: programs import `knocklab`."""

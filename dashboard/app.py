@@ -1,0 +1,21 @@
+"""The frame around every page: navigation, running jobs, and users' errors as messages."""
+
+import streamlit as st
+
+from dashboard.parts import activity
+from dashboard.parts.places import PLACES, page
+from dashboard.parts.text import STYLE, plain
+from engine.model.errors import KnocklabError
+
+
+def main() -> None:
+    st.set_page_config(page_title="Knocklab", page_icon="♠️", layout="wide")
+    current = st.navigation([page(name) for name in PLACES], position="top")
+    st.html(STYLE)
+    strip = st.container()
+    try:
+        current.run()
+    except KnocklabError as error:
+        st.error(plain(error))
+    with strip:
+        activity.show_jobs()

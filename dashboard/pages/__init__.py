@@ -1,0 +1,1 @@
+"""One file a page. No page knows any game by name."""

@@ -1,0 +1,31 @@
+"""The strip of running jobs at the top of every page."""
+
+import streamlit as st
+
+from dashboard.parts.context import read_only
+from dashboard.parts.text import plain
+from engine.play import jobs
+
+REFRESH_SECONDS = 0.3
+TITLE_LENGTH = 90
+
+
+def watch(job: jobs.Job) -> None:
+    """Redraw the page when this job ends, even if that is before the strip is drawn."""
+    st.session_state.setdefault("watched", []).append(job)
+
+
+def show_jobs() -> None:
+    watched = list(dict.fromkeys([*st.session_state.pop("watched", []), *jobs.running()]))
+    if watched:
+        st.fragment(_strip, run_every=REFRESH_SECONDS)(watched)
+
+
+def _strip(watched: list[jobs.Job]) -> None:
+    if not all(job.running for job in watched):
+        st.rerun()
+    for job in watched:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            text = f"**{plain(job.progress.text)}** · {plain(job.title[:TITLE_LENGTH])}"
+            st.progress(job.progress.share, text)
+            st.button("Cancel", key=f"cancel-{job.key}", on_click=job.cancel, disabled=read_only())

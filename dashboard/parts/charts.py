@@ -1,0 +1,39 @@
+"""Puts figures on a page."""
+
+from typing import Any
+
+import streamlit as st
+
+from dashboard.panels import html_table, matchup_panels, measure_table
+from dashboard.parts.text import plain
+from engine.lab.result import Result
+
+CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
+
+
+def show(figure: Any, key: str) -> None:
+    st.plotly_chart(figure, key=key, config=CONFIG)
+
+
+def clicked(figure: Any, key: str) -> int | None:
+    """Show a figure, and return the first custom datum of the point that was clicked."""
+    event = st.plotly_chart(
+        figure, key=key, config=CONFIG, on_select="rerun", selection_mode="points"
+    )
+    points = [point for point in event["selection"]["points"] if "customdata" in point]
+    return int(points[0]["customdata"][0]) if points else None
+
+
+def show_matchup(result: Result, matchup: int, key: str) -> None:
+    grid = st.grid(2, min_column_width=380)
+    for index, panel in enumerate(matchup_panels(result, matchup)):
+        with grid.card(plain(panel.title), caption=plain(panel.caption)):
+            show(panel.figure, f"{key}-{index}")
+    if len(table := measure_table(result, matchup)):
+        with grid.card("In figures"):
+            st.html(html_table(table))
+
+
+def show_matchups(result: Result) -> None:
+    table = result.matchups.drop(columns=["x", "y"], errors="ignore")
+    st.dataframe(table.assign(strategies=table["strategies"].map(" v ".join)), hide_index=True)

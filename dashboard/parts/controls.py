@@ -1,0 +1,265 @@
+"""Widgets, generated from the declarations of games, strategies and parameters."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from dashboard.parts.text import plain
+from dashboard.parts.visit import Visit, broken_link, go
+from engine.games import GAMES, find_game
+from engine.model.errors import InputError
+from engine.model.experiment import Axis, Experiment, strategy_text
+from engine.model.game import Game, Strategy
+from engine.model.limits import MAX_SEED
+from engine.model.parameters import (
+    Choice,
+    Integer,
+    IntegerList,
+    Parameter,
+    Real,
+    Switch,
+    Value,
+    as_text,
+    by_name,
+    read_values,
+    with_defaults,
+)
+from engine.model.request import DEFAULT_MARGIN, UNTIL_PATIENCE, Request
+from engine.model.text import axis_text, read_axis, read_side
+
+LONGEST_SLIDER = 1000  # steps
+AXIS_STEPS = 10
+
+
+def current_game(visit: Visit) -> Game:
+    """The link's game, or the one last used on any page."""
+    try:
+        return find_game(visit.text("game") or st.session_state.get("game") or next(iter(GAMES)))
+    except InputError as error:
+        raise broken_link(error) from None
+
+
+def pick_game(visit: Visit, game: Game) -> None:
+    st.session_state["game"] = game.name
+    if len(GAMES) > 1:
+        names = list(GAMES)
+        name = st.selectbox(
+            "Game", names, names.index(game.name), lambda n: GAMES[n].title, visit.key("game")
+        )
+        if name != game.name:
+            go(visit.place, game=name)
+
+
+def choose(label: str, options: Iterable[Any], first: Any, key: str, **more: Any) -> Any:
+    """A select box that starts at `first`."""
+    listed = list(options)
+    return st.selectbox(label, listed, listed.index(first), key=key, **more)
+
+
+def toggle_between(label: str, options: dict[str, str], first: str, key: str, **more: Any) -> str:
+    """A row of buttons, one of them on. `options` gives each value's label."""
+    return str(
+        st.segmented_control(
+            label,
+            list(options),
+            default=first,
+            required=True,
+            format_func=options.__getitem__,
+            key=key,
+            **more,
+        )
+    )
+
+
+def value_widget(parameter: Parameter, first: Value, key: str) -> Value:
+    label = plain(parameter.name)
+    common: dict[str, Any] = {"key": key, "help": plain(parameter.help) or None}
+    given: object
+    match parameter:
+        case Integer(low=low, high=high, words=words) if words:
+            given = st.select_slider(label, [*words, *range(low, high + 1)], first, **common)
+        case Integer(low=low, high=high):
+            widget = st.slider if high - low <= LONGEST_SLIDER else st.number_input
+            given = widget(label, low, high, int(str(first)), **common)
+        case Real(low=low, high=high, step=step):
+            given = st.slider(label, float(low), float(high), float(str(first)), step, **common)
+        case Switch():
+            given = st.toggle(label, bool(first), **common)
+        case Choice(options=options):
+            given = choose(label, options, first, **common)
+        case _:
+            given = st.text_input(label, as_text(first), **common)
+    return parameter.read(given)
+
+
+def _stand_in(parameter: Parameter, rival_value: Value) -> Value:
+    """A first value for a parameter that takes over from its rival."""
+    if parameter.default is not None:
+        return parameter.default
+    number = rival_value[-1] if isinstance(rival_value, tuple) else rival_value
+    try:
+        return parameter.read(number)
+    except InputError:
+        return parameter.read(getattr(parameter, "low", 0))
+
+
+def _parameter_widgets(
+    strategy: Strategy, first: dict[str, Value], key: str, swept: str | None
+) -> dict[str, Value]:
+    """The leading parameter stands in sight and the others are folded away."""
+    known = by_name(strategy.parameters)
+    names = [name for name in first if swept is None or swept not in (name, known[name].rival)]
+    leading = [name for name in names[:1] if name == next(iter(first))]
+    in_sight = st.container()
+    folded = st.expander("More parameters", type="compact") if names != leading else in_sight
+    values = {}
+    for name in names:
+        parameter, value = known[name], first[name]
+        with in_sight if name in leading else folded:
+            if parameter.rival is not None:
+                pair = {each: each for each in known if each in (name, parameter.rival)}
+                with folded:
+                    parameter = known[toggle_between("Set by", pair, name, f"{key}-by-{name}")]
+                value = value if parameter.name == name else _stand_in(parameter, value)
+            values[parameter.name] = value_widget(parameter, value, f"{key}-{parameter.name}")
+    return values
+
+
+def pick_strategy(
+    game: Game,
+    label: str,
+    first: str,
+    key: str,
+    pick_swept: Callable[[Strategy], str | None] | None = None,
+) -> str:
+    """A strategy with its parameters, as text. `pick_swept` names one that needs no widget."""
+    side = read_side(game, first)
+    strategy = game.strategy(choose(label, (s.name for s in game.strategies), side.strategy, key))
+    st.caption(plain(strategy.summary))
+    defaults = with_defaults(strategy.parameters, {})
+    same = strategy.name == side.strategy
+    swept = pick_swept(strategy) if pick_swept else None
+    values = _parameter_widgets(
+        strategy, side.parameters if same else defaults, f"{key}-{strategy.name}", swept
+    )
+    shown = {k: v for k, v in values.items() if v != defaults.get(k) or (same and k in side.shown)}
+    return strategy_text(strategy.name, shown)
+
+
+def pick_strategies(game: Game, first: Sequence[str], count: int, key: str) -> list[str]:
+    picked = []
+    for index in range(count):
+        with st.container(border=True):
+            text = first[min(index, len(first) - 1)]
+            picked.append(pick_strategy(game, f"Strategy {index + 1}", text, f"{key}-{index}"))
+    return picked
+
+
+def pick_players(game: Game, first: int, key: str) -> int:
+    if len(game.sides) == 1:
+        return game.sides[0]
+    return int(toggle_between("Players", {str(n): str(n) for n in game.sides}, str(first), key))
+
+
+def _usual_values(game: Game, parameter: Parameter) -> str:
+    name, _, values = game.showcase.axis.partition("=")
+    match parameter:
+        case _ if parameter.name == name:
+            return values
+        case Integer(low=low, high=high):
+            return f"{low}:{high}:{max((high - low + 1) // AXIS_STEPS, 1)}"
+        case Real(low=low, high=high):
+            return f"{low:g}:{high:g}:{(high - low) / AXIS_STEPS:g}"
+        case Choice(options=options):
+            return ",".join(options)
+        case IntegerList(default=default, low=low):
+            return as_text(default or low)
+    return "off,on"
+
+
+def pick_axis(game: Game, strategy: Strategy, first: str | None, key: str) -> Axis:
+    known = by_name(strategy.parameters)
+    if not known:
+        raise InputError(f"{strategy.name} has no parameter to vary. Pick another strategy.")
+    first_name, _, first_values = (first or "").lower().partition("=")
+    key = f"{key}-{strategy.name}"
+    left, right = st.columns(2)
+    with left:
+        name = choose("Vary", known, first_name if first_name in known else next(iter(known)), key)
+    values = right.text_input(
+        "Values",
+        first_values if name == first_name else _usual_values(game, known[name]),
+        key=f"{key}-{name}",
+        help="START:END:STEP with the end included, or a list like A,B,C.",
+    )
+    return read_axis(strategy, f"{name}={values}")
+
+
+def pick_swept_strategy(
+    game: Game, label: str, first: str, first_axis: str | None, key: str, varies: bool
+) -> tuple[str, str | None]:
+    """A strategy and its axis, both as text."""
+    axes: list[Axis] = []
+
+    def pick_swept(strategy: Strategy) -> str:
+        axes.append(pick_axis(game, strategy, first_axis, f"{key}-axis"))
+        return axes[0].parameter
+
+    with st.container(border=True):
+        text = pick_strategy(game, label, first, key, pick_swept if varies else None)
+    return text, axis_text(axes[0]) if axes else None
+
+
+def pick_rules(game: Game, first: dict[str, Any], key: str) -> dict[str, Value]:
+    values = with_defaults(game.rules, read_values(game.rules, first, "rule"))
+    with st.expander("House rules", expanded=bool(first)):
+        picked = {r: value_widget(r, values[r.name], f"{key}-{r.name}") for r in game.rules}
+    return {rule.name: value for rule, value in picked.items() if value != rule.default}
+
+
+def pick_length(game: Game, first: Request, key: str, *, goals: bool = True) -> dict[str, Any]:
+    """The keys of a request that say how long to play, and on which deals."""
+    modes = {"rounds": "A number of rounds"}
+    if goals:
+        modes |= {"precision": "Until ± x", "decided": "Until decided"}
+        modes |= {"games": "A number of whole games"} if game.whole_game else {}
+    was = "games" if first.games else "rounds"
+    if first.until is not None:
+        was = "decided" if first.until == "decided" else "precision"
+    mode = choose("Play", modes, was, f"{key}-mode", format_func=modes.get) if goals else "rounds"
+
+    keys: dict[str, Any] = dict.fromkeys(("rounds", "games", "until", "margin"))
+    usual = game.showcase.rounds
+    usual = {"rounds": usual, "games": max(usual // 10, 1)}.get(mode, usual * UNTIL_PATIENCE)
+    count = (first.games or first.rounds or usual) if mode == was else usual
+    points: dict[str, Any] = {"min_value": 1e-6, "step": 0.01, "format": "%g"}
+    if mode == "precision":
+        start = first.until if isinstance(first.until, float) else DEFAULT_MARGIN
+        keys["until"] = st.number_input(f"± {game.unit}", value=start, key=f"{key}-±", **points)
+    elif mode == "decided":
+        keys["until"] = "decided"
+        keys["margin"] = st.number_input(
+            f"Equal within ± {game.unit}",
+            value=first.margin or DEFAULT_MARGIN,
+            key=f"{key}-margin",
+            **points,
+        )
+    keys["games" if mode == "games" else "rounds"] = st.select_slider(
+        {"rounds": "Rounds a matchup", "games": "Games a matchup"}.get(mode, "Rounds at most"),
+        sorted({count, *(step * 10**power for power in range(1, 9) for step in (1, 3)), 10**9}),
+        count,
+        "{:,}".format,
+        f"{key}-{mode}",
+    )
+    keys["seed"] = st.number_input(
+        "Seed", 0, MAX_SEED, first.seed, key=f"{key}-seed", help="Another seed gives other deals."
+    )
+    return keys
+
+
+def pick_matchup(experiment: Experiment, first: int, key: str) -> int:
+    names = [" v ".join(matchup.labels) for matchup in experiment.matchups]
+    if len(names) == 1:
+        return 0
+    return int(choose("Matchup", range(len(names)), first, key, format_func=names.__getitem__))

@@ -1,0 +1,33 @@
+"""Around a result: its answer, and the ways to save it and pass it on."""
+
+import streamlit as st
+
+from dashboard.parts.answers import start
+from dashboard.parts.context import read_only
+from dashboard.parts.opening import replayable
+from dashboard.parts.text import lead
+from dashboard.parts.visit import Visit
+from engine.lab.links import command_of
+from engine.lab.result import Result
+
+
+def headline(visit: Visit, sentence: str, *results: Result) -> None:
+    unsaved = [result.experiment for result in results if result.created is None]
+    text, buttons = st.columns([7, 2], vertical_alignment="center")
+    with text:
+        lead(sentence)
+    with buttons.container(horizontal=True, horizontal_alignment="right"):
+        st.button(
+            "Save" if unsaved else "Saved",
+            icon=":material/save:" if unsaved else ":material/check:",
+            on_click=start,
+            args=(unsaved,),
+            disabled=read_only() or not unsaved,
+        )
+
+
+def commands(*results: Result) -> None:
+    requests = [replayable(result.experiment) for result in results]
+    if lines := [command_of(request) for request in requests if request]:
+        st.caption("The same numbers from the command line:")
+        st.code("\n".join(lines), None, wrap_lines=True)

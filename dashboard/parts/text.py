@@ -1,0 +1,48 @@
+"""Text on a page. Streamlit reads most strings as Markdown, and users' text must stay text."""
+
+import html
+import re
+
+import streamlit as st
+
+STYLE = """<style>
+[data-testid=stMainBlockContainer] { padding-top: 4rem; max-width: 84rem; }
+[data-testid=stMain] h1 { font-size: 1.8rem; padding: 0; }
+.lead { font-size: 1.3rem; line-height: 1.4; margin: 0; overflow-wrap: anywhere; }
+.said { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
+.figures { display: flex; flex-wrap: wrap; gap: .6rem 2.2rem; margin: .3rem 0; padding: 0; }
+.figures dt { font-size: .85rem; font-weight: 400; opacity: .75; }
+.figures dd { font-size: 1.25rem; font-weight: 600; margin: 0; font-variant-numeric: tabular-nums; }
+.numbers { overflow-x: auto; }
+.numbers table { width: 100%; border-collapse: collapse; font-size: .9rem; }
+.numbers th, .numbers td { padding: .5rem .4rem; border-top: 1px solid #8883; text-align: right; }
+.numbers td { white-space: nowrap; font-variant-numeric: tabular-nums; }
+.numbers tbody th { text-align: left; font-weight: 400; }
+</style>"""
+
+# Links, emoji and arrows are found after backslashes are resolved, so these get an invisible break.
+_LIVE_AFTER_ESCAPING = re.compile(r":(?=//|[\w/+-]+:)|@|www(?=\.)|[<>~-](?=[-=>])", re.IGNORECASE)
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+def plain(text: object) -> str:
+    """Markdown that shows exactly this text."""
+    broken = _LIVE_AFTER_ESCAPING.sub("\\g<0>\u2060", " ".join(str(text).split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", broken)
+
+
+def lead(sentence: str) -> None:
+    """The page's answer."""
+    st.html(f'<p class="lead">{html.escape(sentence)}</p>')
+
+
+def say(text: str) -> None:
+    st.html(f'<p class="said">{html.escape(text)}</p>')
+
+
+def figures(values: dict[str, str]) -> None:
+    items = "".join(
+        f"<div><dt>{html.escape(label)}</dt><dd>{html.escape(value)}</dd></div>"
+        for label, value in values.items()
+    )
+    st.html(f'<dl class="figures">{items}</dl>')

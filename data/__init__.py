@@ -1,0 +1,1 @@
+"""Shipped, read-only data, found through importlib.resources as `knocklab_data`."""

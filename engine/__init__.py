@@ -1,0 +1,1 @@
+"""Knocklab's private engine. Programs import `knocklab` instead."""

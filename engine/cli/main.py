@@ -1,0 +1,45 @@
+"""The list of commands, and the one place where a user's error becomes a message."""
+
+import sys
+
+import typer
+
+from engine.cli import games, playing, serve, stored
+
+app = typer.Typer(
+    help="A lab for game strategy. With no command it opens the dashboard.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for command in (
+    serve.serve,
+    playing.match,
+    playing.sweep,
+    playing.run,
+    playing.resume,
+    stored.list_,
+    stored.show,
+    stored.delete,
+    stored.learn,
+    games.strategies,
+    games.analyze,
+):
+    app.command(command.__name__.rstrip("_"))(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments = ["serve", *arguments]
+    try:
+        app(arguments, prog_name="knocklab")
+    except Exception as error:
+        from engine.model.errors import KnocklabError
+
+        if not isinstance(error, KnocklabError):
+            raise
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

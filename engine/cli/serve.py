@@ -1,0 +1,61 @@
+"""Starts the dashboard with Knocklab's own settings, from any folder."""
+
+import os
+import runpy
+import sys
+import tomllib
+from collections.abc import Iterator
+from importlib.resources import files
+from importlib.util import find_spec
+from typing import Annotated, Any
+
+from typer import Option
+
+from engine.cli.options import Db, Threads
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def _flags(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from _flags(value, f"{prefix}{key}.")
+        else:
+            for item in value if isinstance(value, list) else [value]:
+                yield f"--{prefix}{key}={item}"
+
+
+def streamlit_flags(host: str | None, port: int | None, browser: bool) -> list[str]:
+    settings = tomllib.loads((files("knocklab_settings") / "config.toml").read_text("utf-8"))
+    server = settings["server"]
+    if host is not None:
+        server["address"] = host
+        # By which names a team knows this machine cannot be told from here.
+        server["allowedHosts"].append("*" if host in EVERY_ADDRESS else host)
+    if port is not None:
+        server["port"] = port
+    if not browser:
+        server["headless"] = True
+    return list(_flags(settings))
+
+
+def serve(
+    port: Annotated[int | None, Option(min=1, max=65535, help="The port (8501 or next).")] = None,
+    host: Annotated[
+        str | None, Option(help="The address to listen on (127.0.0.1). There is no login.")
+    ] = None,
+    read_only: Annotated[
+        bool, Option("--read-only", help="Visitors can browse, but change and start nothing.")
+    ] = False,
+    browser: Annotated[bool, Option(help="Open a browser.")] = True,
+    threads: Threads = None,
+    db: Db = None,
+) -> None:
+    """Open the dashboard."""
+    for name, value in {"DB": db, "THREADS": threads, "READ_ONLY": read_only or None}.items():
+        if value is not None:
+            os.environ[f"KNOCKLAB_{name}"] = str(value)
+    script = find_spec("streamlit_app")
+    assert script is not None
+    sys.argv = ["streamlit", "run", str(script.origin), *streamlit_flags(host, port, browser)]
+    runpy.run_module("streamlit", run_name="__main__")

@@ -1,0 +1,38 @@
+"""Follows a job from the terminal."""
+
+import sys
+from typing import Any
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from engine.cli.printing import print_result
+from engine.lab.lab import Lab
+from engine.model.experiment import Experiment
+from engine.model.notes import Notes
+from engine.play.jobs import Job
+
+INTERRUPTED = 130  # the shells' exit code for Ctrl-C
+
+
+def follow(job: Job) -> Any:
+    """The job's result, with a bar on a terminal meanwhile. Ctrl-C cancels it."""
+    columns = BarColumn(), TextColumn("{task.description}", markup=False)
+    quiet = not sys.stderr.isatty()
+    with Progress(*columns, console=Console(stderr=True), transient=True, disable=quiet) as bar:
+        task = bar.add_task(job.progress.text, total=1.0)
+        try:
+            while not job.wait(0.1):
+                bar.update(task, completed=job.progress.share, description=job.progress.text)
+        except KeyboardInterrupt:
+            job.cancel()
+        return job.result()
+
+
+def play(lab: Lab, experiment: Experiment, notes: Notes | None, as_json: bool) -> None:
+    result = follow(lab.start(experiment, notes))
+    print_result(result, as_json)
+    if result.status != "done":
+        print(f"Stopped early. `knocklab resume {result.id}` finishes it.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED)

@@ -1,0 +1,83 @@
+"""Nine Card as the play loop sees it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.games.ninecard import measures
+from engine.games.ninecard.decisions import decide
+from engine.games.ninecard.options import DECISIONS, MAX_TURNS
+from engine.games.ninecard.rules import (
+    RULES,
+    STATE,
+    VIEW,
+    apply,
+    deal,
+    game_over,
+    legal,
+    observe,
+    payoff,
+    start,
+    to_act,
+    turns,
+    won_game,
+)
+from engine.kernel.jit import inline
+from engine.kernel.records import NO_MEMORY, NOBODY, Record
+from engine.kernel.sheet import note, note_for_table
+from engine.model.experiment import Side
+from engine.model.parameters import record_of
+
+__all__ = [
+    "RULES",
+    "STATE",
+    "VIEW",
+    "apply",
+    "deal",
+    "game_over",
+    "legal",
+    "observe",
+    "payoff",
+    "start",
+    "to_act",
+    "turns",
+    "won_game",
+]
+
+PARAMS = record_of(DECISIONS, code=np.int64)
+MEMORY = NO_MEMORY
+
+
+def make_kit(sides: Sequence[Side]) -> None:
+    """These strategies need no tables and no scratch space."""
+
+
+@inline
+def choose(view: Record, params: Record, memory: Record, stream: Record, kit: None) -> int:
+    return decide(view, params, stream)
+
+
+@inline
+def measure_move(state: Record, seat: int, sheet: Record) -> None:
+    # A knock leaves the hand as it was, so the study's curve counts discards only.
+    if not state.seen.has_drawn and seat != state.seen.knocker:
+        note(sheet, seat, measures.DEADWOOD_BY_TURN + state.own_turns[seat], state.deadwood[seat])
+
+
+@inline
+def measure_round(state: Record, sheet: Record) -> None:
+    seen = state.seen
+    least = state.deadwood[0]
+    for seat in range(seen.players):
+        least = min(least, state.deadwood[seat])
+        note(sheet, seat, measures.DEADWOOD_BY_TURN, state.dealt_deadwood[seat])
+    if seen.table_turn == MAX_TURNS and seen.stock_left:
+        note_for_table(sheet, measures.TURN_LIMIT, 1)
+    knocker = seen.knocker
+    if knocker == NOBODY:
+        note_for_table(sheet, measures.NO_KNOCK, 1)
+        return
+    note(sheet, knocker, measures.KNOCKED, 1)
+    note(sheet, knocker, measures.FAILED_KNOCK, int(least < state.deadwood[knocker]))
+    note(sheet, knocker, measures.KNOCK_TURN, state.knock_turn)
+    note(sheet, knocker, measures.KNOCK_SPREAD + state.knock_turn, 1)

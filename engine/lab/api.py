@@ -1,0 +1,177 @@
+"""The functions of `import knocklab`. docs/python.md shows them at work."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack
+
+import pandas as pd
+
+from engine.games import find_game
+from engine.lab import catalogue, files
+from engine.lab.lab import Lab, planned
+from engine.lab.result import LEARNED_TURNS, Result
+from engine.model.errors import unknown
+from engine.model.notes import Notes
+from engine.model.parameters import as_text
+from engine.model.request import Request
+from engine.play.table import Table
+
+Db: TypeAlias = str | Path | None
+# An experiment's id, or a frame that `match`, `sweep`, `run` or `show` returned.
+Stored: TypeAlias = str | pd.DataFrame
+# "knock=0:60:5", or ("knock", range(0, 61, 5)).
+AxisValues: TypeAlias = str | tuple[str, Iterable[Any]]
+
+
+class Options(TypedDict, total=False):
+    """The keywords of every function that plays; the commands' flags of the same names."""
+
+    rounds: int
+    games: int
+    players: int
+    until: float | Literal["decided"]
+    margin: float
+    seed: int
+    rules: Mapping[str, Any]
+    keep: int
+    title: str
+    notes: str
+    tags: Sequence[str]
+    threads: int
+    db: Db
+
+
+def _frame(result: Result) -> pd.DataFrame:
+    table = result.matchups.copy()
+    table.insert(0, "status", result.status)
+    table.insert(0, "id", result.id)
+    return table
+
+
+def _id(stored: Stored) -> str:
+    return stored if isinstance(stored, str) else str(stored["id"].iloc[0])
+
+
+def _ask(options: Options, **request: object) -> pd.DataFrame:
+    keys: dict[str, Any] = dict(options)
+    for key in keys.keys() - Options.__annotations__:
+        raise unknown("keyword", key, Options.__annotations__)
+    lab = Lab(keys.pop("db", None), threads=keys.pop("threads", None))
+    notes = Notes.of(**{key: keys.pop(key, None) for key in Notes.model_fields})
+    return _frame(lab.run(planned(Request.of(**request, **keys)), notes))
+
+
+def _axis(axis: AxisValues | None) -> str | None:
+    if axis is None or isinstance(axis, str):
+        return axis
+    name, values = axis
+    return f"{name}={','.join(as_text(tuple(v) if isinstance(v, list) else v) for v in values)}"
+
+
+def match(game: str, *strategies: str, **options: Unpack[Options]) -> pd.DataFrame:
+    """Play strategies at one table. One row, with the first strategy's figures."""
+    return _ask(options, game=game, strategies=strategies)
+
+
+def sweep(
+    game: str,
+    first: str,
+    second: str,
+    x: AxisValues,
+    y: AxisValues | None = None,
+    *,
+    together: bool = False,
+    **options: Unpack[Options],
+) -> pd.DataFrame:
+    """Vary the first strategy along `x` and the second along `y`. A row a matchup."""
+    strategies = (first, second)
+    return _ask(
+        options, game=game, strategies=strategies, x=_axis(x), y=_axis(y), together=together
+    )
+
+
+def run(
+    file: str | Path,
+    *,
+    seed: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    threads: int | None = None,
+    db: Db = None,
+) -> pd.DataFrame:
+    """Play the experiment that a TOML file describes."""
+    request, notes = files.read_experiment(Path(file), seed, rules)
+    return _frame(Lab(db, threads=threads).run(planned(request), notes))
+
+
+def resume(id: Stored, *, threads: int | None = None, db: Db = None) -> pd.DataFrame:
+    """Finish an interrupted experiment."""
+    lab = Lab(db, threads=threads)
+    return _frame(lab.run(lab.result(_id(id), brief=True).experiment))
+
+
+def list_experiments(*, db: Db = None) -> pd.DataFrame:
+    """The stored experiments, newest first."""
+    return Lab(db).listing()
+
+
+def show(id: Stored, *, db: Db = None) -> pd.DataFrame:
+    """A stored experiment, a row a matchup."""
+    return _frame(Lab(db).result(_id(id), brief=True))
+
+
+def delete(id: Stored, *, db: Db = None) -> None:
+    """Delete a stored experiment."""
+    Lab(db).delete(_id(id))
+
+
+def measure(id: Stored, name: str, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:
+    """One measure, like `payoff_spread` or `seat_payoff`, by matchup, side and bucket."""
+    return Lab(db).result(_id(id), matchup=matchup).measure(name, matchup)
+
+
+def curve(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:
+    """The score after each turn, and the share of the rounds still going."""
+    return Lab(db).result(_id(id), matchup=matchup).curve(matchup)
+
+
+def rounds(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:
+    """The single rounds that were stored."""
+    return Lab(db).rounds(_id(id), matchup)
+
+
+def learn(
+    id: Stored, *, matchup: int = 0, side: int = 0, turns: int = LEARNED_TURNS, db: Db = None
+) -> str:
+    """The strategy learned from a stored score-per-turn curve, as text for `match`."""
+    return Lab(db).result(_id(id), matchup=matchup).learned(matchup, side, turns)
+
+
+def strategies(game: str | None = None) -> pd.DataFrame:
+    """The strategies of one game, or of all."""
+    return pd.DataFrame(catalogue.strategy_rows(game))
+
+
+def analyze(
+    game: str, positions: Iterable[Mapping[str, Any]] | Mapping[str, Any] | str | Path
+) -> pd.DataFrame:
+    """A row of answers for each position, given as dicts or as a JSON Lines file."""
+    found = find_game(game)
+    if isinstance(positions, str | Path):
+        with files.opened(Path(positions)) as file:
+            return pd.DataFrame(list(files.answers(found, file)))
+    listed = [positions] if isinstance(positions, Mapping) else positions
+    return pd.DataFrame([files.answer(found, position) for position in listed])
+
+
+def table(
+    game: str,
+    *strategies: str,
+    deal: int = 0,
+    rotation: int = 0,
+    seed: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    whole_game: bool = False,
+) -> Table:
+    """One round to step through, the same as in a match with this seed. It stores nothing."""
+    request = Request.of(game=game, strategies=strategies, seed=seed, rules=rules)
+    return Table(planned(request.but(games=1) if whole_game else request), 0, deal, rotation)

@@ -1,0 +1,160 @@
+"""One store, and everything that can be done with the experiments in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+from filelock import Timeout
+
+from engine.games import find_game
+from engine.lab.result import Result, Status
+from engine.model.errors import InputError, StoreError
+from engine.model.experiment import Experiment
+from engine.model.measures import BLOCK_PAYOFF
+from engine.model.notes import Notes
+from engine.model.request import Request, plan
+from engine.play import jobs
+from engine.play.estimates import HEADLINE_MEASURES
+from engine.play.progress import Progress
+from engine.store import reading, writing
+from engine.store.database import Database
+
+BRIEF_MEASURES = (*HEADLINE_MEASURES, BLOCK_PAYOFF.name)
+
+
+def planned(request: Request) -> Experiment:
+    return plan(find_game(request.game), request)
+
+
+class Lab:
+    def __init__(
+        self, db: str | Path | None = None, *, threads: int | None = None, read_only: bool = False
+    ) -> None:
+        self.database = Database(db, read_only=read_only)
+        self.threads = threads
+
+    def run(
+        self, experiment: Experiment, notes: Notes | None = None, progress: Progress | None = None
+    ) -> Result:
+        """Play what the store still lacks of an experiment. The result is brief: see `result`."""
+        progress = progress or Progress()
+        stored = self.find(experiment.id, brief=True)
+        if stored is None or stored.status != "done":
+            self._play(experiment, notes, progress)
+        elif notes is not None and notes.over(stored.notes) != stored.notes:
+            self.annotate(experiment.id, notes)
+        else:
+            return Result(experiment, "done", stored.tallies, stored.notes, stored.created)
+        stored = self.result(experiment.id, brief=True)
+        # The labels are spelled as asked now, not as they were first stored.
+        return Result(experiment, stored.status, stored.tallies, stored.notes, stored.created)
+
+    def _play(self, experiment: Experiment, notes: Notes | None, progress: Progress) -> None:
+        # Imported here: browsing a store needs no compiler.
+        from engine.lab.playing import play_stored
+        from engine.play.runner import thread_count
+
+        thread_count(self.threads)
+        self.database.check_writable()
+        with self._sole_player(experiment.id, progress) as alone:
+            if not alone:
+                return
+            with self.database.transaction(write=True) as connection:
+                if reading.find(connection, experiment.id) is None:
+                    number = writing.add_experiment(connection, experiment)
+                    writing.inherit(connection, number, experiment)
+                entry = reading.get(connection, experiment.id)
+                if notes is not None:
+                    writing.annotate(connection, entry.number, notes.over(entry.notes))
+            if not entry.done:
+                play_stored(self.database, entry, self.threads, progress)
+
+    def start(self, experiment: Experiment, notes: Notes | None = None) -> jobs.Job:
+        """`run`, in the background."""
+        return jobs.start(
+            self._job_key(experiment.id),
+            experiment.description,
+            lambda progress: self.run(experiment, notes, progress),
+        )
+
+    def job(self, id: str) -> jobs.Job | None:
+        return jobs.find(self._job_key(id))
+
+    def _job_key(self, id: str) -> str:
+        return f"{self.database.path}#{id}"
+
+    def try_out(self, experiment: Experiment, progress: Progress | None = None) -> Result:
+        """Play without storing. The numbers are those that `run` would store."""
+        from engine.lab.playing import play_unsaved
+
+        self.database.check_writable()
+        return play_unsaved(experiment, self.threads, progress or Progress())
+
+    def find(self, id: str, *, brief: bool = False, matchup: int | None = None) -> Result | None:
+        """With `brief`, only the measures that headline figures and rankings need."""
+        with self.database.transaction() as connection:
+            entry = reading.find(connection, id)
+            if entry is None:
+                return None
+            measures = BRIEF_MEASURES if brief else None
+            tallies = reading.tallies(connection, entry.number, matchup, measures)
+            status = self._status(entry.experiment.id, entry.done)
+        return Result(entry.experiment, status, tallies, entry.notes, entry.created)
+
+    def result(self, id: str, *, brief: bool = False, matchup: int | None = None) -> Result:
+        result = self.find(id, brief=brief, matchup=matchup)
+        if result is None:
+            raise reading.missing(id)
+        return result
+
+    def rounds(self, id: str, matchup: int | None = None) -> pd.DataFrame:
+        with self.database.transaction() as connection:
+            return reading.rounds(connection, reading.get(connection, id).number, matchup)
+
+    def listing(self, game: str | None = None, most: int | None = None) -> pd.DataFrame:
+        with self.database.transaction() as connection:
+            table = reading.listing(connection, game, most)
+            status = list(map(self._status, table["id"].tolist(), table.pop("done").tolist()))
+        table.insert(1, "status", pd.Series(status, dtype="str"))
+        return table
+
+    def annotate(self, id: str, notes: Notes) -> None:
+        with self.database.transaction(write=True) as connection:
+            entry = reading.get(connection, id)
+            writing.annotate(connection, entry.number, notes.over(entry.notes))
+
+    def delete(self, id: str) -> str:
+        """Returns the full id."""
+        id = self.result(id, brief=True).id
+        with self.database.transaction(write=True) as connection:
+            if self._status(id, done=False) == "running":
+                raise InputError(f"Experiment {id} is running. Cancel it first.")
+            writing.delete(connection, reading.get(connection, id).number)
+        return id
+
+    def _status(self, id: str, done: bool) -> Status:
+        """Whoever plays an experiment holds its lock, so a free one means that play broke off."""
+        if done:
+            return "done"
+        try:
+            with self.database.lock(id).acquire(blocking=False):
+                return "interrupted"
+        except Timeout:
+            return "running"
+
+    @contextmanager
+    def _sole_player(self, id: str, progress: Progress) -> Iterator[bool]:
+        """Wait for whoever plays the same experiment. False if cancelled meanwhile."""
+        lock = self.database.lock(id)
+        while not lock.is_locked and not progress.cancelled:
+            try:
+                lock.acquire(timeout=0.2)
+            except Timeout:
+                progress.stage = "waiting"
+            except OSError as error:
+                raise StoreError(f"Cannot use the store {self.database.path}: {error}") from error
+        try:
+            yield lock.is_locked
+        finally:
+            lock.release()

@@ -1,0 +1,57 @@
+"""A request as the query of a link, and as the command that plays it."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+from engine.model.errors import InputError
+from engine.model.experiment import pairs_text
+from engine.model.limits import MAX_LINK_LENGTH
+from engine.model.parameters import as_text
+from engine.model.request import Request
+from engine.model.text import read_pairs
+
+Query: TypeAlias = dict[str, list[str]]
+
+_SINGLE = tuple(key for key in Request.model_fields if key not in ("strategies", "rules"))
+REQUEST_KEYS = (*_SINGLE, "s", "rule")
+
+
+def _given(request: Request) -> dict[str, str]:
+    return {
+        key: as_text(value)
+        for key, value in request.model_dump(exclude_defaults=True).items()
+        if key in _SINGLE
+    }
+
+
+def query_of(request: Request) -> Query:
+    game, *rest = ((key, [value]) for key, value in _given(request).items())
+    query = dict([game, ("s", list(request.strategies)), *rest])
+    return query | {"rule": pairs_text(request.rules)} if request.rules else query
+
+
+def request_in(query: Mapping[str, Sequence[str]]) -> Request | None:
+    """None if the link carries no specification."""
+    if sum(len(key) + len(value) for key in query for value in query[key]) > MAX_LINK_LENGTH:
+        raise InputError(f"It is longer than the limit of {MAX_LINK_LENGTH:,} characters.")
+    if not query.keys() & set(REQUEST_KEYS) - {"game"}:
+        return None
+    if "s" not in query or "game" not in query:
+        raise InputError("It names no game or no strategies. It may have been cut off.")
+    keys = {key: query[key][-1] for key in _SINGLE if key in query}
+    return Request.of(**keys, strategies=query["s"], rules=read_pairs(query.get("rule", [])))
+
+
+def command_of(request: Request) -> str:
+    flags = _given(request)
+    strategies = list(request.strategies)
+    name = "tournament" if flags.pop("tournament", None) else "sweep" if request.x else "match"
+    if name == "sweep" and len(strategies) > 2 and len(set(strategies[1:])) == 1:
+        strategies, flags["players"] = strategies[:2], str(len(strategies))
+    words = ["knocklab", name, flags.pop("game"), *strategies]
+    for key, value in flags.items():
+        words += ["--together"] if key == "together" else [f"--{key}", value]
+    for rule in pairs_text(request.rules):
+        words += ["--rule", rule]
+    return shlex.join(words)

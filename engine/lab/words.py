@@ -1,0 +1,149 @@
+"""Figures and verdicts as plain text, the same on a terminal and on a page."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from engine.analysis.best import Best, best_at_worst, best_on_average, block_mean
+from engine.analysis.intervals import Sums, rate
+from engine.lab.result import Result
+from engine.model.game import Game
+from engine.model.parameters import as_text
+
+ENDS = ("", "_low", "_high")  # of the columns that hold a figure and its interval
+NO_FIGURE = "–"
+MAX_NAMED = 8
+LATE_SHARE = 0.05  # of the rounds, still going
+
+Criterion = Literal["worst", "average"]
+
+
+def _decimals(half: float) -> int:
+    """Enough to show the interval's first digits, and no more."""
+    return min(max(math.ceil(-math.log10(half / 3)), 0), 5) if half > 0 else 2
+
+
+def amount(mean: float, low: float, high: float, sign: str = "") -> str:
+    if math.isnan(mean):
+        return NO_FIGURE
+    half = max(high - mean, mean - low)
+    if math.isnan(half):
+        return f"{mean:{sign},.1f} ± ?"
+    decimals = _decimals(half)
+    return f"{mean:{sign},.{decimals}f} ± {half:,.{decimals}f}"
+
+
+def signed(mean: float, low: float, high: float) -> str:
+    return amount(mean, low, high, "+")
+
+
+def percent(mean: float, low: float, high: float) -> str:
+    if math.isnan(mean):
+        return NO_FIGURE
+    decimals = _decimals(50 * (high - low))
+    middle, start, end = (f"{100 * share:.{decimals}f}" for share in (mean, low, high))
+    return f"{middle}% ({start}–{end})"
+
+
+def never(result: Result, matchup: int) -> str:
+    """The share of something that no round showed. That is no proof that none can."""
+    deals = np.float64(max(result.matchups["rounds"][matchup] // result.experiment.rotations, 1))
+    none = np.zeros(1)
+    return percent(
+        0.0, 0.0, float(rate(Sums(none + deals, none, none + deals, none, none)).high[0])
+    )
+
+
+def listed(names: Sequence[str]) -> str:
+    if len(names) > MAX_NAMED:
+        names = [*names[: MAX_NAMED - 1], f"{len(names) - MAX_NAMED + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def answer(result: Result) -> str:
+    """The experiment's answer in a sentence or two."""
+    if (result.matchups["rounds"] == 0).any():
+        return "Not every matchup has been played yet."
+    if result.experiment.kind == "sweep":
+        return sweep_verdict(result)
+    return verdict(result, 0)
+
+
+def verdict(result: Result, matchup: int) -> str:
+    row, unit = result.matchups.iloc[matchup], result.game.unit
+    first, *others = row["strategies"]
+    against = listed(others)
+    if result.experiment.matchups[matchup].is_self_play:
+        return f"{first} plays itself, so the seats cancel exactly: 0 {unit} a round."
+    if row["low"] > 0:
+        size = amount(row["mean"], row["low"], row["high"])
+        return f"{first} wins {size} {unit} a round against {against}."
+    if row["high"] < 0:
+        size = amount(-row["mean"], -row["high"], -row["low"])
+        return f"{first} loses {size} {unit} a round against {against}."
+    size = signed(row["mean"], row["low"], row["high"])
+    lead = "Too close to call"
+    if row.get("verdict") == "equal" and (until := result.experiment.until):
+        lead = f"Equal within ± {until.points:g}"
+    return f"{lead}: {first} scores {size} {unit} a round against {against}."
+
+
+def best_of_sweep(result: Result, criterion: Criterion = "worst") -> Best | None:
+    """Among the first strategy's values. None while there is too little to judge by."""
+    x, blocks = result.experiment.x, result.blocks
+    if x is None or blocks.shape[-1] < 2:
+        return None
+    choose = best_at_worst if criterion == "worst" else best_on_average
+    return choose(blocks.reshape(len(x.values), -1, blocks.shape[-1]))
+
+
+def sweep_verdict(result: Result, criterion: Criterion = "worst") -> str:
+    experiment, best = result.experiment, best_of_sweep(result, criterion)
+    x, y, unit = experiment.x, experiment.y, result.game.unit
+    if x is None or best is None:
+        return "Too few rounds to name a best value."
+    names = [as_text(value) for value in x.values]
+    opponents = len(experiment.matchups) // len(names)
+    own = slice(best.index * opponents, (best.index + 1) * opponents)
+    cells = result.matchups.iloc[own]
+    worst = cells.iloc[int(cells["mean"].to_numpy().argmin())]
+    score = f"{signed(worst['mean'], worst['low'], worst['high'])} {unit} a round"
+
+    lead = f"{x.parameter}={names[best.index]} is best"
+    if y is None or experiment.together:
+        lead += f": {score} against {listed(list(dict.fromkeys(worst['strategies'][1:])))}."
+    elif criterion == "average":
+        mean, _, low, high = map(float, block_mean(result.blocks[own].mean(axis=0)))
+        lead += f" on average over these opponents: {signed(mean, low, high)} {unit} a round."
+    elif experiment.matchups[worst["matchup"]].is_self_play:
+        lead += ": no other value here beats it."
+    else:
+        hardest = as_text(y.values[worst["matchup"] % opponents])
+        lead += f" at its worst: {score}, against {y.parameter}={hardest}."
+    if best.tied:
+        return f"{lead} Tied with it, within the noise: {listed([names[i] for i in best.tied])}."
+    return f"{lead} No other value is tied with it." if len(names) > 1 else lead
+
+
+def curve_verdict(game: Game, curves: pd.DataFrame, unended: pd.DataFrame | None = None) -> str:
+    """The first curve at a late turn, where a mean over the survivors can mislead."""
+    name = curves["name"].iloc[0]
+    own = curves[curves["name"] == name]
+    row = own[own["going"] >= min(LATE_SHARE, own["going"].max())].iloc[-1]
+    measure = game.measures[game.curve.measure]
+    sentence = (
+        f"After {measure.bucket_label.lower()} {row['turn']}, {name} averages "
+        f"{amount(*row[['mean', 'low', 'high']])} {measure.label.lower()}"
+    )
+    if row["going"] == 1:
+        return f"{sentence}."
+    going = percent(*row[["going", "going_low", "going_high"]])
+    sentence += f", but only in the {going} of rounds that get that far."
+    if unended is not None:
+        same = unended[(unended["name"] == name) & (unended["turn"] == row["turn"])]
+        for figure in same[["mean", "low", "high"]].to_numpy():
+            sentence += f" {game.curve.full_length_label} it is {amount(*figure)}."
+    return sentence

@@ -1,0 +1,1 @@
+"""Games, strategies, parameters and experiments as plain frozen values."""

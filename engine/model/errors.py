@@ -1,0 +1,57 @@
+"""Errors that a user can mend. Every front end shows their message and no traceback."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+Found = TypeVar("Found")
+
+
+class KnocklabError(Exception):
+    """The message names the cause and, where there is one, the mend."""
+
+
+class InputError(KnocklabError, ValueError):
+    """What was asked makes no sense or is past a limit. Nothing was stored."""
+
+
+class StoreError(KnocklabError):
+    """The store cannot be opened or written."""
+
+
+def quoted(text: object) -> str:
+    """A user's text for a message, cut short when it is long."""
+    shown = repr(text)
+    return shown if len(shown) <= 60 else shown[:57] + "..."
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    names = list(known)
+    if not names:
+        return InputError(f"Unknown {kind} {quoted(name)}: there are none.")
+    nearest = difflib.get_close_matches(str(name).lower()[:80], names, n=1, cutoff=0.5)
+    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    return InputError(f"Unknown {kind} {quoted(name)}.{hint} Choose from: {', '.join(names)}.")
+
+
+def look_up(kind: str, name: str, known: Mapping[str, Found]) -> Found:
+    """Find a name in any letter case, or suggest the nearest."""
+    try:
+        return known[str(name).strip().lower()]
+    except KeyError:
+        raise unknown(kind, name, known) from None
+
+
+def explained(error: ValidationError, keys: Iterable[str]) -> InputError:
+    """Pydantic's complaint in one line. A misspelt key comes first: it explains a missing one."""
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    if not fault["loc"]:
+        return InputError(f"{fault['msg']}, not {quoted(fault['input'])}.")
+    key = fault["loc"][0]
+    if fault["type"] == "extra_forbidden":
+        return unknown("key", key, keys)
+    if fault["type"] == "missing":
+        return InputError(f"The key {key!r} is missing.")
+    return InputError(f"{key}: {fault['msg']}, not {quoted(fault['input'])}.")

@@ -1,0 +1,78 @@
+"""What the generic code knows of a game and of its strategies."""
+
+import importlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.model.errors import look_up
+from engine.model.measures import COMMON, Measure
+from engine.model.parameters import Parameter, Values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Strategy:
+    name: str
+    summary: str
+    code: int  # what the game's `choose` dispatches on
+    version: str  # changes when its play does
+    parameters: tuple[Parameter, ...] = ()
+    oracle: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curve:
+    """The game's score-per-turn curve."""
+
+    measure: str
+    # Rules under which no strategy can end a round early, and their name on a page.
+    full_length_rules: Values = field(default_factory=dict)
+    full_length_label: str = ""
+    # From the curve's means after turns 1, 2, … to the text of a strategy that plays by them.
+    learn: Callable[[Sequence[float]], str] | None = None
+    learn_help: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Showcase:
+    """What the pages open with."""
+
+    pair: tuple[str, str]
+    field: tuple[str, ...]
+    swept: str
+    axis: str
+    rounds: int  # about a tenth of a second of play
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    name: str
+    title: str
+    version: str  # changes when its rules or its dealing do
+    package: str
+    sides: range  # how many strategies meet
+    seats_per_side: int = 1
+    unit: str  # of the payoff
+    rules: tuple[Parameter, ...]
+    strategies: tuple[Strategy, ...]
+    own_measures: tuple[Measure, ...]
+    curve: Curve
+    whole_game: str | None  # a game of many rounds, with rules in braces: "game to {target}"
+    showcase: Showcase
+
+    @property
+    def measures(self) -> Mapping[str, Measure]:
+        return {measure.name: measure for measure in (*COMMON, *self.own_measures)}
+
+    def strategy(self, name: str) -> Strategy:
+        return look_up(f"{self.title} strategy", name, {s.name: s for s in self.strategies})
+
+    @property
+    def compiled(self) -> Any:
+        """The module that the play loop binds. Only playing loads Numba."""
+        return importlib.import_module(f"{self.package}.compiled")
+
+    @property
+    def notation(self) -> Any:
+        """The module with `action_name`, `read_action`, `readable_view` and `analyze`."""
+        return importlib.import_module(f"{self.package}.notation")

@@ -1,0 +1,18 @@
+"""Every limit on input, in one place. docs/command-line.md lists them."""
+
+MAX_ROUNDS = 10**10  # in one matchup
+MAX_TOTAL_ROUNDS = 10**11  # in one experiment
+MAX_MATCHUPS = 2601  # 51 x 51
+MAX_FIELD = 64  # strategies in a tournament
+MAX_AXIS_VALUES = 201
+MAX_KEPT_ROUNDS = 10**7  # single rounds stored for one experiment
+MAX_LIST_LENGTH = 50
+MAX_SEED = 2**53 - 1  # the largest whole number that survives JSON in a browser
+MAX_THREADS = 256
+MAX_EXPERIMENT_FILE_BYTES = 10**6
+MAX_POSITION_BYTES = 10**5
+MAX_TITLE_LENGTH = 200
+MAX_NOTES_LENGTH = 20_000
+MAX_TAGS = 30
+MAX_TAG_LENGTH = 50
+MAX_LINK_LENGTH = 8000

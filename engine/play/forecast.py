@@ -1,0 +1,44 @@
+"""How long an experiment will take, from a few milliseconds of it."""
+
+from functools import lru_cache
+
+from engine.analysis.intervals import ALPHA, t_quantile
+from engine.games import find_game
+from engine.model.experiment import Experiment
+from engine.play.chunk import tallies_of
+from engine.play.estimates import headlines
+from engine.play.runner import lanes_of, thread_count, timed_chunk, warm_up
+
+SAMPLED_LANES = 5
+SAMPLE_SECONDS = 0.004
+
+
+def forecast_seconds(experiment: Experiment, threads: int | None = None) -> float:
+    """For a run until decided this is the most it can take."""
+    return _thread_seconds(experiment.model_dump_json()) / thread_count(threads)
+
+
+@lru_cache(maxsize=256)
+def _thread_seconds(specification: str) -> float:
+    experiment = Experiment.model_validate_json(specification)
+    warm_up(experiment)
+    lanes = lanes_of(experiment)
+    count = min(SAMPLED_LANES, len(lanes))
+    sample = [lanes[(2 * index + 1) * len(lanes) // (2 * count)] for index in range(count)]
+    return sum(_lane_seconds(experiment, lane.same[0]) for lane in sample) * len(lanes) / count
+
+
+def _lane_seconds(experiment: Experiment, matchup: int) -> float:
+    _, overhead = timed_chunk(experiment, matchup, range(0))
+    deals = 1
+    while True:
+        chunk, seconds = timed_chunk(experiment, matchup, range(deals))
+        if seconds - overhead > SAMPLE_SECONDS or deals >= experiment.deals:
+            break
+        deals *= 4
+    needed: float = experiment.deals
+    if experiment.until is not None and experiment.until.goal == "precision" and deals > 1:
+        tallies = tallies_of(find_game(experiment.game), [chunk])
+        half = headlines(experiment, tallies, [matchup])["stderr"][0] * t_quantile(deals, ALPHA / 2)
+        needed = min(needed, deals * (half / experiment.until.points) ** 2)
+    return overhead + max(seconds - overhead, 0) * needed / deals

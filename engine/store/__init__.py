@@ -1,0 +1,1 @@
+"""The DuckDB store. docs/store.md describes its views and its format."""

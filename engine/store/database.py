@@ -1,0 +1,151 @@
+"""Short turns at one DuckDB file, so that several processes can share it."""
+
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import duckdb
+import platformdirs
+from duckdb import DuckDBPyConnection as Connection
+from filelock import BaseFileLock, FileLock, Timeout
+
+from engine.model.errors import StoreError
+from engine.store.format import migrate, migrations, version_of
+
+TURN_TIMEOUT = 60.0  # seconds to wait for another Knocklab
+OUTSIDER_TIMEOUT = 3.0  # and for a connection that somebody else holds
+POLL = 0.005
+
+SETTINGS: dict[str, str | bool | int | float | list[str]] = {
+    "storage_compatibility_version": "v1.4.0",  # so that an older DuckDB can open the file
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+}
+
+
+def default_path() -> Path:
+    named = os.environ.get("KNOCKLAB_DB")
+    return Path(named) if named else platformdirs.user_data_path("knocklab") / "knocklab.duckdb"
+
+
+class Database:
+    """DuckDB lets one process write and locks out all others, so no connection is ever kept."""
+
+    def __init__(self, path: str | Path | None = None, *, read_only: bool = False) -> None:
+        self.path = Path(path or default_path()).expanduser().resolve()
+        self.read_only = read_only
+        self._checked = False
+
+    def lock(self, name: str) -> BaseFileLock:
+        """The system frees it when its process dies."""
+        folder = self.path.with_name(f"{self.path.name}.locks")
+        with self._explaining():
+            folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(folder / name, timeout=TURN_TIMEOUT, thread_local=False)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Sole use of the file. Queueing at a gate keeps a busy writer from starving readers."""
+        with self._explaining():
+            main = self.lock("main")
+            with self.lock("gate").acquire(poll_interval=POLL):
+                main.acquire(poll_interval=POLL)
+            try:
+                yield
+            finally:
+                main.release()
+
+    @property
+    def exists(self) -> bool:
+        return self.path.exists() and self.path.stat().st_size > 0
+
+    def check_writable(self) -> None:
+        if self.read_only:
+            raise StoreError("This Knocklab is read-only: it stores nothing and starts no work.")
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[Connection]:
+        if write:
+            self.check_writable()
+        elif not self.exists:
+            with closing(duckdb.connect(config=SETTINGS)) as empty:
+                migrate(empty, 0)
+                yield empty
+            return
+        with self.turn():
+            self._prepare()
+            with closing(self._connect(write)) as connection:
+                self._check(connection)
+                connection.begin()
+                yield connection
+                connection.commit()
+
+    def _prepare(self) -> None:
+        if not self.exists:
+            # Built aside, so that a crash leaves no half-made store.
+            new = self.path.with_name(f"{self.path.name}.new")
+            new.unlink(missing_ok=True)
+            with closing(duckdb.connect(new, config=SETTINGS)) as connection:
+                migrate(connection, 0)
+            new.replace(self.path)
+        elif not self._checked:
+            # Read-only first: a file that is not ours must stay as it is.
+            with closing(self._connect(write=False)) as connection:
+                version = self._check(connection)
+            if version < len(migrations()):
+                self._upgrade(version)
+        self._checked = True
+
+    def _upgrade(self, version: int) -> None:
+        if self.read_only:
+            raise StoreError(f"{self.path} needs an upgrade. Open it once without --read-only.")
+        with closing(self._connect(write=True)) as connection:
+            connection.execute("CHECKPOINT")
+        shutil.copyfile(self.path, self.path.with_name(f"{self.path.name}.v{version}.backup"))
+        with closing(self._connect(write=True)) as connection:
+            migrate(connection, version)
+
+    def _check(self, connection: Connection) -> int:
+        version = version_of(connection)
+        if version is None:
+            raise self._not_a_store()
+        if version > len(migrations()):
+            raise StoreError(
+                f"{self.path} has format {version}, from a newer Knocklab; this one reads up to "
+                f"format {len(migrations())}. Upgrade Knocklab."
+            )
+        return version
+
+    def _not_a_store(self) -> StoreError:
+        return StoreError(f"{self.path} is not a Knocklab store. Name another file with --db.")
+
+    def _connect(self, write: bool) -> Connection:
+        deadline = time.monotonic() + OUTSIDER_TIMEOUT
+        while True:
+            try:
+                return duckdb.connect(self.path, read_only=not write, config=SETTINGS)
+            except duckdb.Error as error:
+                held = isinstance(error, duckdb.ConnectionException) or "lock" in str(error).split()
+                if held and time.monotonic() < deadline:
+                    time.sleep(0.1)
+                elif held:
+                    raise StoreError(
+                        f"{self.path} is held by a DuckDB connection outside Knocklab. Close it."
+                    ) from error
+                elif "Permission denied" in str(error) or "Read-only file" in str(error):
+                    raise
+                else:
+                    raise self._not_a_store() from error
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except Timeout as error:
+            raise StoreError(f"Another Knocklab has kept {self.path} busy for too long.") from error
+        except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+            raise StoreError(f"Cannot use the store {self.path}: {error}") from error

@@ -1,0 +1,105 @@
+"""A real server and a real browser, for tests and benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import KNOCKLAB, ROOT, wait_until
+
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+PATIENCE = 120_000  # milliseconds; a first start compiles
+
+expect.set_options(timeout=PATIENCE)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def serving(db, *flags, command=None, **environment):
+    """Yields the server's address. A traceback in its log is an error."""
+    port = free_port()
+    command = command or [*KNOCKLAB, "--no-browser", *flags, "--port"]
+    environment = {**os.environ, "KNOCKLAB_DB": str(db), **environment}
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(
+            [*command, str(port)], cwd=ROOT, env=environment, stdout=log, stderr=log
+        )
+        try:
+            wait_until(lambda: listens(port) or process.poll() is not None)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.kill()
+            process.wait()
+            log.seek(0)
+            said = log.read()
+            print(said if "Traceback" in said else "", end="")
+        assert "Traceback" not in said
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+def new_page(browser, url=None):
+    """In a context of its own, as another person's browser would be."""
+    context = browser.new_context(viewport={"width": 1400, "height": 1000})
+    context.set_default_timeout(PATIENCE)
+    page = context.new_page()
+    if url:
+        page.goto(url)
+    return page
+
+
+def lead(page):
+    return page.locator(".lead").first
+
+
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name).first
+
+
+def open_page(page, title):
+    page.get_by_role("link", name=title).first.click()
+    expect(page.get_by_role("heading", name=title).first).to_be_visible()
+
+
+def nudge(page, label, key="ArrowRight", index=0):
+    page.get_by_role("slider", name=label, exact=True).nth(index).press(key)
+
+
+def select(page, label, option):
+    page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def click_point(page, index):
+    """A point of the first chart, which Plotly covers with its own layer."""
+    point = page.locator(".scatterlayer .point").nth(index)
+    point.wait_for(state="attached")
+    settle(page)
+    point.hover(force=True)
+    page.locator(".hoverlayer .hovertext").wait_for(state="attached")
+    point.click(force=True)

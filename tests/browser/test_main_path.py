@@ -1,0 +1,91 @@
+import re
+import sys
+
+from playwright.sync_api import expect
+
+from tests.browser.harness import (
+    button,
+    click_point,
+    lead,
+    new_page,
+    nudge,
+    open_page,
+    select,
+    serving,
+    settle,
+)
+from tests.support import wait_until
+
+
+def test_from_an_empty_store_to_a_saved_matchup(browser, site, lab):
+    page = new_page(browser)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(site)
+    expect(lead(page)).to_contain_text("knock=25 is best")
+    expect(button(page, "Cancel")).to_have_count(0)
+    assert lab.listing()[["status", "rounds"]].to_numpy().tolist() == [["done", 169 * 100_000]]
+
+    click_point(page, 5 * 13 + 8)
+    expect(lead(page)).to_have_text(
+        re.compile(r"conservative:knock=25 wins 1\.[34]\d ± 0\.0\d points a round against .*=40")
+    )
+    for shown in ("Chance to win a game to 100", "Who knocked", "knocks that failed", "Seat 1 is"):
+        expect(page.get_by_text(shown).first).to_be_visible()
+
+    for knock in (26, 27):
+        nudge(page, "knock")
+        expect(lead(page)).to_contain_text(f"conservative:knock={knock} wins")
+    assert len(lab.listing()) == 1
+    settle(page)
+    button(page, "Save").click()
+    expect(button(page, "Saved")).to_be_visible()
+    assert lab.listing()["description"][0] == "conservative:knock=27 v conservative:knock=40"
+
+    open_page(page, "Score per turn")
+    expect(lead(page)).to_contain_text("When nobody knocks")
+    button(page, "Play it against its teacher").click()
+    expect(lead(page)).to_contain_text(re.compile("dynamic:schedule=46/40/36.* wins 0"))
+    assert all(url.startswith((site, "data:", "blob:")) for url in asked)
+
+
+def test_a_long_run_outlives_sliders_pages_and_its_tab(browser, site, lab):
+    page = new_page(browser, f"{site}/compare")
+    expect(lead(page)).to_contain_text("wins")
+    nudge(page, "Rounds a matchup", "End")
+    button(page, "Run").click()
+    expect(page.get_by_text(re.compile(r"Playing: \d+%, .* left"))).to_be_visible()
+    nudge(page, "Rounds a matchup", "Home")
+    expect(page.locator(".figures")).to_contain_text(re.compile(r"Rounds played\s*10(?![\d,])"))
+    open_page(page, "Score per turn")
+    expect(button(page, "Cancel")).to_be_visible()
+    page.context.close()
+
+    so_far = lab.listing()["rounds"][0]
+    wait_until(lambda: lab.listing()["rounds"][0] > so_far)
+    page = new_page(browser, f"{site}/compare?id={lab.listing()['id'][0]}")
+    button(page, "Cancel").click()
+    expect(button(page, "Resume")).to_be_visible()
+    assert lab.listing()["status"].tolist() == ["interrupted"]
+
+
+def test_streamlit_run_serves_curves(browser, db):
+    command = [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        "streamlit_app.py",
+        "--server.headless=true",
+    ]
+    with serving(db, command=[*command, "--server.port"]) as site:
+        link = "?game=ninecard&s=conservative&s=conservative&x=knock=5:25:5&rounds=30000"
+        page = new_page(browser, site + link)
+        select(page, "Opponent", "marathoner")
+        expect(lead(page)).to_contain_text(re.compile("knock=1[05] is best: .* against marathoner"))
+        select(page, "Opponent", "aggressive")
+        page.get_by_text("In step").click()
+        expect(lead(page)).to_contain_text("against aggressive:knock=")
+        click_point(page, 4)
+        expect(lead(page)).to_contain_text(re.compile(r"knock=25 wins 13\..* aggressive:knock=25"))
+        page.context.close()

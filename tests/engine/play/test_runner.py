@@ -1,0 +1,55 @@
+import pytest
+
+from engine.play import runner
+from engine.play.forecast import forecast_seconds
+from engine.play.progress import Progress, duration_text
+from tests.support import experiment, played, sums
+
+GRID = {"x": "knock=0:60:5", "y": "knock=0:60:5"}
+
+
+def test_a_grid_plays_each_unordered_pair_once(monkeypatch):
+    deals = []
+    real = runner.play_chunk
+    monkeypatch.setattr(runner, "play_chunk", lambda *a: deals.append(len(a[2])) or real(*a))
+    result = played("conservative", "conservative", rounds=200, **GRID)
+    assert sum(deals) == 13 * 14 // 2 * 100
+    assert result.matchups["rounds"].tolist() == [200] * 169
+
+
+@pytest.mark.parametrize("cell", [17, 29, 84])
+def test_a_cell_equals_the_match_of_its_own(cell):
+    grid = played("conservative", "conservative", rounds=200, **GRID)
+    alone = played(*grid.matchups["strategies"][cell], rounds=200)
+    assert [row[1:] for row in sums(grid) if row[0] == cell] == [row[1:] for row in sums(alone)]
+
+
+def test_axes_in_step_pair_their_values():
+    table = played("conservative", "aggressive", x="knock=10,20", together=True, rounds=2).matchups
+    assert table["strategies"].tolist() == [
+        ["conservative:knock=10", "aggressive:knock=10"],
+        ["conservative:knock=20", "aggressive:knock=20"],
+    ]
+
+
+def test_rounds_are_rounded_up_to_whole_deals():
+    assert played("dynamic", "random", players=3, rounds=100).matchups["rounds"][0] == 102
+
+
+def test_a_run_cancelled_before_it_began_is_empty(lab):
+    result = lab.try_out(experiment("dynamic", "random"), Progress(cancelled=True))
+    assert (result.status, result.matchups["rounds"][0]) == ("interrupted", 0)
+
+
+def test_the_forecast_grows_with_the_work():
+    small, large = (experiment("dynamic", "random", rounds=rounds) for rounds in (10**4, 10**10))
+    assert forecast_seconds(large) > 1000 * forecast_seconds(small) > 0
+
+
+def test_durations_read_well():
+    assert list(map(duration_text, [0.2, 61, 600, 10**6])) == [
+        "under a second",
+        "about 61 s",
+        "about 10 minutes",
+        "about 12 days",
+    ]

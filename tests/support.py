@@ -1,0 +1,57 @@
+"""Helpers for tests and benchmarks."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from engine.lab.lab import Lab, planned
+from engine.model.request import Request
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+KNOCKLAB = [sys.executable, "-m", "engine.cli"]
+
+
+def shared(name):
+    if not (SHARED / name).exists():
+        pytest.skip(f"needs ../shared/{name}")
+    return SHARED / name
+
+
+def check_cases(cli, game, name):
+    """Every case of a file in ../shared/cases, through `knocklab analyze`."""
+    cases = [json.loads(line) for line in shared(f"cases/{name}").read_text().splitlines()]
+    ran = cli(f"analyze {game}", stdin="\n".join(json.dumps(c["position"]) for c in cases).encode())
+    assert ran.code == 0, ran.err
+    assert cases
+    for case, line in zip(cases, ran.out.splitlines(), strict=True):
+        answer = json.loads(line)
+        for key, expected in case["expect"].items():
+            order = sorted if key == "legal" else lambda value: value
+            assert order(answer[key]) == order(expected), case
+
+
+def experiment(*strategies, game="ninecard", **keys):
+    return planned(Request.of(game=game, strategies=strategies, **keys))
+
+
+def played(*strategies, threads=None, **keys):
+    """A result that is stored nowhere."""
+    return Lab(threads=threads).try_out(experiment(*strategies, **keys))
+
+
+def sums(result):
+    """A result's exact tallies, in a form that compares."""
+    table = result.tallies.astype({"measure": str})
+    return sorted(table.itertuples(index=False, name=None))
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
