@@ -1,0 +1,14 @@
+"""Each game's drawing and its own widgets. docs/architecture.md says what a module holds."""
+
+import importlib
+from typing import Any
+
+from engine.model.game import Game
+
+BOARDS = {
+    "ninecard": "dashboard.games.ninecard",
+}
+
+
+def board_of(game: Game) -> Any:
+    return importlib.import_module(BOARDS[game.name])

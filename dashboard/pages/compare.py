@@ -22,7 +22,7 @@ from engine.lab.result import Result
 from engine.model.game import Game
 from engine.model.request import Request
 
-ROUNDS_A_GAME = 25  # about; it sizes the run of whole games
+ROUNDS_A_GAME = 40  # about; it sizes the run of whole games
 
 
 def usual(game: Game) -> Request:

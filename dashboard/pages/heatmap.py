@@ -66,8 +66,7 @@ def draw(result: Result) -> None:
     if matchup is not None:
         open_matchup(result, matchup)
     commands(result)
-    with st.expander("The numbers"):
-        charts.show_matchups(result)
+    charts.show_matchups(result, visit.key("numbers"))
 
 
 visit = arrive("heatmap")

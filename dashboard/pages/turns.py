@@ -10,7 +10,7 @@ from dashboard.parts.answers import answer, side_answer
 from dashboard.parts.context import lab
 from dashboard.parts.opening import linked_matchup, matchup_request, opening, pick_stored, publish
 from dashboard.parts.sharing import commands, headline
-from dashboard.parts.text import lead, plain
+from dashboard.parts.text import lead, plain, typed
 from dashboard.parts.visit import arrive, broken_link, go
 from engine.games import find_game
 from engine.lab import words
@@ -130,7 +130,7 @@ def learn(game: Game, lines: list[Line]) -> None:
             length = st.number_input("Turns", 1, MAX_LIST_LENGTH, LEARNED_TURNS)
         result, matchup, side = lines[line]
         learned = result.learned(matchup, side, length)
-        st.code(learned, None)
+        typed(learned)
         if st.button("Play it against its teacher"):
             experiment = result.experiment
             teacher = experiment.matchups[matchup].labels[side]

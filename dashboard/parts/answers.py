@@ -159,7 +159,7 @@ def _draw_so_far(experiments: Sequence[Experiment], load: Load, draw: Callable[.
     if all(result and result.status == "done" for result in results):
         st.rerun()
     if not _draw_if_played(results, draw):
-        st.skeleton(height=420)
+        st.caption("The picture appears as soon as the first rounds are played.")
 
 
 def _draw_if_played(results: Sequence[Result | None], draw: Callable[..., None]) -> bool:

@@ -34,6 +34,11 @@ def show_matchup(result: Result, matchup: int, key: str) -> None:
             st.html(html_table(table))
 
 
-def show_matchups(result: Result) -> None:
-    table = result.matchups.drop(columns=["x", "y"], errors="ignore")
-    st.dataframe(table.assign(strategies=table["strategies"].map(" v ".join)), hide_index=True)
+def show_matchups(result: Result, key: str) -> None:
+    """Drawn only once it is opened: the grid's script is slow to load."""
+    fold = st.expander("The numbers", key=key, on_change="rerun")
+    if fold.open:
+        table = result.matchups.drop(columns=["x", "y"], errors="ignore")
+        fold.dataframe(
+            table.assign(strategies=table["strategies"].map(" v ".join)), hide_index=True
+        )

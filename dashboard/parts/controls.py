@@ -1,7 +1,7 @@
 """Widgets, generated from the declarations of games, strategies and parameters."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -30,6 +30,8 @@ from engine.model.text import axis_text, read_axis, read_side
 
 LONGEST_SLIDER = 1000  # steps
 AXIS_STEPS = 10
+
+Held = TypeVar("Held")
 
 
 def current_game(visit: Visit) -> Game:
@@ -104,26 +106,42 @@ def _stand_in(parameter: Parameter, rival_value: Value) -> Value:
         return parameter.read(getattr(parameter, "low", 0))
 
 
+def folded(label: str, first: Held, key: str, widgets: Callable[[Held], Held], **more: Any) -> Held:
+    """Widgets that exist only while their fold is open: hidden ones would slow every redraw."""
+    fold, held = st.expander(label, key=key, on_change="rerun", **more), f"{key}-held"
+    if fold.open:
+        with fold:
+            st.session_state[held] = widgets(st.session_state.get(held, first))
+    values: Held = st.session_state.get(held, first)
+    return values
+
+
 def _parameter_widgets(
     strategy: Strategy, first: dict[str, Value], key: str, swept: str | None
 ) -> dict[str, Value]:
     """The leading parameter stands in sight and the others are folded away."""
     known = by_name(strategy.parameters)
-    names = [name for name in first if swept is None or swept not in (name, known[name].rival)]
-    leading = [name for name in names[:1] if name == next(iter(first))]
-    in_sight = st.container()
-    folded = st.expander("More parameters", type="compact") if names != leading else in_sight
-    values = {}
-    for name in names:
-        parameter, value = known[name], first[name]
-        with in_sight if name in leading else folded:
-            if parameter.rival is not None:
-                pair = {each: each for each in known if each in (name, parameter.rival)}
-                with folded:
-                    parameter = known[toggle_between("Set by", pair, name, f"{key}-by-{name}")]
-                value = value if parameter.name == name else _stand_in(parameter, value)
-            values[parameter.name] = value_widget(parameter, value, f"{key}-{parameter.name}")
-    return values
+    first = {k: v for k, v in first.items() if swept is None or swept not in (k, known[k].rival)}
+    leading = {name for each in strategy.parameters[:1] for name in (each.name, each.rival)}
+
+    def widget(name: str, value: Value) -> Value:
+        return value_widget(known[name], value, f"{key}-{name}")
+
+    def others(held: dict[str, Value]) -> dict[str, Value]:
+        values = {}
+        for name, value in held.items():
+            if rival := known[name].rival:
+                pair = {each: each for each in known if each in (name, rival)}
+                if toggle_between("Set by", pair, name, f"{key}-by-{min(pair)}") == rival:
+                    name, value = rival, first.get(rival, _stand_in(known[rival], value))
+            values[name] = value if name in leading else widget(name, value)
+        return values
+
+    in_sight, values = st.container(), first
+    if first.keys() - leading:
+        values = folded("More parameters", first, f"{key}-more-{swept}", others, type="compact")
+    with in_sight:
+        return {k: widget(k, value) if k in leading else value for k, value in values.items()}
 
 
 def pick_strategy(
@@ -213,9 +231,13 @@ def pick_swept_strategy(
 
 def pick_rules(game: Game, first: dict[str, Any], key: str) -> dict[str, Value]:
     values = with_defaults(game.rules, read_values(game.rules, first, "rule"))
-    with st.expander("House rules", expanded=bool(first)):
-        picked = {r: value_widget(r, values[r.name], f"{key}-{r.name}") for r in game.rules}
-    return {rule.name: value for rule, value in picked.items() if value != rule.default}
+
+    def widgets(held: dict[str, Value]) -> dict[str, Value]:
+        return {r.name: value_widget(r, held[r.name], f"{key}-{r.name}") for r in game.rules}
+
+    if game.rules:
+        values = folded("House rules", values, key, widgets, expanded=bool(first))
+    return {r.name: values[r.name] for r in game.rules if values[r.name] != r.default}
 
 
 def pick_length(game: Game, first: Request, key: str, *, goals: bool = True) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard.parts.answers import start
 from dashboard.parts.context import read_only
 from dashboard.parts.opening import replayable
-from dashboard.parts.text import lead
+from dashboard.parts.text import lead, typed
 from dashboard.parts.visit import Visit
 from engine.lab.links import command_of
 from engine.lab.result import Result
@@ -30,4 +30,4 @@ def commands(*results: Result) -> None:
     requests = [replayable(result.experiment) for result in results]
     if lines := [command_of(request) for request in requests if request]:
         st.caption("The same numbers from the command line:")
-        st.code("\n".join(lines), None, wrap_lines=True)
+        typed("\n".join(lines))

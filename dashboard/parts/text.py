@@ -13,6 +13,8 @@ STYLE = """<style>
 .figures { display: flex; flex-wrap: wrap; gap: .6rem 2.2rem; margin: .3rem 0; padding: 0; }
 .figures dt { font-size: .85rem; font-weight: 400; opacity: .75; }
 .figures dd { font-size: 1.25rem; font-weight: 600; margin: 0; font-variant-numeric: tabular-nums; }
+.typed { margin: 0; padding: .6rem .8rem; border-radius: .5rem; background: #8881; user-select: all;
+  font: .85rem/1.5 ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere; }
 .numbers { overflow-x: auto; }
 .numbers table { width: 100%; border-collapse: collapse; font-size: .9rem; }
 .numbers th, .numbers td { padding: .5rem .4rem; border-top: 1px solid #8883; text-align: right; }
@@ -38,6 +40,11 @@ def lead(sentence: str) -> None:
 
 def say(text: str) -> None:
     st.html(f'<p class="said">{html.escape(text)}</p>')
+
+
+def typed(text: str) -> None:
+    """One click selects it all. `st.code` would cost half a second to load its highlighter."""
+    st.html(f'<div class="typed">{html.escape(text)}</div>')
 
 
 def figures(values: dict[str, str]) -> None:

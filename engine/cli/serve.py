@@ -1,10 +1,10 @@
 """Starts the dashboard with Knocklab's own settings, from any folder."""
 
 import os
-import runpy
-import sys
+import threading
 import tomllib
 from collections.abc import Iterator
+from importlib import import_module
 from importlib.resources import files
 from importlib.util import find_spec
 from typing import Annotated, Any
@@ -14,6 +14,7 @@ from typer import Option
 from engine.cli.options import Db, Threads
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
+SERVER_START_SECONDS = 0.3
 
 
 def _flags(settings: dict[str, Any], prefix: str = "") -> Iterator[str]:
@@ -39,6 +40,19 @@ def streamlit_flags(host: str | None, port: int | None, browser: bool) -> list[s
     return list(_flags(settings))
 
 
+def _get_ready() -> None:
+    """Load what the first page needs while the browser is starting."""
+    from engine.games import GAMES
+    from engine.lab.lab import Lab, planned
+    from engine.model.request import Request
+
+    if not Lab().database.exists and "KNOCKLAB_READ_ONLY" not in os.environ:
+        from engine.play.runner import warm_up
+
+        game = next(iter(GAMES.values()))
+        warm_up(planned(Request.of(game=game.name, strategies=game.showcase.pair)))
+
+
 def serve(
     port: Annotated[int | None, Option(min=1, max=65535, help="The port (8501 or next).")] = None,
     host: Annotated[
@@ -57,5 +71,9 @@ def serve(
             os.environ[f"KNOCKLAB_{name}"] = str(value)
     script = find_spec("streamlit_app")
     assert script is not None
-    sys.argv = ["streamlit", "run", str(script.origin), *streamlit_flags(host, port, browser)]
-    runpy.run_module("streamlit", run_name="__main__")
+    command = import_module("streamlit.web.cli").main
+    # Sooner would hold up the server, whose imports also trip over a half-imported NumPy.
+    getting_ready = threading.Timer(SERVER_START_SECONDS, _get_ready)
+    getting_ready.daemon = True
+    getting_ready.start()
+    command(["run", str(script.origin), *streamlit_flags(host, port, browser)], "streamlit")

@@ -4,7 +4,12 @@ from engine.games import ninecard
 from engine.model.errors import look_up
 from engine.model.game import Game
 
-GAMES = {game.name: game for game in [ninecard.GAME]}
+GAMES = {
+    game.name: game
+    for game in [
+        ninecard.GAME,
+    ]
+}
 
 
 def find_game(name: str) -> Game:

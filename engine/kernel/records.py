@@ -1,5 +1,6 @@
 """The records that the play loop shares with every game. Importing this does not load Numba."""
 
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -55,6 +56,7 @@ KEPT_ROUND = record(payoff=np.int64, turns=np.int64)
 NEW_GAME, NEW_ROUND, IN_ROUND, ROUND_OVER = range(4)
 
 
+@cache  # Numba recognises a type that it has seen far sooner than an equal one
 def table_record(game: Any) -> np.dtype[Any]:
     """All that the loop knows of one matchup in progress."""
     return record(

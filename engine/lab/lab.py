@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +11,7 @@ from filelock import Timeout
 from engine.games import find_game
 from engine.lab.result import Result, Status
 from engine.model.errors import InputError, StoreError
-from engine.model.experiment import Experiment
+from engine.model.experiment import ID_LENGTH, Experiment
 from engine.model.measures import BLOCK_PAYOFF
 from engine.model.notes import Notes
 from engine.model.request import Request, plan
@@ -93,13 +94,20 @@ class Lab:
 
     def find(self, id: str, *, brief: bool = False, matchup: int | None = None) -> Result | None:
         """With `brief`, only the measures that headline figures and rankings need."""
-        with self.database.transaction() as connection:
-            entry = reading.find(connection, id)
-            if entry is None:
-                return None
-            measures = BRIEF_MEASURES if brief else None
-            tallies = reading.tallies(connection, entry.number, matchup, measures)
-            status = self._status(entry.experiment.id, entry.done)
+        # Sliders ask for one id after another that is not there.
+        if len(id) == ID_LENGTH and id.lower() not in self.database.remembered("ids", reading.ids):
+            return None
+        read = partial(
+            reading.with_tallies, id=id, matchup=matchup, measures=BRIEF_MEASURES if brief else None
+        )
+        if (found := self.database.remembered((id, brief, matchup), read)) is None:
+            return None
+        entry, tallies = found
+        status = self._status(entry.experiment.id, entry.done)
+        if status == "interrupted":  # or it has finished since the read: ask again, inside a turn
+            with self.database.transaction() as connection:
+                entry, tallies = read(connection) or found
+                status = self._status(entry.experiment.id, entry.done)
         return Result(entry.experiment, status, tallies, entry.notes, entry.created)
 
     def result(self, id: str, *, brief: bool = False, matchup: int | None = None) -> Result:

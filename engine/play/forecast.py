@@ -1,16 +1,18 @@
 """How long an experiment will take, from a few milliseconds of it."""
 
+import time
 from functools import lru_cache
 
 from engine.analysis.intervals import ALPHA, t_quantile
 from engine.games import find_game
 from engine.model.experiment import Experiment
-from engine.play.chunk import tallies_of
+from engine.play.chunk import Chunk, tallies_of
 from engine.play.estimates import headlines
-from engine.play.runner import lanes_of, thread_count, timed_chunk, warm_up
+from engine.play.runner import lanes_of, play_chunk, thread_count, warm_up
 
 SAMPLED_LANES = 5
-SAMPLE_SECONDS = 0.004
+SAMPLE_SECONDS = 0.002
+LONG_SAMPLE_SECONDS = 0.5
 
 
 def forecast_seconds(experiment: Experiment, threads: int | None = None) -> float:
@@ -28,11 +30,21 @@ def _thread_seconds(specification: str) -> float:
     return sum(_lane_seconds(experiment, lane.same[0]) for lane in sample) * len(lanes) / count
 
 
+def _sample(experiment: Experiment, matchup: int, deals: int) -> tuple[Chunk, float]:
+    """By this thread's own clock, and the quicker of two: a hiccup would be scaled up."""
+    times: list[float] = []
+    while len(times) < 2 and sum(times) < LONG_SAMPLE_SECONDS:
+        started = time.thread_time()
+        chunk = play_chunk(experiment, matchup, range(deals))
+        times.append(time.thread_time() - started)
+    return chunk, min(times)
+
+
 def _lane_seconds(experiment: Experiment, matchup: int) -> float:
-    _, overhead = timed_chunk(experiment, matchup, range(0))
+    _, overhead = _sample(experiment, matchup, 0)
     deals = 1
     while True:
-        chunk, seconds = timed_chunk(experiment, matchup, range(deals))
+        chunk, seconds = _sample(experiment, matchup, deals)
         if seconds - overhead > SAMPLE_SECONDS or deals >= experiment.deals:
             break
         deals *= 4

@@ -74,9 +74,11 @@ class Lane:
 
     def receive(self, chunk: Chunk, seconds: float) -> None:
         self.received = chunk.deals.stop
-        if len(chunk.deals) == self.size:  # one cut short by a goal is mostly overhead
-            growth = min(CHUNK_SECONDS / max(seconds, 1e-6), 100)
-            self.size, self.size_known = max(1, int(self.size * growth)), growth < 10
+        growth = min(CHUNK_SECONDS / max(seconds, 1e-6), 100)
+        size = max(1, int(len(chunk.deals) * growth))
+        # A short chunk is mostly overhead, so it is no reason to shrink.
+        self.size = size if growth < 1 else max(size, self.size)
+        self.size_known |= growth < 30
 
 
 def lanes_of(experiment: Experiment) -> list[Lane]:
@@ -148,7 +150,10 @@ class Runner:
         return min(ready, key=lambda lane: lane.goal, default=None)
 
     def _send(self, lane: Lane) -> Future[tuple[Chunk, float]]:
-        deals = range(lane.sent, min(lane.sent + lane.size, lane.goal))
+        size = lane.size
+        if len(self._open) < self._threads:  # a short run must not fall to one thread
+            size = min(size, -(-self._experiment.deals // (2 * self._threads)))
+        deals = range(lane.sent, min(lane.sent + size, lane.goal))
         lane.sent = deals.stop
         return _pool(self._threads).submit(timed_chunk, self._experiment, lane.same[0], deals)
 

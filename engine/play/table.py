@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.kernel.records import MAX_ACTIONS, NOBODY, OWN_CHOICE
+from engine.kernel.records import MAX_ACTIONS, NOBODY, OWN_CHOICE, Record
 from engine.model.errors import InputError, quoted
 from engine.model.experiment import Experiment
 from engine.play.seating import Seating, check_playable
@@ -15,6 +15,11 @@ MAX_DEAL = 2**62
 class Move(NamedTuple):
     seat: int
     action: str
+
+
+def whole_state(table: "Table") -> Record:
+    """A copy of the game's record, hidden cards too. For a game's own panels, never a strategy."""
+    return table._table["state"].copy()
 
 
 class Table:

@@ -2,13 +2,16 @@
 
 import os
 import shutil
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar, cast
 
 import duckdb
 import platformdirs
+from cachetools import LRUCache
 from duckdb import DuckDBPyConnection as Connection
 from filelock import BaseFileLock, FileLock, Timeout
 
@@ -18,12 +21,17 @@ from engine.store.format import migrate, migrations, version_of
 TURN_TIMEOUT = 60.0  # seconds to wait for another Knocklab
 OUTSIDER_TIMEOUT = 3.0  # and for a connection that somebody else holds
 POLL = 0.005
+CLOCK_TICK = 2.0  # seconds, on the coarsest file systems
+REMEMBERED_READS = 16
+
+Read = TypeVar("Read")
 
 SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "storage_compatibility_version": "v1.4.0",  # so that an older DuckDB can open the file
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
+    "threads": 1,  # the cores are for playing, and a connection opens sooner
 }
 
 
@@ -39,6 +47,8 @@ class Database:
         self.path = Path(path or default_path()).expanduser().resolve()
         self.read_only = read_only
         self._checked = False
+        self._reads: LRUCache[Hashable, object] = LRUCache(REMEMBERED_READS)
+        self._remembering = threading.Lock()
 
     def lock(self, name: str) -> BaseFileLock:
         """The system frees it when its process dies."""
@@ -62,6 +72,27 @@ class Database:
     @property
     def exists(self) -> bool:
         return self.path.exists() and self.path.stat().st_size > 0
+
+    def remembered(self, key: Hashable, read: Callable[[Connection], Read]) -> Read:
+        """A read that is repeated only after the file has changed: connecting takes 20 ms."""
+        stamp = self._stamp()
+        with self._remembering:
+            if stamp is not None and (stamp, key) in self._reads:
+                return cast(Read, self._reads[stamp, key])
+        with self.transaction() as connection:
+            value = read(connection)
+        with self._remembering:
+            self._reads[stamp, key] = value
+        return value
+
+    def _stamp(self) -> tuple[int, int] | None:
+        """None while a change could still hide: in the log, or within the file clock's tick."""
+        if not self.exists or self.path.with_name(f"{self.path.name}.wal").exists():
+            return None
+        stat = self.path.stat()
+        return (
+            (stat.st_mtime_ns, stat.st_size) if time.time() - stat.st_mtime > CLOCK_TICK else None
+        )
 
     def check_writable(self) -> None:
         if self.read_only:

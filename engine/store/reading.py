@@ -49,6 +49,17 @@ def get(connection: Connection, id: str) -> Entry:
     return entry
 
 
+def ids(connection: Connection) -> frozenset[str]:
+    return frozenset(connection.execute("SELECT id FROM stored_experiments").fetchnumpy()["id"])
+
+
+def with_tallies(
+    connection: Connection, id: str, matchup: int | None, measures: Sequence[str] | None
+) -> tuple[Entry, pd.DataFrame] | None:
+    entry = find(connection, id)
+    return entry and (entry, tallies(connection, entry.number, matchup, measures))
+
+
 def missing(id: str) -> InputError:
     return InputError(f"This store has no experiment {quoted(id)}. `knocklab list` shows them.")
 

@@ -2,8 +2,10 @@
 
 import time
 
+from playwright.sync_api import sync_playwright
+
 from tests.benchmarks.measuring import report, scratch, timed
-from tests.browser.harness import chromium, new_page, nudge, open_page, serving, settle
+from tests.browser.harness import CHROMIUM, QUIET, free_port, nudge, open_page, serving
 
 DRAWN = """words => document.querySelector('.lead')?.textContent.includes(words)
     && document.querySelector('.js-plotly-plot .main-svg')
@@ -20,31 +22,32 @@ def slide(page, knock):
     drawn(page, f"conservative:knock={knock} ")
 
 
-def start(browser, folder, then=None):
-    page, started = new_page(browser), time.perf_counter()
-    with serving(folder / "store.duckdb", NUMBA_CACHE_DIR=str(folder)) as site:
+def start(profile, folder, port, sliders):
+    page, started = profile.new_page(), time.perf_counter()
+    with serving(folder / "store.duckdb", port=port, NUMBA_CACHE_DIR=str(folder)) as site:
         page.goto(site)
         drawn(page, "is best")
         seconds = time.perf_counter() - started
-        if then:
-            then(page)
-        page.context.close()
+        if sliders:
+            open_page(page, "Compare")
+            drawn(page, "wins")
+            moves = [timed(slide, page, knock) for knock in range(26, 36)]
+            report("slider to redrawn answer", moves, " s", "1")
+        page.close()
     return seconds
 
 
-def sliders(page):
-    open_page(page, "Compare")
-    drawn(page, "wins")
-    settle(page)
-    report("slider to redrawn answer", (timed(slide, page, k) for k in range(26, 36)), " s", "1")
-
-
 def run():
+    """A first start has an empty store, compile cache and browser profile; later ones keep all."""
     firsts, laters = [], []
-    with chromium() as browser:
-        for last in (False, False, True):
-            with scratch() as folder:
-                firsts.append(start(browser, folder))
-                laters.append(start(browser, folder, sliders if last else None))
+    for last in (False, False, True):
+        with scratch() as folder, sync_playwright() as playwright:
+            profile = playwright.chromium.launch_persistent_context(
+                folder / "profile", executable_path=CHROMIUM, args=QUIET
+            )
+            port = free_port()
+            firsts.append(start(profile, folder, port, sliders=False))
+            laters += [start(profile, folder, port, last and again) for again in (False, True)]
+            profile.close()
     report("first start to the finished grid, compiling included", firsts, " s", "20")
-    report("later start to the grid", laters, " s", "4")
+    report("later start to the drawn grid", laters, " s", "4")

@@ -61,9 +61,9 @@ def decision_rate(seed):
 
 
 MEMORY = """
-import resource, sys, knocklab
+import re, sys, knocklab
 knocklab.match("ninecard", *sys.argv[1:3], rounds=int(sys.argv[3]), db=sys.argv[4])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1024)
 """
 
 

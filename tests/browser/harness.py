@@ -32,9 +32,9 @@ def listens(port):
 
 
 @contextmanager
-def serving(db, *flags, command=None, **environment):
+def serving(db, *flags, command=None, port=None, **environment):
     """Yields the server's address. A traceback in its log is an error."""
-    port = free_port()
+    port = port or free_port()
     command = command or [*KNOCKLAB, "--no-browser", *flags, "--port"]
     environment = {**os.environ, "KNOCKLAB_DB": str(db), **environment}
     with tempfile.TemporaryFile("w+") as log:
@@ -87,7 +87,9 @@ def open_page(page, title):
 
 
 def nudge(page, label, key="ArrowRight", index=0):
-    page.get_by_role("slider", name=label, exact=True).nth(index).press(key)
+    page.get_by_test_id("stSlider").filter(has_text=label).get_by_role("slider").nth(index).press(
+        key
+    )
 
 
 def select(page, label, option):
