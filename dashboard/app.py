@@ -4,14 +4,14 @@ import streamlit as st
 
 from dashboard.parts import activity
 from dashboard.parts.places import PLACES, page
-from dashboard.parts.text import STYLE, plain
+from dashboard.parts.text import SCRIPT, STYLE, plain
 from engine.model.errors import KnocklabError
 
 
 def main() -> None:
     st.set_page_config(page_title="Knocklab", page_icon="♠️", layout="wide")
     current = st.navigation([page(name) for name in PLACES], position="top")
-    st.html(STYLE)
+    st.html(STYLE + SCRIPT, unsafe_allow_javascript=True)
     strip = st.container()
     try:
         current.run()

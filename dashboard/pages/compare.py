@@ -14,14 +14,16 @@ from dashboard.parts.opening import (
     show_frozen,
 )
 from dashboard.parts.sharing import commands, headline
-from dashboard.parts.text import figures, lead
-from dashboard.parts.visit import arrive
+from dashboard.parts.text import figures, lead, plain
+from dashboard.parts.visit import arrive, go
 from engine.lab import words
 from engine.lab.lab import planned
+from engine.lab.replays import swing_names, swings_caption
 from engine.lab.result import Result
 from engine.model.game import Game
 from engine.model.request import Request
 
+SWINGS = 5
 ROUNDS_A_GAME = 40  # about; it sizes the run of whole games
 
 
@@ -49,6 +51,14 @@ def whole_games(result: Result) -> dict[str, str]:
     return panels.game_figure(played, 0) if played else {}
 
 
+def swings(result: Result) -> None:
+    kept = lab().kept(result, matchup)
+    with st.card("Biggest swings", caption=swings_caption(kept)), st.container(horizontal=True):
+        for deal, name in (swing_names(kept, result.game.unit, SWINGS) or {0: "Deal 0"}).items():
+            if st.button(plain(name), visit.key(f"swing-{deal}"), icon=":material/replay:"):
+                go("replay", visit.published, deal=deal)
+
+
 def draw(result: Result) -> None:
     if not result.matchups["rounds"][matchup]:
         lead("This matchup has not been played yet.")
@@ -57,6 +67,7 @@ def draw(result: Result) -> None:
     figures(panels.headline_figures(result, matchup) | whole_games(result))
     charts.show_matchup(result, matchup, visit.key("panel"))
     st.caption("Figures are for the first strategy, each with its 95% interval.")
+    swings(result)
     commands(result)
 
 

@@ -1,9 +1,11 @@
 """Gets a page its results: from the store, played on the spot, or from a background job."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from threading import Lock
 
+import pandas as pd
 import streamlit as st
 from cachetools import LRUCache
 
@@ -11,6 +13,7 @@ from dashboard.parts import activity
 from dashboard.parts.context import lab, read_only
 from dashboard.parts.text import plain
 from dashboard.parts.visit import Visit
+from engine.kernel.status import listening
 from engine.lab.result import Result
 from engine.model.experiment import Experiment
 from engine.play.progress import Progress, duration_text
@@ -19,7 +22,12 @@ QUICK_SECONDS = 1.5  # what takes longer waits for a click, and is stored
 PARTIAL_REFRESH_SECONDS = 2.0
 UNSAVED_ROWS = 500_000
 
-_unsaved: LRUCache[str, Result] = LRUCache(UNSAVED_ROWS, lambda result: len(result.tallies))
+
+def _rows(result: Result) -> int:
+    return len(result.tallies) + (0 if result.kept is None else len(result.kept))
+
+
+_unsaved: LRUCache[str, Result] = LRUCache(UNSAVED_ROWS, _rows)
 _unsaved_lock = Lock()
 
 Load = Callable[[Experiment], Result | None]
@@ -33,8 +41,20 @@ def load_brief(experiment: Experiment) -> Result | None:
     return lab().find(experiment.id, brief=True)
 
 
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Around what may be a game's first use. Nothing shows if it is quick."""
+    detail = st.empty()
+    with (
+        st.spinner(Progress("compiling").text),
+        listening(lambda text: detail.caption(plain(text))),
+    ):
+        yield
+    detail.empty()
+
+
 def forecast(experiments: Sequence[Experiment]) -> float:
-    with st.spinner(Progress("compiling").text, show_time=True):
+    with compiling():
         from engine.play.forecast import forecast_seconds  # browsing a store needs no compiler
 
         return sum(forecast_seconds(experiment, lab().threads) for experiment in experiments)
@@ -48,9 +68,15 @@ def _known(experiment: Experiment, load: Load) -> Result | None:
     return result and replace(result, experiment=experiment)
 
 
+def kept_rounds(experiment: Experiment, matchup: int) -> pd.DataFrame | None:
+    """A matchup's single rounds, if it is stored or was played here a short while ago."""
+    result = _known(experiment, load_brief)
+    return None if result is None else lab().kept(result, matchup)
+
+
 def _try_out(experiment: Experiment) -> Result:
     result = lab().try_out(experiment)
-    if len(result.tallies) <= UNSAVED_ROWS:
+    if _rows(result) <= UNSAVED_ROWS:
         with _unsaved_lock:
             _unsaved[experiment.id] = result
     return result
@@ -61,7 +87,7 @@ def start(experiments: Sequence[Experiment]) -> None:
         activity.watch(lab().start(experiment))
 
 
-def _held_back(visit: Visit, experiments: Sequence[Experiment]) -> bool:
+def held_back(visit: Visit, experiments: Sequence[Experiment]) -> bool:
     """A link runs nothing until its visitor changes something or says so."""
     asked = tuple(experiment.id for experiment in experiments)
     visit.first_asked = visit.first_asked or asked
@@ -70,17 +96,29 @@ def _held_back(visit: Visit, experiments: Sequence[Experiment]) -> bool:
     return visit.from_outside
 
 
-def _offer(visit: Visit, missing: list[Experiment]) -> None:
-    count = sum(len(each.matchups) * each.deals * each.rotations for each in missing)
-    unit = "games" if missing[0].whole_games else "rounds"
-    size = f"{'up to ' if missing[0].until else ''}{count:,} {unit}"
-    st.info(f"This store does not have the link's result. Playing it takes {size}.")
+def offer(visit: Visit, text: str) -> None:
+    """The one click that lets a link start its work."""
 
     def accept() -> None:
         visit.from_outside = False
         st.session_state[visit.key("accepted")] = True
 
+    st.info(text)
     st.button("Run it", type="primary", on_click=accept)
+
+
+def _size(experiments: Sequence[Experiment]) -> str:
+    count = sum(len(each.matchups) * each.deals * each.rotations for each in experiments)
+    unit = "games" if experiments[0].whole_games else "rounds"
+    return f"{'up to ' if experiments[0].until else ''}{count:,} {unit}"
+
+
+def warn_if_outdated(visit: Visit, experiment: Experiment) -> None:
+    if st.session_state.get(visit.key("outdated")) == experiment.id:
+        st.warning(
+            "This link is outdated: it was made with another version of the game or of a "
+            "strategy, or it was edited. The numbers here may differ from the sender's."
+        )
 
 
 def _unfinished(experiment: Experiment, result: Result | None) -> bool:
@@ -113,12 +151,8 @@ def answer(
 
     With `eager`, what is missing is played and stored without asking, however long it takes.
     """
-    held_back = _held_back(visit, experiments)
-    if st.session_state.get(visit.key("outdated")) == experiments[0].id:
-        st.warning(
-            "This link is outdated: it was made with another version of the game or of a "
-            "strategy, or it was edited. The numbers here may differ from the sender's."
-        )
+    waits = held_back(visit, experiments)
+    warn_if_outdated(visit, experiments[0])
     results = [_known(experiment, load) for experiment in experiments]
     open_ones = [
         (e, r) for e, r in zip(experiments, results, strict=True) if not r or r.status != "done"
@@ -131,8 +165,8 @@ def answer(
         pass
     elif read_only():
         st.info("This result is not stored, and this Knocklab is read-only: it starts no work.")
-    elif held_back:
-        _offer(visit, missing)
+    elif waits:
+        offer(visit, f"This store does not have the link's result. It takes {_size(missing)}.")
     elif eager or st.session_state.pop(visit.key("accepted"), False):
         start(missing)
         going += missing

@@ -119,7 +119,7 @@ def open_matchup(result: Result, matchup: int) -> NoReturn:
 def pick_stored(visit: Visit, game: Game) -> None:
     """Reopens the page on a stored experiment, or on none."""
     id = visit.text("id") or ""
-    names = {id: id, "": "None: play now"} | stored_names(lab().listing(game.name, MOST_LISTED))
+    names = {id: "The one shown", "": "None: play now"} | stored_names(lab().listing(game.name, MOST_LISTED))
     picked = choose("Stored experiment", names, id, visit.key("stored"), format_func=names.get)
     if picked != id:
         go(visit.place, {"id": [picked]} if picked else {"game": [game.name]})

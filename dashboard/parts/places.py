@@ -12,6 +12,7 @@ PLACES = {
     "heatmap": ("Heatmap", "grid_on"),
     "compare": ("Compare", "balance"),
     "turns": ("Score per turn", "show_chart"),
+    "replay": ("Replay", "replay"),
 }
 
 # Where an experiment of each kind opens.

@@ -20,7 +20,25 @@ STYLE = """<style>
 .numbers th, .numbers td { padding: .5rem .4rem; border-top: 1px solid #8883; text-align: right; }
 .numbers td { white-space: nowrap; font-variant-numeric: tabular-nums; }
 .numbers tbody th { text-align: left; font-weight: 400; }
+.copy { font: inherit; color: inherit; background: none; border: 1px solid #8885; cursor: pointer;
+  border-radius: .5rem; min-height: 2.5rem; padding: 0 .75rem; white-space: nowrap; }
+.copy:hover { background: #8882; }
 </style>"""
+
+# execCommand, because the newer clipboard API is missing on a team's plain http address.
+SCRIPT = """<script>
+window.knocklabCopies ??= document.addEventListener("click", event => {
+  const button = event.target.closest(".copy"), label = button?.dataset.label;
+  if (!button) return;
+  document.addEventListener("copy", copy => {
+    copy.clipboardData.setData("text/plain", button.dataset.text);
+    copy.preventDefault();
+  }, {once: true, capture: true});
+  if (document.execCommand("copy")) button.textContent = "Copied";
+  else prompt(label, button.dataset.text);
+  setTimeout(() => button.textContent = label, 1500);
+}) ?? true;
+</script>"""
 
 # Links, emoji and arrows are found after backslashes are resolved, so these get an invisible break.
 _LIVE_AFTER_ESCAPING = re.compile(r":(?=//|[\w/+-]+:)|@|www(?=\.)|[<>~-](?=[-=>])", re.IGNORECASE)
@@ -45,6 +63,12 @@ def say(text: str) -> None:
 def typed(text: str) -> None:
     """One click selects it all. `st.code` would cost half a second to load its highlighter."""
     st.html(f'<div class="typed">{html.escape(text)}</div>')
+
+
+def copy_button(label: str, text: str) -> None:
+    label, text = html.escape(label), html.escape(text)
+    button = f'<button class="copy" data-label="{label}" data-text="{text}">{label}</button>'
+    st.html(button, width="content")
 
 
 def figures(values: dict[str, str]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from filelock import Timeout
@@ -117,8 +118,19 @@ class Lab:
         return result
 
     def rounds(self, id: str, matchup: int | None = None) -> pd.DataFrame:
-        with self.database.transaction() as connection:
+        def read(connection: Any) -> pd.DataFrame:
             return reading.rounds(connection, reading.get(connection, id).number, matchup)
+
+        if matchup is None:  # too large to remember
+            with self.database.transaction() as connection:
+                return read(connection)
+        return self.database.remembered(("rounds", id, matchup), read).copy()
+
+    def kept(self, result: Result, matchup: int | None = None) -> pd.DataFrame:
+        """A result's single rounds, whether it is stored or not."""
+        if result.kept is None:
+            return self.rounds(result.id, matchup)
+        return result.kept if matchup is None else result.kept[result.kept["matchup"] == matchup]
 
     def listing(self, game: str | None = None, most: int | None = None) -> pd.DataFrame:
         with self.database.transaction() as connection:

@@ -31,8 +31,7 @@ def _play(
     progress: Progress,
 ) -> bool:
     """Hand over what is played about once a second, on another thread so that play goes on."""
-    progress.stage = "compiling"
-    warm_up(experiment)
+    warm_up(experiment, progress)
     judge = Judge(experiment, stored)
     runner = Runner(experiment, deals, judge.is_settled, thread_count(threads), progress)
     batch: list[Chunk] = []
@@ -66,7 +65,8 @@ def play_unsaved(experiment: Experiment, threads: int | None, progress: Progress
 
     finished = _play(experiment, [0] * len(experiment.matchups), None, keep, threads, progress)
     tallies = tallies_of(find_game(experiment.game), chunks)
-    return Result(experiment, "done" if finished else "interrupted", tallies)
+    kept = rounds_of(chunks, experiment.rotations)
+    return Result(experiment, "done" if finished else "interrupted", tallies, kept=kept)
 
 
 def play_stored(

@@ -34,6 +34,7 @@ class Result:
     tallies: pd.DataFrame
     notes: Notes = field(default_factory=Notes.of)
     created: datetime | None = None  # None while it is not stored
+    kept: pd.DataFrame | None = None  # its single rounds, while it is not stored
 
     @property
     def id(self) -> str:

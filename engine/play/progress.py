@@ -11,6 +11,7 @@ class Progress:
     done: int = 0
     total: int = 0
     cancelled: bool = False
+    detail: str = ""  # of slow set-up, in its own words
     _began: tuple[float, int] = (0.0, 0)
 
     def begin(self, done: int, total: int) -> None:
@@ -33,6 +34,8 @@ class Progress:
     def text(self) -> str:
         if self.cancelled:
             return "Stopping"
+        if self.stage == "compiling" and self.detail:
+            return self.detail
         if self.stage == "playing" and (left := self.seconds_left) is not None:
             return f"Playing: {self.share:.0%}, {duration_text(left)} left"
         return {

@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 
 from engine.analysis.stopping import next_look
+from engine.kernel.status import listening
 from engine.model.errors import InputError
 from engine.model.experiment import Experiment
 from engine.model.limits import MAX_THREADS
@@ -50,10 +51,19 @@ def timed_chunk(experiment: Experiment, matchup: int, deals: range) -> tuple[Chu
     return play_chunk(experiment, matchup, deals), time.perf_counter() - started
 
 
-def warm_up(experiment: Experiment) -> None:
-    """Compile the game, or load it from the cache, by playing no deals."""
+def warm_up(experiment: Experiment, progress: Progress | None = None) -> None:
+    """Compile the game and build its strategies' tables, or load both, by playing no deals."""
     check_playable(experiment)
-    Seating(experiment, experiment.matchups[0].sides, range(0)).play()
+    progress = progress or Progress()
+    progress.stage = "compiling"
+    ready: set[str] = set()
+    for matchup in experiment.matchups:
+        if not ready >= (sides := {side.identity for side in matchup.sides}):
+            ready |= sides
+            with listening(partial(setattr, progress, "detail")):
+                seating = Seating(experiment, matchup.sides, range(0))
+            progress.detail = ""
+            seating.play()
 
 
 @dataclass

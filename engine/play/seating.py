@@ -53,6 +53,13 @@ class Seating:
         table["end_deal"] = deals.stop
         table["answer"] = UNANSWERED
 
+    def __copy__(self) -> "Seating":
+        """A table of its own. It shares the kit, and the sheet, which a table never reads."""
+        twin = object.__new__(Seating)
+        twin.__dict__.update(self.__dict__, _tables=self._tables.copy())
+        twin.table = twin._tables[0]
+        return twin
+
     def play(self, answer: int = UNANSWERED) -> int:
         """Run the loop, with the answer of the outside seat that it stopped for."""
         self.table["answer"] = answer

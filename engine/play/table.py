@@ -1,5 +1,6 @@
 """One round or game, a decision at a time: for a person, a program or a replay."""
 
+import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,15 +38,26 @@ class Table:
                 raise InputError(f"There is no {name} {number}: they run from 0 to {end - 1}.")
         sides = experiment.matchup(matchup).sides
         self._seating = Seating(experiment, sides, range(deal, deal + 1))
-        self._game, self._table = self._seating.game, self._seating.table
+        self._game = self._seating.game
         self._table["rotation"] = self._table["first_rotation"] = rotation
         self._table["outside"] = (1 << len(sides)) - 1
         self._table["pause_after_round"] = True
         self._seat = self._seating.play()
+        self._before = whole_state(self)
         self.moves: list[Move] = []
         self.strategies = tuple(
             sides[side].label for side in self._table["side_at"][: self._table["seats"]]
         )
+
+    def copy(self) -> "Table":
+        """The same position, to play on from without touching this one."""
+        twin = copy.copy(self)
+        twin._seating, twin.moves = copy.copy(self._seating), list(self.moves)
+        return twin
+
+    @property
+    def _table(self) -> Record:
+        return self._seating.table
 
     @property
     def seat(self) -> int | None:
@@ -72,11 +84,16 @@ class Table:
 
     def view(self, seat: int | None = None) -> Any:
         """An immutable copy of what a seat knows; by default the one to act."""
-        seat = self._acting() if seat is None else seat
+        return self._view_of(whole_state(self), self._acting() if seat is None else seat)
+
+    def earlier_view(self, seat: int) -> Any:
+        """What a seat knew just before the last move."""
+        return self._view_of(self._before.copy(), seat)
+
+    def _view_of(self, state: Record, seat: int) -> Any:
         if not 0 <= seat < len(self.strategies):
             raise InputError(f"There is no seat {seat} at this table.")
-        view = self._game.compiled.observe(self._table["state"], seat)
-        return self._game.notation.readable_view(view)
+        return self._game.notation.readable_view(self._game.compiled.observe(state, seat))
 
     def legal(self) -> tuple[str, ...]:
         return tuple(map(self._game.notation.action_name, self._legal_actions()))
@@ -89,6 +106,7 @@ class Table:
             raise InputError(
                 f"{quoted(action)} is not legal here. Legal: {', '.join(self.legal())}."
             )
+        self._before = whole_state(self)
         self._seat = self._seating.play(answer)
         move = Move(seat, self._game.notation.action_name(int(self._table["last_action"])))
         self.moves.append(move)
@@ -98,7 +116,7 @@ class Table:
         if self.seat is not None or self.game_over:
             raise InputError("A next round comes only between the rounds of a whole game.")
         self._seat = self._seating.play()
-        self.moves = []
+        self._before, self.moves = whole_state(self), []
 
     def _acting(self) -> int:
         if self.seat is None:
@@ -109,5 +127,5 @@ class Table:
         if self.seat is None:
             return []
         compiled, actions = self._game.compiled, np.empty(MAX_ACTIONS, np.int64)
-        found = compiled.legal(compiled.observe(self._table["state"], self.seat), actions)
+        found = compiled.legal(compiled.observe(whole_state(self), self.seat), actions)
         return [int(action) for action in actions[:found]]
