@@ -1,20 +1,26 @@
 """Knocklab from Python. These names are the public API; `engine` and `dashboard` are private."""
 
-from engine.lab.api import (
+from engine.api import (
     analyze,
+    annotate,
     curve,
     delete,
+    export,
+    import_file,
     learn,
     list_experiments,
     match,
     measure,
+    ranking,
     resume,
     rounds,
     run,
     show,
+    sql,
     strategies,
     sweep,
     table,
+    tournament,
 )
 from engine.model.errors import InputError, KnocklabError, StoreError
 from engine.play.table import Move, Table
@@ -26,17 +32,23 @@ __all__ = [
     "StoreError",
     "Table",
     "analyze",
+    "annotate",
     "curve",
     "delete",
+    "export",
+    "import_file",
     "learn",
     "list_experiments",
     "match",
     "measure",
+    "ranking",
     "resume",
     "rounds",
     "run",
     "show",
+    "sql",
     "strategies",
     "sweep",
     "table",
+    "tournament",
 ]

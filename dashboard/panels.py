@@ -1,19 +1,35 @@
 """What there is to show of a result, for a page and for a report alike. No Streamlit here."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from dashboard.figures.matchup import bars_by_side, payoff_distribution
+from dashboard.figures.ranks import dots
 from dashboard.figures.style import Figure
 from dashboard.figures.sweeps import heatmap, sweep_curve
+from dashboard.figures.turns import score_curves, worth_drawing
+from engine.analysis.best import Best
 from engine.lab import words
+from engine.lab.contrasts import difference
 from engine.lab.result import Result
-from engine.model.experiment import Axis, Side
+from engine.model.experiment import Axis, Experiment, Side
 from engine.model.measures import Measure
 from engine.model.parameters import as_text
+
+if TYPE_CHECKING:
+    from engine.lab.ranking import Ranking  # SciPy's solver is slow to load
+
+STANDINGS_HELP = (
+    "★ Tied for best: the true best is among these 95 times in 100. The ranges of the ranks hold "
+    "for all at once. A duplicated entry moves the score against the rest, but not the Nash mix "
+    "or the score against it. A strategy is dominated when another does surely better against "
+    "everyone."
+)
 
 
 @dataclass(frozen=True)
@@ -23,14 +39,8 @@ class Panel:
     figure: Figure
 
 
-def distinct(labels: Sequence[str]) -> list[str]:
-    """Equal labels get their position, to tell them apart in a legend."""
-    counts = Counter(labels)
-    return [f"{text} ({n})" if counts[text] > 1 else text for n, text in enumerate(labels, 1)]
-
-
 def named(rows: pd.DataFrame, result: Result, matchup: int) -> pd.DataFrame:
-    names = dict(enumerate(distinct(result.experiment.matchup(matchup).labels)))
+    names = dict(enumerate(words.distinct(result.experiment.matchup(matchup).labels)))
     return rows.assign(name=rows["side"].map(names).fillna(""))
 
 
@@ -38,24 +48,90 @@ def _axis_title(axis: Axis, side: Side, role: str) -> str:
     return f"{axis.parameter} of {role} ({side.strategy})"
 
 
-def sweep_panel(result: Result, criterion: words.Criterion = "worst") -> Panel:
-    experiment, cells = result.experiment, result.matchups
+def _sweep_picture(
+    experiment: Experiment, cells: pd.DataFrame, unit: str, best: Best | None, roomy: bool
+) -> tuple[Figure, str]:
+    """With its caption. The cells may be a part of the sweep's."""
     x, y, (first, second, *_) = experiment.x, experiment.y, experiment.sides
     assert x is not None
-    unit = f"{result.game.unit} a round for the player"
-    best = words.best_of_sweep(result, criterion) if cells["rounds"].all() else None
-    values, x_title = [as_text(v) for v in x.values], _axis_title(x, first, "the player")
+    matchups = [experiment.matchups[index] for index in cells["matchup"]]
+    columns = [as_text(value) for value in x.values if any(each.x == value for each in matchups)]
+    x_title = _axis_title(x, first, "the player")
     if y is None or experiment.together:
         if y is not None:
             x_title += f", with {_axis_title(y, second, 'the opponent')} in step"
         caption = "The band is the 95% interval. An open point's interval includes zero."
-        return Panel("Curve", caption, sweep_curve(cells, values, x_title, unit, best))
+        return sweep_curve(cells, columns, x_title, unit, best), caption
+    rows = [as_text(value) for value in y.values if any(each.y == value for each in matchups)]
     titles = x_title, _axis_title(y, second, "the opponent"), unit
+    return heatmap(cells, columns, rows, titles, best, roomy), _grid_caption(cells)
+
+
+def _grid_caption(cells: pd.DataFrame) -> str:
+    return (
+        f"Blue is above zero. 95% intervals are ± {widest(cells):.2g} at most; "
+        "brackets or a dot mark one that includes zero."
+    )
+
+
+def sweep_panel(
+    result: Result, criterion: words.Criterion = "worst", *, roomy: bool = True
+) -> Panel:
+    cells, unit = result.matchups, f"{result.unit} a round for the player"
+    best = words.best_of_sweep(result, criterion) if cells["rounds"].all() else None
+    drawn, caption = _sweep_picture(result.experiment, cells, unit, best, roomy)
+    return Panel("The sweep", caption, drawn)
+
+
+def difference_panel(one: Result, other: Result) -> Panel:
+    unit = f"difference in {one.unit} a round"
+    drawn, caption = _sweep_picture(one.experiment, difference(one, other), unit, None, roomy=True)
+    return Panel("Difference", f"{one.id[:6]} minus {other.id[:6]}. {caption}", drawn)
+
+
+def matches_panel(results: Sequence[Result]) -> Panel:
+    rows = pd.concat(
+        [result.matchups.assign(name=f"{result.name} · {result.id[:6]}") for result in results]
+    )
+    unit = f"{results[0].unit} a round for the first strategy"
+    return Panel("Matches", "Whiskers are 95% intervals.", dots(rows, unit))
+
+
+def tournament_panels(result: Result, ranking: "Ranking") -> list[Panel]:
+    standings, unit = ranking.standings, f"{result.unit} a round"
+    scores = standings.assign(
+        name=standings["strategy"], mean=standings["score"], strong=standings["tied_for_best"]
+    )
+    played = result.matchups[["matchup", "mean", "low", "high"]].to_numpy().tolist()
+    rows = dict(zip(combinations(range(len(standings)), 2), played, strict=True))
+    rows |= {
+        (b, a): (index, -mean, -high, -low) for (a, b), (index, mean, low, high) in rows.items()
+    }
+    order = standings.index.tolist()
+    # Read like a league table: a row's strategy against a column's, the best at the top left.
+    places = [(mine, theirs) for theirs in order for mine in reversed(order)]
+    cells = pd.DataFrame(
+        [rows.get(place, (-1, np.nan, np.nan, np.nan)) for place in places],
+        columns=["matchup", "mean", "low", "high"],
+    ).assign(strategies=pd.Series([[ranking.names[entry] for entry in place] for place in places]))
+    names = standings["strategy"].tolist()
+    matrix = heatmap(cells, names, names[::-1], ("Against", "", unit))
+    return [
+        Panel(
+            "Against the rest",
+            "Whiskers are 95% intervals. Blue: tied for best.",
+            dots(scores, unit),
+        ),
+        Panel("Payoff matrix", f"What a row wins from a column. {_grid_caption(cells)}", matrix),
+    ]
+
+
+def curve_panel(result: Result, matchup: int) -> Panel:
+    measure = result.game.measures[result.game.curve.measure]
+    curves = worth_drawing(named(result.curve(matchup), result, matchup))
+    caption = "Among the rounds still going; points fade with their share. Pale bands: the spread."
     return Panel(
-        "Heatmap",
-        f"Blue: the player wins. 95% intervals are ± {widest(cells):.2g} at most; "
-        "brackets or a dot mark one that includes zero.",
-        heatmap(cells, values, [as_text(v) for v in y.values], titles, best),
+        "Score per turn", caption, score_curves(curves, measure.bucket_label, measure.label)
     )
 
 
@@ -94,7 +170,7 @@ def _cell(measure: Measure, rows: pd.DataFrame, result: Result, matchup: int) ->
 
 def measure_table(result: Result, matchup: int) -> pd.DataFrame:
     """The game's own figures as text: a row a measure, a column a strategy."""
-    names = distinct(result.experiment.matchup(matchup).labels)
+    names = words.distinct(result.experiment.matchup(matchup).labels)
     table = {}
     for measure in result.game.own_measures:
         if len(measure.buckets) == 1:
@@ -109,10 +185,6 @@ def measure_table(result: Result, matchup: int) -> pd.DataFrame:
                 for side in range(len(names))
             ]
     return pd.DataFrame.from_dict(table, orient="index", columns=names)
-
-
-def html_table(table: pd.DataFrame) -> str:
-    return f'<div class="numbers">{table.to_html(border=0, escape=True)}</div>'
 
 
 def matchup_panels(result: Result, matchup: int) -> list[Panel]:

@@ -41,13 +41,14 @@ def heatmap(
     rows: Sequence[str],
     titles: tuple[str, str, str],
     best: Best | None = None,
+    roomy: bool = True,
 ) -> Figure:
     """`cells` runs through the rows of each column in turn. The titles are x, y and the unit."""
     x, y = np.divmod(np.arange(len(cells)), len(rows))
     means, unsure = cells["mean"].to_numpy(float), includes_zero(cells).to_numpy()
     reach = float(np.nanmax(np.abs(means), initial=1e-9))
     decimals = 2 if reach < 10 else 1 if reach < 100 else 0
-    if max(len(columns), len(rows) / 1.5) <= MOST_COLUMNS_WITH_TEXT:
+    if max(len(columns), len(rows) / 1.5) <= MOST_COLUMNS_WITH_TEXT / (1 if roomy else 2):
         labels = [f"{mean:+.{decimals}f}" if mean else "0" for mean in means]
         labels = [f"({text})" if mark else text for text, mark in zip(labels, unsure, strict=True)]
     else:
@@ -76,7 +77,9 @@ def heatmap(
         customdata=cells[["matchup"]][played].to_numpy().tolist(),
         showlegend=False,
     )
-    drawn = figure([colours, points], *titles[:2], height=min(200 + 30 * len(rows), 640))
+    drawn = figure(
+        [colours, points], *titles[:2], height=min(200 + (30 if roomy else 16) * len(rows), 640)
+    )
     fixed = {"showgrid": False, "zeroline": False, "fixedrange": True}
     drawn.update_layout(
         hovermode="closest",

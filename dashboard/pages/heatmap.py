@@ -12,6 +12,7 @@ from dashboard.parts.visit import arrive
 from engine.lab import words
 from engine.lab.lab import planned
 from engine.lab.result import Result
+from engine.lab.summary import summary
 from engine.model.game import Game
 from engine.model.request import Request
 
@@ -57,9 +58,7 @@ def pick_sweep(game: Game, first: Request) -> Request:
 
 def draw(result: Result) -> None:
     played = result.matchups["rounds"].all()
-    headline(
-        visit, words.sweep_verdict(result, criterion) if played else words.answer(result), result
-    )
+    headline(visit, words.sweep_verdict(result, criterion) if played else summary(result), result)
     panel = sweep_panel(result, criterion)
     matchup = charts.clicked(panel.figure, visit.key(f"picture-{result.id}"))
     st.caption(plain(f"{panel.caption} Click to open a matchup."))

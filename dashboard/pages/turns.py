@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.figures import turns
-from dashboard.panels import distinct
 from dashboard.parts import charts, controls
 from dashboard.parts.answers import answer, side_answer
 from dashboard.parts.context import lab
@@ -76,7 +75,7 @@ def full_length(game: Game, request: Request) -> Request:
 
 
 def names_of(lines: list[Line]) -> list[str]:
-    return distinct(
+    return words.distinct(
         [result.experiment.matchups[matchup].labels[side] for result, matchup, side in lines]
     )
 

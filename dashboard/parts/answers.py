@@ -176,10 +176,10 @@ def answer(
             for e, r in zip(experiments, results, strict=True)
         ]
     else:
-        most = "at most " if missing[0].until and missing[0].until.goal == "decided" else ""
-        st.info(
-            f"This takes {most}{duration_text(seconds)}. It runs in the background and is stored."
-        )
+        from engine.play.forecast import forecast_text
+
+        text = forecast_text(missing[0], seconds)
+        st.info(f"This takes {text}. It runs in the background and is stored.")
         st.button("Run", type="primary", on_click=start, args=(missing,))
 
     if going:

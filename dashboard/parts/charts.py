@@ -4,7 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.panels import html_table, matchup_panels, measure_table
+from dashboard.markup import table_html
+from dashboard.panels import Panel, matchup_panels, measure_table
 from dashboard.parts.text import plain
 from engine.lab.result import Result
 
@@ -24,14 +25,18 @@ def clicked(figure: Any, key: str) -> int | None:
     return int(points[0]["customdata"][0]) if points else None
 
 
+def card(panel: Panel, within: Any = st) -> Any:
+    return within.card(plain(panel.title), caption=plain(panel.caption))
+
+
 def show_matchup(result: Result, matchup: int, key: str) -> None:
     grid = st.grid(2, min_column_width=380)
     for index, panel in enumerate(matchup_panels(result, matchup)):
-        with grid.card(plain(panel.title), caption=plain(panel.caption)):
+        with card(panel, grid):
             show(panel.figure, f"{key}-{index}")
     if len(table := measure_table(result, matchup)):
         with grid.card("In figures"):
-            st.html(html_table(table))
+            st.html(table_html(table))
 
 
 def show_matchups(result: Result, key: str) -> None:

@@ -285,3 +285,16 @@ def pick_matchup(experiment: Experiment, first: int, key: str) -> int:
     if len(names) == 1:
         return 0
     return int(choose("Matchup", range(len(names)), first, key, format_func=names.__getitem__))
+
+
+def pick_field(game: Game, label: str, first: Sequence[str], key: str) -> list[str]:
+    """Many strategies, as text. A line each, so that one can be there twice."""
+    text = st.text_area(
+        label,
+        "\n".join(first),
+        "content",
+        key=key,
+        help="One a line: a name, or name:key=value,key=value.",
+    )
+    st.caption(plain(f"Names: {', '.join(strategy.name for strategy in game.strategies)}."))
+    return [line.strip() for line in text.splitlines() if line.strip()]

@@ -12,13 +12,13 @@ from dashboard.parts.controls import choose, current_game
 from dashboard.parts.places import PLACE_OF_KIND
 from dashboard.parts.visit import Visit, broken_link, go
 from engine.games import find_game
-from engine.lab.lab import planned
+from engine.lab.lab import planned, replayable
 from engine.lab.links import query_of, request_in
 from engine.lab.result import Result
 from engine.model.errors import InputError, quoted
 from engine.model.experiment import Experiment
 from engine.model.game import Game
-from engine.model.request import Request, request_for
+from engine.model.request import Request
 
 MOST_LISTED = 200
 
@@ -32,15 +32,6 @@ class Opening:
     @property
     def game(self) -> Game:
         return find_game(self.experiment.game)
-
-
-def replayable(experiment: Experiment) -> Request | None:
-    """The request behind a stored experiment, unless its game or a strategy has changed since."""
-    try:
-        request = request_for(find_game(experiment.game), experiment)
-        return request if planned(request).id == experiment.id else None
-    except InputError:
-        return None
 
 
 def opening(visit: Visit, default: Callable[[Game], Request]) -> Opening:
@@ -119,7 +110,9 @@ def open_matchup(result: Result, matchup: int) -> NoReturn:
 def pick_stored(visit: Visit, game: Game) -> None:
     """Reopens the page on a stored experiment, or on none."""
     id = visit.text("id") or ""
-    names = {id: "The one shown", "": "None: play now"} | stored_names(lab().listing(game.name, MOST_LISTED))
+    names = {id: "The one shown", "": "None: play now"} | stored_names(
+        lab().listing(game.name, MOST_LISTED)
+    )
     picked = choose("Stored experiment", names, id, visit.key("stored"), format_func=names.get)
     if picked != id:
         go(visit.place, {"id": [picked]} if picked else {"game": [game.name]})

@@ -13,10 +13,13 @@ PLACES = {
     "compare": ("Compare", "balance"),
     "turns": ("Score per turn", "show_chart"),
     "replay": ("Replay", "replay"),
+    "tournament": ("Tournament", "trophy"),
+    "experiments": ("Experiments", "folder_open"),
+    "sql": ("SQL", "database"),
 }
 
 # Where an experiment of each kind opens.
-PLACE_OF_KIND = {"sweep": "heatmap", "match": "compare"}
+PLACE_OF_KIND = {"sweep": "heatmap", "match": "compare", "tournament": "tournament"}
 
 
 def page(name: str) -> Any:

@@ -2,28 +2,25 @@
 
 import html
 import re
+from collections.abc import Sequence
 
 import streamlit as st
 
-STYLE = """<style>
+from dashboard import markup
+
+STYLE = (
+    markup.STYLE
+    + """<style>
 [data-testid=stMainBlockContainer] { padding-top: 4rem; max-width: 84rem; }
 [data-testid=stMain] h1 { font-size: 1.8rem; padding: 0; }
-.lead { font-size: 1.3rem; line-height: 1.4; margin: 0; overflow-wrap: anywhere; }
-.said { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
-.figures { display: flex; flex-wrap: wrap; gap: .6rem 2.2rem; margin: .3rem 0; padding: 0; }
-.figures dt { font-size: .85rem; font-weight: 400; opacity: .75; }
-.figures dd { font-size: 1.25rem; font-weight: 600; margin: 0; font-variant-numeric: tabular-nums; }
-.typed { margin: 0; padding: .6rem .8rem; border-radius: .5rem; background: #8881; user-select: all;
-  font: .85rem/1.5 ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere; }
-.numbers { overflow-x: auto; }
-.numbers table { width: 100%; border-collapse: collapse; font-size: .9rem; }
-.numbers th, .numbers td { padding: .5rem .4rem; border-top: 1px solid #8883; text-align: right; }
-.numbers td { white-space: nowrap; font-variant-numeric: tabular-nums; }
-.numbers tbody th { text-align: left; font-weight: 400; }
+.entry { overflow-wrap: anywhere; }
+.entry small { display: block; opacity: .75; font-size: .87rem; }
+.entry span { background: #8883; border-radius: .6rem; padding: 0 .5rem; margin-left: .4rem; }
 .copy { font: inherit; color: inherit; background: none; border: 1px solid #8885; cursor: pointer;
   border-radius: .5rem; min-height: 2.5rem; padding: 0 .75rem; white-space: nowrap; }
 .copy:hover { background: #8882; }
 </style>"""
+)
 
 # execCommand, because the newer clipboard API is missing on a team's plain http address.
 SCRIPT = """<script>
@@ -72,8 +69,10 @@ def copy_button(label: str, text: str) -> None:
 
 
 def figures(values: dict[str, str]) -> None:
-    items = "".join(
-        f"<div><dt>{html.escape(label)}</dt><dd>{html.escape(value)}</dd></div>"
-        for label, value in values.items()
-    )
-    st.html(f'<dl class="figures">{items}</dl>')
+    st.html(markup.figures_html(values))
+
+
+def entry(name: str, facts: str, badges: Sequence[str]) -> None:
+    marks = "".join(f"<span>{html.escape(badge)}</span>" for badge in badges)
+    name, facts = html.escape(name), html.escape(facts)
+    st.html(f'<div class="entry"><b>{name}</b>{marks}<small>{facts}</small></div>')

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.cli import games, playing, serve, stored
+from engine.cli import exchange, games, playing, serve, stored
 
 app = typer.Typer(
     help="A lab for game strategy. With no command it opens the dashboard.",
@@ -18,12 +18,17 @@ for command in (
     serve.serve,
     playing.match,
     playing.sweep,
+    playing.tournament,
     playing.run,
     playing.resume,
     stored.list_,
     stored.show,
     stored.delete,
+    stored.annotate,
     stored.learn,
+    exchange.export,
+    exchange.import_,
+    exchange.sql,
     games.strategies,
     games.analyze,
 ):

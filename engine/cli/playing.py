@@ -72,6 +72,26 @@ def sweep(
     _ask(locals(), strategies=[first, second])
 
 
+def tournament(
+    game: o.GameName,
+    strategies: o.Strategies,
+    rounds: o.Rounds = None,
+    games: o.Games = None,
+    until: o.Until = None,
+    margin: o.Margin = None,
+    seed: o.Seed = None,
+    rules: o.Rules = None,
+    keep: o.Keep = None,
+    title: o.Title = None,
+    tags: o.Tags = None,
+    threads: o.Threads = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Play every pair on common deals, and rank the field."""
+    _ask(locals(), tournament=True)
+
+
 def run(
     file: Annotated[Path, Argument(metavar="EXPERIMENT.toml")],
     seed: o.Seed = None,

@@ -1,14 +1,20 @@
 """Results on a terminal."""
 
 import json
+import math
 import sys
 from collections.abc import Iterable, Sequence
+from datetime import date
+from decimal import Decimal
 from typing import Any
 
+import pandas as pd
 from rich.console import Console
 from rich.table import Table
 
-from engine.lab import words
+from engine.lab import summary, words
+from engine.lab.lab import replayable
+from engine.lab.links import command_of
 from engine.lab.result import Result
 from engine.model.parameters import as_text
 
@@ -34,29 +40,48 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     Console(markup=False, emoji=False, highlight=False, width=width).print(table)
 
 
+def jsonable(value: object) -> object:
+    """Any SQL value, as JSON can hold it."""
+    if isinstance(value, dict):
+        return {str(key): jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(jsonable, value))
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, date):
+        return value.isoformat()
+    return value if isinstance(value, str | int | None) else str(value)
+
+
+def print_frame(table: pd.DataFrame) -> None:
+    print_table(list(table.columns), table.itertuples(index=False))
+
+
 def print_result(result: Result, as_json: bool) -> None:
     if as_json:
-        print_json(result.as_json())
+        print_json(summary.as_json(result))
         return
-    experiment, table = result.experiment, result.matchups
+    experiment = result.experiment
     print(printable(f"{result.id}  {result.status}  {experiment.game}  {result.name}"))
-    print(printable(words.answer(result)), end="\n\n")
+    print(printable(summary.summary(result)), end="\n\n")
     if experiment.x and experiment.y and not experiment.together:
         _print_grid(result)
-        return
-    columns = {
-        "strategies": [" v ".join(labels) for labels in table["strategies"]],
-        "rounds": [f"{rounds:,}" for rounds in table["rounds"]],
-        "mean": map(words.signed, table["mean"], table["low"], table["high"]),
-        "rounds won": map(words.percent, *(table[f"win_rate{end}"] for end in words.ENDS)),
-        "turns": map(words.amount, *(table[f"turns{end}"] for end in words.ENDS)),
-    }
-    if experiment.whole_games:
-        ends = (table[f"game_win_rate{end}"] for end in words.ENDS)
-        columns["games won"] = map(words.percent, *ends)
-    if "verdict" in table:
-        columns["verdict"] = table["verdict"]
-    print_table(list(columns), zip(*columns.values(), strict=True))
+    else:
+        print_frame(words.matchup_table(result))
+    if experiment.is_round_robin:
+        _print_ranking(result)
+    if request := replayable(experiment):
+        print(f"\n{printable(command_of(request))}")
+
+
+def _print_ranking(result: Result) -> None:
+    from engine.lab.ranking import is_rankable, ranking_of
+
+    if is_rankable(result):
+        ranking = ranking_of(result)
+        print()
+        print_frame(ranking.readable)
+        print(printable("\n".join(["★ tied for best", *ranking.cycle_sentences])))
 
 
 def _print_grid(result: Result) -> None:

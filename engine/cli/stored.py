@@ -45,6 +45,22 @@ def delete(id: o.Id, db: o.Db = None, json: o.Json = False) -> None:
         print(f"Deleted {id}.")
 
 
+def annotate(
+    id: o.Id,
+    title: o.Title = None,
+    notes: Annotated[str | None, Option(help="Notes to store with it.")] = None,
+    tags: o.Tags = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Set a stored experiment's title, notes or tags. What is left out stays."""
+    from engine.lab.lab import Lab
+    from engine.model.notes import Notes
+
+    Lab(db).annotate(id, Notes.of(title=title, notes=notes, tags=tags))
+    show(id, db, json)
+
+
 def learn(
     id: o.Id,
     matchup: Annotated[int, Option(help="Which matchup of the experiment, from 0.")] = 0,

@@ -27,10 +27,26 @@ def follow(job: Job) -> Any:
                 bar.update(task, completed=job.progress.share, description=job.progress.text)
         except KeyboardInterrupt:
             job.cancel()
+            if job.progress.stage != "playing":
+                raise  # nothing has been played, so nothing waits to be stored
         return job.result()
 
 
+def _say_forecast(lab: Lab, experiment: Experiment) -> None:
+    stored = lab.find(experiment.id, brief=True)
+    if stored is not None:
+        return  # it is done, or the bar tells how much is left
+    from engine.play.forecast import forecast_seconds, forecast_text
+
+    seconds = follow(
+        Job("", "", lambda progress: forecast_seconds(experiment, lab.threads, progress))
+    )
+    if seconds >= 2:
+        print(f"This takes {forecast_text(experiment, seconds)}.", file=sys.stderr)
+
+
 def play(lab: Lab, experiment: Experiment, notes: Notes | None, as_json: bool) -> None:
+    _say_forecast(lab, experiment)
     result = follow(lab.start(experiment, notes))
     print_result(result, as_json)
     if result.status != "done":

@@ -23,7 +23,7 @@ def _lowered(keys: Mapping[str, Any]) -> dict[str, Any]:
     return lowered
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     try:
         return data.decode(ENCODING)
     except UnicodeDecodeError:
@@ -51,7 +51,7 @@ def read_experiment(
     """A seed or a rule that is given here wins over the file's."""
     data = read_bytes(path, MAX_EXPERIMENT_FILE_BYTES)
     try:
-        keys = _lowered(tomllib.loads(_decoded(data)))
+        keys = _lowered(tomllib.loads(decoded(data)))
         known = [*Request.model_fields, *Notes.model_fields]
         for key in keys.keys() - known:
             raise unknown("key", key, known)
@@ -80,7 +80,7 @@ def answers(game: Game, file: BinaryIO) -> Iterator[dict[str, Any]]:
         try:
             if len(line) > MAX_POSITION_BYTES:
                 raise InputError(f"It is longer than the limit of {MAX_POSITION_BYTES:,} bytes.")
-            if text := _decoded(line).strip():
+            if text := decoded(line).strip():
                 yield answer(game, _json(text))
         except InputError as error:
             raise InputError(f"Line {number}: {error}") from None

@@ -15,7 +15,7 @@ from engine.model.errors import InputError, StoreError
 from engine.model.experiment import ID_LENGTH, Experiment
 from engine.model.measures import BLOCK_PAYOFF
 from engine.model.notes import Notes
-from engine.model.request import Request, plan
+from engine.model.request import Request, plan, request_for
 from engine.play import jobs
 from engine.play.estimates import HEADLINE_MEASURES
 from engine.play.progress import Progress
@@ -27,6 +27,15 @@ BRIEF_MEASURES = (*HEADLINE_MEASURES, BLOCK_PAYOFF.name)
 
 def planned(request: Request) -> Experiment:
     return plan(find_game(request.game), request)
+
+
+def replayable(experiment: Experiment) -> Request | None:
+    """The request behind a stored experiment, unless its game or a strategy has changed since."""
+    try:
+        request = request_for(find_game(experiment.game), experiment)
+        return request if planned(request).id == experiment.id else None
+    except InputError:
+        return None
 
 
 class Lab:
@@ -140,9 +149,32 @@ class Lab:
         return table
 
     def annotate(self, id: str, notes: Notes) -> None:
+        self.result(id, brief=True)  # a wrong id must not make a store
         with self.database.transaction(write=True) as connection:
             entry = reading.get(connection, id)
             writing.annotate(connection, entry.number, notes.over(entry.notes))
+
+    def adopt(self, result: Result) -> bool:
+        """Store a result that comes from a file, unless the store has as much of it already."""
+        experiment, deals = result.experiment, result.deals
+        with self.database.transaction(write=True) as connection:
+            entry, notes = reading.find(connection, experiment.id), result.notes
+            if entry is not None:
+                has_more = sum(deals) > sum(reading.deals(connection, entry.number))
+                if self._status(experiment.id, entry.done) != "interrupted" or not has_more:
+                    return False
+                notes = Notes.of(**entry.notes.model_dump(exclude_defaults=True)).over(notes)
+                writing.delete(connection, entry.number)
+            number = writing.add_experiment(connection, experiment, result.created)
+            spans = {matchup: range(count) for matchup, count in enumerate(deals)}
+            writing.extend(connection, number, experiment, spans, result.tallies, self.kept(result))
+            writing.annotate(connection, number, notes)
+            if result.status == "done":
+                writing.finish(connection, number)
+        return True
+
+    def views(self) -> dict[str, list[str]]:
+        return self.database.remembered("views", reading.views)
 
     def delete(self, id: str) -> str:
         """Returns the full id."""

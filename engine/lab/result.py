@@ -45,6 +45,16 @@ class Result:
         return find_game(self.experiment.game)
 
     @property
+    def unit(self) -> str:
+        return "points" if self.experiment.imported else self.game.unit
+
+    @property
+    def deals(self) -> list[int]:
+        """How many were played, by matchup."""
+        played = self.matchups["games" if self.experiment.whole_games else "rounds"]
+        return [count // self.experiment.rotations for count in played.tolist()]
+
+    @property
     def name(self) -> str:
         return self.notes.title or self.experiment.description
 
@@ -101,16 +111,3 @@ class Result:
         if means.empty:
             raise InputError(f"Side {side} of matchup {matchup} has played no turn to learn from.")
         return learn(means.tolist())
-
-    def as_json(self) -> dict[str, Any]:
-        experiment = self.experiment
-        return {
-            "id": self.id,
-            "status": self.status,
-            "game": experiment.game,
-            "kind": experiment.kind,
-            "seed": experiment.seed,
-            "rules": experiment.rules,
-            **self.notes.model_dump(),
-            "matchups": records(self.matchups),
-        }

@@ -1,6 +1,7 @@
 """Figures and verdicts as plain text, the same on a terminal and on a page."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -32,18 +33,18 @@ def amount(mean: float, low: float, high: float, sign: str = "") -> str:
     half = max(high - mean, mean - low)
     if math.isnan(half):
         return f"{mean:{sign},.1f} ± ?"
-    decimals = _decimals(half)
-    return f"{mean:{sign},.{decimals}f} ± {half:,.{decimals}f}"
+    decimals = _decimals(half if half > 1e-9 else 0)
+    return f"{mean:{sign}z,.{decimals}f} ± {half:,.{decimals}f}"
 
 
 def signed(mean: float, low: float, high: float) -> str:
     return amount(mean, low, high, "+")
 
 
-def percent(mean: float, low: float, high: float) -> str:
+def percent(mean: float, low: float, high: float, decimals: int | None = None) -> str:
     if math.isnan(mean):
         return NO_FIGURE
-    decimals = _decimals(50 * (high - low))
+    decimals = _decimals(50 * (high - low)) if decimals is None else decimals
     middle, start, end = (f"{100 * share:.{decimals}f}" for share in (mean, low, high))
     return f"{middle}% ({start}–{end})"
 
@@ -57,23 +58,36 @@ def never(result: Result, matchup: int) -> str:
     )
 
 
-def listed(names: Sequence[str]) -> str:
-    if len(names) > MAX_NAMED:
-        names = [*names[: MAX_NAMED - 1], f"{len(names) - MAX_NAMED + 1} more"]
+def distinct(labels: Sequence[str]) -> list[str]:
+    """Equal labels get their position, to tell them apart in a legend."""
+    counts = Counter(labels)
+    return [f"{text} ({n})" if counts[text] > 1 else text for n, text in enumerate(labels, 1)]
+
+
+def listed(names: Sequence[str], most: int = MAX_NAMED) -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def answer(result: Result) -> str:
-    """The experiment's answer in a sentence or two."""
-    if (result.matchups["rounds"] == 0).any():
-        return "Not every matchup has been played yet."
-    if result.experiment.kind == "sweep":
-        return sweep_verdict(result)
-    return verdict(result, 0)
+def matchup_table(result: Result) -> pd.DataFrame:
+    """Every matchup's figures as text."""
+    table = result.matchups
+    columns = {
+        "strategies": [" v ".join(labels) for labels in table["strategies"]],
+        "rounds": [f"{rounds:,}" for rounds in table["rounds"]],
+        "mean": list(map(signed, table["mean"], table["low"], table["high"])),
+    }
+    figures = {"rounds won": "win_rate", "turns": "turns", "games won": "game_win_rate"}
+    for label, name in figures.items():
+        if name in table and table[name].notna().any():
+            text = amount if name == "turns" else percent
+            columns[label] = list(map(text, *(table[f"{name}{end}"] for end in ENDS)))
+    return pd.DataFrame(columns).join(table.filter(["verdict"]))
 
 
 def verdict(result: Result, matchup: int) -> str:
-    row, unit = result.matchups.iloc[matchup], result.game.unit
+    row, unit = result.matchups.iloc[matchup], result.unit
     first, *others = row["strategies"]
     against = listed(others)
     if result.experiment.matchups[matchup].is_self_play:
@@ -102,7 +116,7 @@ def best_of_sweep(result: Result, criterion: Criterion = "worst") -> Best | None
 
 def sweep_verdict(result: Result, criterion: Criterion = "worst") -> str:
     experiment, best = result.experiment, best_of_sweep(result, criterion)
-    x, y, unit = experiment.x, experiment.y, result.game.unit
+    x, y, unit = experiment.x, experiment.y, result.unit
     if x is None or best is None:
         return "Too few rounds to name a best value."
     names = [as_text(value) for value in x.values]

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import combinations, product
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
 from engine.model.errors import InputError, explained
 from engine.model.parameters import Value, as_text
@@ -74,6 +74,13 @@ class Until(Frozen):
     points: float
 
 
+class Imported(Frozen):
+    """Results that were played elsewhere. Each round is an observation of its own."""
+
+    digest: str  # of the rounds
+    scale: PositiveInt  # the tallies count scores in units of 1 / scale
+
+
 @dataclass(frozen=True)
 class Matchup:
     sides: tuple[Side, ...]
@@ -105,6 +112,7 @@ class Experiment(Frozen):
     y: Axis | None = None  # varies the others
     together: bool | None = None  # x and y move in step
     until: Until | None = None  # with this, `deals` is the most
+    imported: Imported | None = None
 
     @cached_property
     def id(self) -> str:
@@ -113,7 +121,7 @@ class Experiment(Frozen):
     @cached_property
     def family(self) -> str:
         """The same for experiments that differ only in length: one continues the other."""
-        return self._digest(deals=True)
+        return self._digest(deals=True, until=True)
 
     def _digest(self, **left_out: Any) -> str:
         spec = self.model_dump(
@@ -122,12 +130,24 @@ class Experiment(Frozen):
         return hashlib.sha256(json.dumps(spec, sort_keys=True).encode()).hexdigest()[:ID_LENGTH]
 
     @property
+    def is_round_robin(self) -> bool:
+        return self.kind == "tournament"
+
+    @property
     def rotations(self) -> int:
-        return 2 if self.kind == "tournament" else len(self.sides)
+        return 1 if self.imported else 2 if self.is_round_robin else len(self.sides)
+
+    @property
+    def kept_deals(self) -> int:
+        return -(-self.keep // self.rotations)
+
+    @property
+    def scale(self) -> int:
+        return self.imported.scale if self.imported else 1
 
     @cached_property
     def matchups(self) -> tuple[Matchup, ...]:
-        if self.kind == "tournament":
+        if self.is_round_robin:
             return tuple(Matchup(pair) for pair in combinations(self.sides, 2))
         if self.x is None:
             return (Matchup(self.sides),)
@@ -158,6 +178,6 @@ class Experiment(Frozen):
             ends = dict.fromkeys(as_text(axis.values[end]) for end in (0, -1))
             return side.setting(axis.parameter, "…".join(ends)).label
 
-        if self.kind == "tournament":
+        if self.is_round_robin:
             return "Round robin: " + ", ".join(side.label for side in self.sides)
         return " v ".join(named(side, axis) for side, axis in self.sides_with_axes)

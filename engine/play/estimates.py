@@ -40,7 +40,7 @@ def _payoff(experiment: Experiment, matchups: Sequence[int], columns: Columns) -
     swing = differs * np.maximum(2 * np.sqrt(columns["squares"] / columns["count"]), 1)
     if experiment.until is not None and experiment.until.goal == "decided":
         return stopping.running_mean(_sums(columns), swing)
-    return intervals.mean(_sums(columns), swing)
+    return Estimate(*(part / experiment.scale for part in intervals.mean(_sums(columns), swing)))
 
 
 def headlines(

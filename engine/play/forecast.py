@@ -3,27 +3,38 @@
 import time
 from functools import lru_cache
 
-from engine.analysis.intervals import ALPHA, t_quantile
+from engine.analysis.stopping import FIRST_LOOK
 from engine.games import find_game
 from engine.model.experiment import Experiment
 from engine.play.chunk import Chunk, tallies_of
 from engine.play.estimates import headlines
+from engine.play.progress import Progress, duration_text
 from engine.play.runner import lanes_of, play_chunk, thread_count, warm_up
 
+# A matchup is decided at the latest when its whole interval, about ± 4 of these, fits the margin.
+STDERRS_IN_GOAL = {"precision": 2, "decided": 8}
 SAMPLED_LANES = 5
 SAMPLE_SECONDS = 0.002
 LONG_SAMPLE_SECONDS = 0.5
 
 
-def forecast_seconds(experiment: Experiment, threads: int | None = None) -> float:
+def forecast_seconds(
+    experiment: Experiment, threads: int | None = None, progress: Progress | None = None
+) -> float:
     """For a run until decided this is the most it can take."""
-    return _thread_seconds(experiment.model_dump_json()) / thread_count(threads)
+    threads = thread_count(threads)
+    warm_up(experiment, progress)
+    return _thread_seconds(experiment.model_dump_json()) / threads
+
+
+def forecast_text(experiment: Experiment, seconds: float) -> str:
+    open_ended = experiment.until is not None and experiment.until.goal == "decided"
+    return duration_text(seconds) + " at most" * open_ended
 
 
 @lru_cache(maxsize=256)
 def _thread_seconds(specification: str) -> float:
     experiment = Experiment.model_validate_json(specification)
-    warm_up(experiment)
     lanes = lanes_of(experiment)
     count = min(SAMPLED_LANES, len(lanes))
     sample = [lanes[(2 * index + 1) * len(lanes) // (2 * count)] for index in range(count)]
@@ -49,8 +60,9 @@ def _lane_seconds(experiment: Experiment, matchup: int) -> float:
             break
         deals *= 4
     needed: float = experiment.deals
-    if experiment.until is not None and experiment.until.goal == "precision" and deals > 1:
+    if (until := experiment.until) and deals > 1:
         tallies = tallies_of(find_game(experiment.game), [chunk])
-        half = headlines(experiment, tallies, [matchup])["stderr"][0] * t_quantile(deals, ALPHA / 2)
-        needed = min(needed, deals * (half / experiment.until.points) ** 2)
+        stderr = headlines(experiment, tallies, [matchup])["stderr"][0]
+        enough = deals * (STDERRS_IN_GOAL[until.goal] * stderr / until.points) ** 2
+        needed = min(needed, max(enough, FIRST_LOOK))
     return overhead + max(seconds - overhead, 0) * needed / deals

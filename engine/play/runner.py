@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
@@ -39,8 +40,7 @@ def _pool(threads: int) -> ThreadPoolExecutor:
 
 
 def play_chunk(experiment: Experiment, matchup: int, deals: range) -> Chunk:
-    kept_deals = -(-experiment.keep // experiment.rotations)
-    kept = range(deals.start, min(deals.stop, kept_deals))
+    kept = range(deals.start, min(deals.stop, experiment.kept_deals))
     seating = Seating(experiment, experiment.matchups[matchup].sides, deals, len(kept))
     seating.play()
     return Chunk.of_sheet(matchup, deals, seating.sheet["cells"], seating.kept)
@@ -54,13 +54,14 @@ def timed_chunk(experiment: Experiment, matchup: int, deals: range) -> tuple[Chu
 def warm_up(experiment: Experiment, progress: Progress | None = None) -> None:
     """Compile the game and build its strategies' tables, or load both, by playing no deals."""
     check_playable(experiment)
+    listener = progress and partial(setattr, progress, "detail")
     progress = progress or Progress()
     progress.stage = "compiling"
     ready: set[str] = set()
     for matchup in experiment.matchups:
         if not ready >= (sides := {side.identity for side in matchup.sides}):
             ready |= sides
-            with listening(partial(setattr, progress, "detail")):
+            with listening(listener) if listener else nullcontext():
                 seating = Seating(experiment, matchup.sides, range(0))
             progress.detail = ""
             seating.play()

@@ -14,6 +14,8 @@ from engine.model.parameters import pack
 
 def check_playable(experiment: Experiment) -> None:
     """Stored numbers always open, but only the code that made them can add to them."""
+    if experiment.imported:
+        raise InputError("These results were played elsewhere, so Knocklab cannot play them.")
     game = find_game(experiment.game)
     versions = [(game.title, experiment.game_version, game.version)]
     for side in experiment.sides:

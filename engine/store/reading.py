@@ -57,7 +57,7 @@ def with_tallies(
     connection: Connection, id: str, matchup: int | None, measures: Sequence[str] | None
 ) -> tuple[Entry, pd.DataFrame] | None:
     entry = find(connection, id)
-    return entry and (entry, tallies(connection, entry.number, matchup, measures))
+    return None if entry is None else (entry, tallies(connection, entry.number, matchup, measures))
 
 
 def missing(id: str) -> InputError:
@@ -113,3 +113,13 @@ def rounds(connection: Connection, number: int, matchup: int | None = None) -> p
         f"""SELECT matchup, deal, rotation, payoff, turns FROM stored_rounds
             WHERE {_rows_of(number, matchup)} ORDER BY matchup, deal, rotation"""
     ).df()
+
+
+def views(connection: Connection) -> dict[str, list[str]]:
+    """Each view's columns."""
+    rows = connection.execute(
+        """SELECT view_name, list(column_name ORDER BY column_index)
+           FROM duckdb_views() v JOIN duckdb_columns() ON table_oid = view_oid
+           WHERE NOT v.internal GROUP BY ALL ORDER BY ALL"""
+    ).fetchall()
+    return dict(rows)

@@ -34,7 +34,8 @@ def add_experiment(
         "SELECT coalesce(max(number), 0) + 1 FROM stored_experiments"
     ).fetchall()
     connection.execute(
-        "INSERT INTO stored_experiments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, false, ?, '', '', [])",
+        """INSERT INTO stored_experiments
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false, ?, '', '', [])""",
         [
             number,
             experiment.id,
@@ -45,6 +46,7 @@ def add_experiment(
             experiment.description,
             sorted({side.strategy for side in experiment.sides}),
             experiment.seed,
+            experiment.scale,
             created or datetime.now(UTC).replace(tzinfo=None, microsecond=0),
         ],
     )

@@ -37,7 +37,7 @@ GAME = Game(
     whole_game="game to {target}",
     showcase=Showcase(
         pair=("conservative", "conservative:knock=40"),
-        field=("conservative", "aggressive", "dynamic"),
+        field=("conservative", "aggressive", "dynamic", "marathoner"),
         swept="conservative",
         axis="knock=0:60:5",
         rounds=100_000,

@@ -11,6 +11,7 @@ CREATE TABLE stored_experiments (
     description VARCHAR NOT NULL,
     strategies VARCHAR[] NOT NULL,
     seed BIGINT NOT NULL,
+    scale BIGINT NOT NULL,  -- imported scores are summed in units of 1 / scale
     done BOOLEAN NOT NULL,
     created TIMESTAMP NOT NULL,
     title VARCHAR NOT NULL,
@@ -77,8 +78,8 @@ FROM stored_matchups m JOIN stored_experiments e ON e.number = m.experiment;
 CREATE VIEW measures AS
 SELECT e.id AS experiment, t.matchup, nullif(t.side, 5) AS side,
        m.strategies[t.side + 1] AS strategy, t.measure, t.bucket,
-       sum(t.count)::BIGINT AS count, sum(t.total)::BIGINT AS total,
-       sum(t.total) / sum(t.count) AS mean, sum(t.count) / any_value(m.rounds) AS share
+       sum(t.count)::BIGINT AS count, sum(t.count) / any_value(m.rounds) AS share,
+       sum(t.total) / any_value(if(t.measure = 'payoff', e.scale, 1)) / sum(t.count) AS mean
 FROM stored_tallies t
 JOIN stored_experiments e ON e.number = t.experiment
 JOIN stored_matchups m ON m.experiment = t.experiment AND m.matchup = t.matchup

@@ -1,5 +1,6 @@
 """The functions of `import knocklab`. docs/python.md shows them at work."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
@@ -7,14 +8,16 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 import pandas as pd
 
 from engine.games import find_game
-from engine.lab import catalogue, files
+from engine.lab import catalogue, exchange, files
 from engine.lab.lab import Lab, planned
 from engine.lab.result import LEARNED_TURNS, Result
 from engine.model.errors import unknown
+from engine.model.limits import MAX_UPLOAD_BYTES
 from engine.model.notes import Notes
 from engine.model.parameters import as_text
 from engine.model.request import Request
 from engine.play.table import Table
+from engine.store import sandbox
 
 Db: TypeAlias = str | Path | None
 # An experiment's id, or a frame that `match`, `sweep`, `run` or `show` returned.
@@ -90,6 +93,21 @@ def sweep(
     )
 
 
+def tournament(game: str, *strategies: str, **options: Unpack[Options]) -> pd.DataFrame:
+    """Play every pair on common deals. A row a matchup; `ranking` gives the standings."""
+    return _ask(options, game=game, strategies=strategies, tournament=True)
+
+
+def ranking(id: Stored, *, db: Db = None) -> pd.DataFrame:
+    """A tournament's standings, best first. Its cycles are in `attrs["cycles"]`."""
+    from engine.lab.ranking import ranking_of
+
+    found = ranking_of(Lab(db).result(_id(id), brief=True))
+    standings = found.standings.reset_index(drop=True)
+    standings.attrs["cycles"] = found.cycles
+    return standings
+
+
 def run(
     file: str | Path,
     *,
@@ -122,6 +140,39 @@ def show(id: Stored, *, db: Db = None) -> pd.DataFrame:
 def delete(id: Stored, *, db: Db = None) -> None:
     """Delete a stored experiment."""
     Lab(db).delete(_id(id))
+
+
+def annotate(
+    id: Stored,
+    *,
+    title: str | None = None,
+    notes: str | None = None,
+    tags: Sequence[str] | None = None,
+    db: Db = None,
+) -> None:
+    """Set a stored experiment's title, notes or tags. What is left out stays."""
+    Lab(db).annotate(_id(id), Notes.of(title=title, notes=notes, tags=tags))
+
+
+def export(id: Stored, out: str | Path, *, db: Db = None) -> None:
+    """Write a .html, .csv, .parquet, .toml or .zip."""
+    from dashboard import report
+
+    report.export(Lab(db), _id(id), Path(out))
+
+
+def import_file(file: str | Path, *, db: Db = None) -> pd.DataFrame:
+    """Restore a .zip bundle, or store a .csv of first, second and score as a tournament."""
+    data = files.read_bytes(Path(file), MAX_UPLOAD_BYTES)
+    return _frame(exchange.import_file(Lab(db), Path(file).name, data)[0])
+
+
+def sql(query: str, *, db: Db = None) -> pd.DataFrame:
+    """Ask the store's views. A query can only read, within the limits of `knocklab sql`."""
+    answer = sandbox.query(Lab(db).database, query)
+    if answer.cut_short:
+        warnings.warn(f"only the first {len(answer.rows):,} rows are returned", stacklevel=2)
+    return answer.frame
 
 
 def measure(id: Stored, name: str, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:

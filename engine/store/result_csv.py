@@ -1,0 +1,103 @@
+"""People's own results: a CSV of first, second and score, one row a round."""
+
+import re
+import tempfile
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pandas as pd
+
+from engine.model.errors import InputError, quoted
+
+COLUMNS = ("first", "second", "score")
+MAX_TITLE_LINES = 50
+_SEPARATORS = ",;\t|"
+_THOUSANDS = r"[+-]?[1-9]\d{{0,2}}[{}]\d{{3}}"
+
+
+def read_results(text: str) -> pd.DataFrame:
+    """Columns first, second and score, indexed by line number."""
+    lines = [
+        (number, line)
+        for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1)
+        if line.strip(f'{_SEPARATORS} "')
+    ]
+    header = next(
+        (at for at, (_, line) in enumerate(lines[:MAX_TITLE_LINES]) if _is_header(line)), None
+    )
+    if header is None:
+        raise InputError("No header found. The file needs the columns first, second and score.")
+    numbers, body = zip(*lines[header:], strict=True)
+    cells, separator = _cells(body, numbers)
+    names = cells.iloc[0].str.lower().tolist()
+    for column in COLUMNS:
+        if names.count(column) != 1:
+            raise InputError(f"Line {numbers[0]}: the header needs the column {column} once.")
+    unnamed = cells.iloc[1:, [at for at, name in enumerate(names) if not name]]
+    _refuse(
+        (unnamed != "").any(axis=1) & (names[-1] == ""),
+        cells.iloc[1:, -1],
+        "lies beyond the header's columns. With decimal commas, put semicolons between columns.",
+    )
+    rows = cells.iloc[1:, [names.index(column) for column in COLUMNS]].set_axis(COLUMNS, axis=1)
+    if rows.empty:
+        raise InputError("There are no rounds under the header.")
+    for column in COLUMNS:
+        _refuse(rows[column] == "", rows[column], f"is empty, where {column} belongs.")
+    return rows.assign(score=_numbers(rows["score"], separator))
+
+
+def _is_header(line: str) -> bool:
+    return {cell.strip(" \"'\xa0") for cell in re.split(f"[{_SEPARATORS}]", line.lower())} >= set(
+        COLUMNS
+    )
+
+
+def _cells(lines: tuple[str, ...], numbers: tuple[int, ...]) -> tuple[pd.DataFrame, str]:
+    """DuckDB finds the dialect. It reads a file, and the header's separator keeps it on track."""
+    separator = max(_SEPARATORS, key=lines[0].count)
+    with tempfile.TemporaryDirectory() as folder, duckdb.connect() as connection:
+        path = Path(folder) / "results.csv"
+        path.write_text("\n".join(lines) + "\n", "utf-8")
+        try:
+            cells = connection.execute(
+                """FROM read_csv(?, delim = ?, quote = '"', header = false, skip = 0, comment = '',
+                                 all_varchar = true, null_padding = true, sample_size = -1)""",
+                [str(path), separator],
+            ).df()
+        except duckdb.Error as error:
+            raise InputError(f"This cannot be read as CSV. {str(error).splitlines()[0]}") from None
+    if len(cells) != len(lines):
+        broken = next(
+            (n for n, line in zip(numbers, lines, strict=True) if line.count('"') % 2), "?"
+        )
+        raise InputError(
+            f"Line {broken}: a quoted cell runs on into the next line. Keep it on one."
+        )
+    cells.index = pd.Index(numbers)
+    return cells.fillna("").apply(lambda column: column.astype("str").str.strip()), separator
+
+
+def _refuse(faulty: pd.Series, texts: pd.Series, cause: str) -> None:
+    if faulty.any():
+        line = int(faulty.index[faulty.to_numpy().argmax()])
+        raise InputError(f"Line {line}: {quoted(texts[line]) if texts[line] else 'a cell'} {cause}")
+
+
+def _numbers(texts: pd.Series, separator: str) -> pd.Series:
+    plain = texts.str.replace("−", "-")
+    commas, points = plain.str.contains(",", regex=False), plain.str.contains(".", regex=False)
+    if points.any():
+        _refuse(
+            commas,
+            texts,
+            "has a comma among scores with points. Use one decimal mark, and no other.",
+        )
+    # 1,234 is a decimal among semicolons and 1.234 is one elsewhere; the other way round, who knows?
+    mark, marked = (".", points) if separator == ";" else (",", commas)
+    if plain[marked].str.fullmatch(_THOUSANDS.format(mark)).all():
+        _refuse(marked, texts, "may mean thousands or decimals. Leave out thousands separators.")
+    scores = pd.to_numeric(plain.str.replace(",", "."), errors="coerce").astype(float)
+    _refuse(pd.Series(~np.isfinite(scores), scores.index), texts, "is not a number.")
+    return scores
