@@ -1,6 +1,7 @@
 """Knocklab from Python. These names are the public API; `engine` and `dashboard` are private."""
 
 from engine.api import (
+    advise, study, tune,
     analyze,
     annotate,
     curve,
@@ -22,10 +23,23 @@ from engine.api import (
     table,
     tournament,
 )
-from engine.model.errors import InputError, KnocklabError, StoreError
+from engine.model.errors import InputError, KnocklabError, StoreError, StrategyError
+from engine.play.own import choice, integer, integers, load_strategies, real, strategy, switch
 from engine.play.table import Move, Table
 
 __all__ = [
+    "advise",
+    "study",
+    "tune",
+    "StrategyError",
+    "choice",
+    "integer",
+    "integers",
+    "load_strategies",
+    "real",
+    "strategy",
+    "switch",
+
     "InputError",
     "KnocklabError",
     "Move",

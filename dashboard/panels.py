@@ -1,9 +1,9 @@
 """What there is to show of a result, for a page and for a report alike. No Streamlit here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,12 @@ from engine.lab.result import Result
 from engine.model.experiment import Axis, Experiment, Side
 from engine.model.measures import Measure
 from engine.model.parameters import as_text
+from engine.model.study import Figure as Published
 
 if TYPE_CHECKING:
     from engine.lab.ranking import Ranking  # SciPy's solver is slow to load
 
+BAND_HELP = "The band is the 95% interval. An open point's interval includes zero."
 STANDINGS_HELP = (
     "★ Tied for best: the true best is among these 95 times in 100. The ranges of the ranks hold "
     "for all at once. A duplicated entry moves the score against the rest, but not the Nash mix "
@@ -57,11 +59,14 @@ def _sweep_picture(
     matchups = [experiment.matchups[index] for index in cells["matchup"]]
     columns = [as_text(value) for value in x.values if any(each.x == value for each in matchups)]
     x_title = _axis_title(x, first, "the player")
+    if y is not None and len(x.values) == 1 < len(y.values):
+        rows = [as_text(each.y) for each in matchups if each.y is not None]
+        y_title = _axis_title(y, second, "the opponent")
+        return sweep_curve(cells.assign(x=cells["y"]), rows, y_title, unit, None), BAND_HELP
     if y is None or experiment.together:
         if y is not None:
             x_title += f", with {_axis_title(y, second, 'the opponent')} in step"
-        caption = "The band is the 95% interval. An open point's interval includes zero."
-        return sweep_curve(cells, columns, x_title, unit, best), caption
+        return sweep_curve(cells, columns, x_title, unit, best), BAND_HELP
     rows = [as_text(value) for value in y.values if any(each.y == value for each in matchups)]
     titles = x_title, _axis_title(y, second, "the opponent"), unit
     return heatmap(cells, columns, rows, titles, best, roomy), _grid_caption(cells)
@@ -124,6 +129,30 @@ def tournament_panels(result: Result, ranking: "Ranking") -> list[Panel]:
         ),
         Panel("Payoff matrix", f"What a row wins from a column. {_grid_caption(cells)}", matrix),
     ]
+
+
+def main_panel(result: Result) -> Panel:
+    """The one picture that says most."""
+    if result.experiment.kind == "sweep":
+        return sweep_panel(result)
+    if result.experiment.kind == "match":
+        return matchup_panels(result, 0)[0]
+    from engine.lab.ranking import ranking_of
+
+    return tournament_panels(result, ranking_of(result))[0]
+
+
+def published_panels(result: Result, published: Mapping[tuple[Any, Any], Published]) -> list[Panel]:
+    """A published grid and ours, on one colour scale."""
+    ours, unit = result.matchups, f"{result.unit} a round"
+    cells = [published.get((each.x, each.y), Published.bare(np.nan)) for each in result.experiment.matchups]
+    theirs = ours.assign(**dict(zip(("mean", "low", "high"), np.array(cells).T, strict=True)))
+    reach = max(np.abs(table["mean"]).max() for table in (theirs, ours))
+    found = []
+    for title, table in {"Published": theirs, "Ours": ours}.items():
+        drawn, caption = _sweep_picture(result.experiment, table, unit, None, roomy=False)
+        found.append(Panel(title, caption, drawn.update_traces({"zmin": -reach, "zmax": reach}, 0)))
+    return found
 
 
 def curve_panel(result: Result, matchup: int) -> Panel:

@@ -8,15 +8,18 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 import pandas as pd
 
 from engine.games import find_game
-from engine.lab import catalogue, exchange, files
+from engine.lab import catalogue, exchange, files, studies
 from engine.lab.lab import Lab, planned
 from engine.lab.result import LEARNED_TURNS, Result
-from engine.model.errors import unknown
+from engine.model.errors import InputError, unknown
 from engine.model.limits import MAX_UPLOAD_BYTES
 from engine.model.notes import Notes
 from engine.model.parameters import as_text
 from engine.model.request import Request
-from engine.play.table import Table
+from engine.model.tuning import TuneRequest
+from engine.play import advice
+from engine.play.progress import Progress
+from engine.play.table import Table, whole_state
 from engine.store import sandbox
 
 Db: TypeAlias = str | Path | None
@@ -106,6 +109,74 @@ def ranking(id: Stored, *, db: Db = None) -> pd.DataFrame:
     standings = found.standings.reset_index(drop=True)
     standings.attrs["cycles"] = found.cycles
     return standings
+
+
+def tune(
+    game: str,
+    strategy: str | None = None,
+    *,
+    against: str | Sequence[str],
+    free: str | Sequence[str] = (),
+    trials: int | None = None,
+    rounds: int | None = None,
+    ladder: int | None = None,
+    players: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    db: Db = None,
+) -> pd.DataFrame:
+    """Search a strategy's parameters. A row a rung; `mean` is from fresh deals."""
+    given = dict(locals())
+    from engine.lab.tuning import Tuning
+
+    keys = {name: given[name] for name in TuneRequest.model_fields}
+    keys |= {name: [keys[name]] for name in ("against", "free") if isinstance(keys[name], str)}
+    tuning = Tuning(TuneRequest.of(**keys)).run(Lab(db, threads=threads), Progress())
+    rungs = pd.DataFrame([rung.as_json() for rung in tuning.rungs])
+    return rungs.assign(tournament=tuning.tournament.id if tuning.tournament else None)
+
+
+def study(
+    game: str | None = None,
+    *,
+    players: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    db: Db = None,
+) -> pd.DataFrame:
+    """Play a game's published claims again. A row a claim, with its verdict."""
+    found = catalogue.games_named(game)[0]
+    runs = studies.experiments(found, rules, players, seed)
+    results = studies.play(Lab(db, threads=threads), runs, Progress())
+    return studies.as_frame(studies.findings(found, results))
+
+
+def advise(
+    game: str,
+    position: Mapping[str, Any] | Table,
+    *,
+    opponent: str | None = None,
+    playing_on: str | None = None,
+    players: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    samples: int | None = None,
+    seed: int | None = None,
+) -> pd.DataFrame:
+    """Each legal action's expected payoff, best first, in a typed position or at a table."""
+    showcase = find_game(game).showcase
+    if isinstance(position, Table):
+        players, rules = position.experiment.rotations, position.experiment.rules
+    assumed = [playing_on or showcase.assumed_strategy, opponent or showcase.assumed_strategy]
+    experiment = planned(Request.of(game=game, strategies=assumed, players=players, rules=rules, seed=seed))
+    if not isinstance(position, Table):
+        state = advice.state_at(experiment, position)
+    elif position.experiment.game == experiment.game:
+        state = whole_state(position)
+    else:
+        raise InputError(f"That table plays {position.experiment.game}, not {game}.")
+    return advice.advise(experiment, state, showcase.samples if samples is None else samples)
 
 
 def run(

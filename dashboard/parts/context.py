@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from engine.lab.lab import Lab
+from engine.play.own import load_strategies
 from engine.store.database import default_path
 
 
@@ -21,3 +22,9 @@ def lab() -> Lab:
 
 def read_only() -> bool:
     return lab().database.read_only
+
+
+def load_own_strategies() -> None:
+    """On every redraw, so that an edit takes effect at once."""
+    for file in filter(None, os.environ.get("KNOCKLAB_STRATEGIES", "").split(os.pathsep)):
+        load_strategies(file)

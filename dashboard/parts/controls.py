@@ -23,10 +23,11 @@ from engine.model.parameters import (
     as_text,
     by_name,
     read_values,
+    stand_in,
     with_defaults,
 )
 from engine.model.request import DEFAULT_MARGIN, UNTIL_PATIENCE, Request
-from engine.model.text import axis_text, read_axis, read_side
+from engine.model.text import axis_text, read_axis, read_pairs, read_side
 
 LONGEST_SLIDER = 1000  # steps
 AXIS_STEPS = 10
@@ -95,17 +96,6 @@ def value_widget(parameter: Parameter, first: Value, key: str) -> Value:
     return parameter.read(given)
 
 
-def _stand_in(parameter: Parameter, rival_value: Value) -> Value:
-    """A first value for a parameter that takes over from its rival."""
-    if parameter.default is not None:
-        return parameter.default
-    number = rival_value[-1] if isinstance(rival_value, tuple) else rival_value
-    try:
-        return parameter.read(number)
-    except InputError:
-        return parameter.read(getattr(parameter, "low", 0))
-
-
 def folded(label: str, first: Held, key: str, widgets: Callable[[Held], Held], **more: Any) -> Held:
     """Widgets that exist only while their fold is open: hidden ones would slow every redraw."""
     fold, held = st.expander(label, key=key, on_change="rerun", **more), f"{key}-held"
@@ -133,7 +123,7 @@ def _parameter_widgets(
             if rival := known[name].rival:
                 pair = {each: each for each in known if each in (name, rival)}
                 if toggle_between("Set by", pair, name, f"{key}-by-{min(pair)}") == rival:
-                    name, value = rival, first.get(rival, _stand_in(known[rival], value))
+                    name, value = rival, first.get(rival, stand_in(known[rival], value))
             values[name] = value if name in leading else widget(name, value)
         return values
 
@@ -240,6 +230,26 @@ def pick_rules(game: Game, first: dict[str, Any], key: str) -> dict[str, Value]:
     return {r.name: values[r.name] for r in game.rules if values[r.name] != r.default}
 
 
+def pick_table(visit: Visit, game: Game) -> tuple[int, dict[str, Value]]:
+    """The number of players and the house rules, for a page whose link is no experiment."""
+    try:
+        rules = read_values(game.rules, read_pairs(visit.query.get("rule", [])), "rule")
+    except InputError as error:
+        raise broken_link(error) from None
+    players = int(visit.option("players", [str(count) for count in game.sides]))
+    return pick_players(game, players, visit.key("players")), pick_rules(game, rules, visit.key("rules"))
+
+
+def pick_count(label: str, first: int, key: str, most: int = 10**9) -> int:
+    steps = (step * 10**power for power in range(1, 10) for step in (1, 3))
+    counts = sorted({first, *(count for count in steps if count <= most)})
+    return int(st.select_slider(label, counts, first, "{:,}".format, key))
+
+
+def pick_seed(first: int, key: str) -> int:
+    return st.number_input("Seed", 0, MAX_SEED, first, key=key, help="Another seed gives other deals.")
+
+
 def pick_length(game: Game, first: Request, key: str, *, goals: bool = True) -> dict[str, Any]:
     """The keys of a request that say how long to play, and on which deals."""
     modes = {"rounds": "A number of rounds"}
@@ -267,16 +277,9 @@ def pick_length(game: Game, first: Request, key: str, *, goals: bool = True) -> 
             key=f"{key}-margin",
             **points,
         )
-    keys["games" if mode == "games" else "rounds"] = st.select_slider(
-        {"rounds": "Rounds a matchup", "games": "Games a matchup"}.get(mode, "Rounds at most"),
-        sorted({count, *(step * 10**power for power in range(1, 9) for step in (1, 3)), 10**9}),
-        count,
-        "{:,}".format,
-        f"{key}-{mode}",
-    )
-    keys["seed"] = st.number_input(
-        "Seed", 0, MAX_SEED, first.seed, key=f"{key}-seed", help="Another seed gives other deals."
-    )
+    label = {"rounds": "Rounds a matchup", "games": "Games a matchup"}.get(mode, "Rounds at most")
+    keys["games" if mode == "games" else "rounds"] = pick_count(label, count, f"{key}-{mode}")
+    keys["seed"] = pick_seed(first.seed, f"{key}-seed")
     return keys
 
 

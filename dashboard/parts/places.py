@@ -16,6 +16,17 @@ PLACES = {
     "tournament": ("Tournament", "trophy"),
     "experiments": ("Experiments", "folder_open"),
     "sql": ("SQL", "database"),
+    "tune": ("Tune", "tune"),
+    "study": ("Study", "fact_check"),
+    "play": ("Play", "playing_cards"),
+    "advisor": ("Advisor", "lightbulb"),
+}
+
+# The menu. A page that is in no group stands in the bar itself.
+GROUPS = {
+    "Research": ("tournament", "tune", "study", "theory"),
+    "At the table": ("replay", "play", "advisor"),
+    "Stored": ("experiments", "sql"),
 }
 
 # Where an experiment of each kind opens.
@@ -31,3 +42,10 @@ def page(name: str) -> Any:
         url_path=name,
         default=name == LANDING,
     )
+
+
+def navigation() -> dict[str, list[Any]]:
+    menu: dict[str, list[Any]] = {group: [] for group in ("", *GROUPS)}
+    for name in PLACES:
+        menu[next((group for group in GROUPS if name in GROUPS[group]), "")].append(page(name))
+    return menu

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.cli import exchange, games, playing, serve, stored
+from engine.cli import exchange, games, playing, research, serve, stored
 
 app = typer.Typer(
     help="A lab for game strategy. With no command it opens the dashboard.",
@@ -21,6 +21,8 @@ for command in (
     playing.tournament,
     playing.run,
     playing.resume,
+    research.tune,
+    research.study,
     stored.list_,
     stored.show,
     stored.delete,

@@ -37,3 +37,17 @@ Tags = Annotated[list[str] | None, Option("--tag", help="A tag to store with it.
 Threads = Annotated[int | None, Option(help="Threads to play on (all cores).")]
 Db = Annotated[Path | None, Option(help="The store (KNOCKLAB_DB, or a file in your data folder).")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def _load(files: list[Path] | None) -> list[Path] | None:
+    for file in files or []:
+        from engine.play.own import load_strategies
+
+        load_strategies(file)
+    return files
+
+
+Own = Annotated[
+    list[Path] | None,
+    Option("--strategies", metavar="FILE", callback=_load, help="A Python file with your own strategies."),
+]

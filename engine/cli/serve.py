@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from engine.cli.options import Db, Threads
+from engine.cli.options import Db, Own, Threads
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 SERVER_START_SECONDS = 0.3
@@ -62,11 +62,14 @@ def serve(
         bool, Option("--read-only", help="Visitors can browse, but change and start nothing.")
     ] = False,
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
+    own: Own = None,
     threads: Threads = None,
     db: Db = None,
 ) -> None:
     """Open the dashboard."""
-    for name, value in {"DB": db, "THREADS": threads, "READ_ONLY": read_only or None}.items():
+    files = os.pathsep.join(str(file.resolve()) for file in own or []) or None
+    handed_on = {"DB": db, "THREADS": threads, "READ_ONLY": read_only or None, "STRATEGIES": files}
+    for name, value in handed_on.items():
         if value is not None:
             os.environ[f"KNOCKLAB_{name}"] = str(value)
     script = find_spec("streamlit_app")

@@ -25,7 +25,7 @@ def list_(db: o.Db = None, json: o.Json = False) -> None:
         print_table(shown, table[shown].itertuples(index=False))
 
 
-def show(id: o.Id, db: o.Db = None, json: o.Json = False) -> None:
+def show(id: o.Id, own: o.Own = None, db: o.Db = None, json: o.Json = False) -> None:
     """Show a stored experiment."""
     from engine.cli.printing import print_result
     from engine.lab.lab import Lab
@@ -58,7 +58,7 @@ def annotate(
     from engine.model.notes import Notes
 
     Lab(db).annotate(id, Notes.of(title=title, notes=notes, tags=tags))
-    show(id, db, json)
+    show(id, db=db, json=json)
 
 
 def learn(

@@ -43,7 +43,7 @@ from engine.kernel.records import (
 from engine.kernel.sheet import close_group, note, note_for_table
 from engine.kernel.streams import CHANCE, fork, restart
 
-Loop = Callable[[Array, Array, Array, Any], int]
+Loop = Callable[[Array, Array, Array, Array, Any], int]
 
 
 @inline
@@ -85,8 +85,11 @@ def bind(game: Any) -> Loop:
     """The loop for one game. It closes over the module alone, which Numba's cache can key on."""
     has_oracles = hasattr(game, "choose_openly")
 
-    def play(tables: Array, sheets: Array, kept: Array, kit: Any) -> int:
-        """Play on to the last deal or a pause, or return the outside seat that has to act."""
+    def play(tables: Array, sheets: Array, kept: Array, worlds: Array, kit: Any) -> int:
+        """Play on to the last deal or a pause, or return the outside seat that has to act.
+
+        With `worlds`, deal n is state n of them, played out once after the table's opening action.
+        """
         table, sheet = tables[0], sheets[0]
         state = table.state
         while table.deal < table.end_deal:
@@ -99,7 +102,10 @@ def bind(game: Any) -> Loop:
                     table.state = table.dealt
                 else:
                     _shuffle(table)
-                    game.deal(state, table.chance)
+                    if len(worlds):
+                        table.state, table.answer = worlds[table.deal], table.opening
+                    else:
+                        game.deal(state, table.chance)
                     table.dealt = state
                 _restart_streams(table)
                 table.stage = IN_ROUND
@@ -111,10 +117,10 @@ def bind(game: Any) -> Loop:
                 side = table.side_at[seat]
                 view = game.observe(state, seat)
                 action = OWN_CHOICE
-                if table.outside >> side & 1:
-                    if table.answer == UNANSWERED:
-                        return int(seat)
+                if table.answer != UNANSWERED:
                     action, table.answer = table.answer, UNANSWERED
+                elif table.outside >> side & 1:
+                    return int(seat)
                 if action == OWN_CHOICE:
                     params, stream = table.params[side], table.streams[seat]
                     if has_oracles and table.oracles >> side & 1:
@@ -148,6 +154,9 @@ def bind(game: Any) -> Loop:
                 for seat in range(table.sides):
                     note(sheet, seat, GAME_WON, int(game.won_game(state, seat)))
             table.stage = NEW_GAME
+            if len(worlds):
+                table.deal += 1
+                continue
             table.rotation += 1
             if table.rotation == table.sides:
                 close_group(sheet, table.deal, table.sides)

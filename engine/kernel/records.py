@@ -85,5 +85,6 @@ def table_record(game: Any) -> np.dtype[Any]:
         round=np.int64,
         stage=np.int64,
         answer=np.int64,
+        opening=np.int64,  # the first action in each of some imagined worlds
         last_action=np.int64,
     )

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
+from engine.games import find_game
 from engine.model.errors import InputError
 from engine.model.experiment import pairs_text
 from engine.model.limits import MAX_LINK_LENGTH
@@ -49,9 +50,22 @@ def command_of(request: Request) -> str:
     name = "tournament" if flags.pop("tournament", None) else "sweep" if request.x else "match"
     if name == "sweep" and len(strategies) > 2 and len(set(strategies[1:])) == 1:
         strategies, flags["players"] = strategies[:2], str(len(strategies))
-    words = ["knocklab", name, flags.pop("game"), *strategies]
+    game, files = flags.pop("game"), own_files(request.game, strategies)
+    keys = {**flags, "together": request.together, "rule": pairs_text(request.rules)}
+    return flags_text([name, game, *strategies], **keys, strategies=files)
+
+
+def flags_text(words: Sequence[str], /, **flags: object) -> str:
+    """A command. A list repeats its flag, True is a flag alone, and None and False are left out."""
+    line = ["knocklab", *words]
     for key, value in flags.items():
-        words += ["--together"] if key == "together" else [f"--{key}", value]
-    for rule in pairs_text(request.rules):
-        words += ["--rule", rule]
-    return shlex.join(words)
+        for item in value if isinstance(value, list | tuple) else [value]:
+            if item is not None and item is not False:
+                line += [f"--{key}"] if item is True else [f"--{key}", str(item)]
+    return shlex.join(line)
+
+
+def own_files(game: str, texts: Sequence[str]) -> list[str]:
+    """The names of the files that hold those of these strategies that are a user's own."""
+    found = (find_game(game).strategy(text.partition(":")[0]).own for text in texts)
+    return list(dict.fromkeys(own.file.name for own in found if own))

@@ -21,6 +21,14 @@ class StoreError(KnocklabError):
     """The store cannot be opened or written."""
 
 
+class StrategyError(KnocklabError):
+    """A strategy in Python raised an exception or took an illegal action."""
+
+    def __init__(self, message: str, deal: int = 0) -> None:
+        super().__init__(message)
+        self.deal = deal
+
+
 def quoted(text: object) -> str:
     """A user's text for a message, cut short when it is long."""
     shown = repr(text)

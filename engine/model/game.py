@@ -3,11 +3,25 @@
 import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from engine.model.errors import look_up
+from engine.model.experiment import Side
 from engine.model.measures import COMMON, Measure
 from engine.model.parameters import Parameter, Values
+
+
+@dataclass(frozen=True)
+class Own:
+    """A user's strategy in Python."""
+
+    code: Any  # a function or a class
+    hooks: tuple[str, ...]  # the decisions that it takes
+    base: Side  # takes the others
+    file: Path
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +32,7 @@ class Strategy:
     version: str  # changes when its play does
     parameters: tuple[Parameter, ...] = ()
     oracle: bool = False
+    own: Own | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +57,13 @@ class Showcase:
     swept: str
     axis: str
     rounds: int  # about a tenth of a second of play
+    replier: str = ""  # whose first parameter a best reply searches; `swept` without it
+    assumed: str = ""  # a quick strategy for advice and as a base; the pair's first without it
+    samples: int = 100  # guesses behind a piece of advice: about a second's worth at most
+
+    @property
+    def assumed_strategy(self) -> str:
+        return self.assumed or self.pair[0]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -72,7 +94,16 @@ class Game:
         """The module that the play loop binds. Only playing loads Numba."""
         return importlib.import_module(f"{self.package}.compiled")
 
+    def optional(self, name: str) -> Any:
+        """The game's module `claims` or `steering`, or None if it has none."""
+        return _module_if_any(f"{self.package}.{name}")
+
     @property
     def notation(self) -> Any:
         """The module with `action_name`, `read_action`, `readable_view` and `analyze`."""
         return importlib.import_module(f"{self.package}.notation")
+
+
+@cache
+def _module_if_any(name: str) -> Any:
+    return importlib.import_module(name) if find_spec(name) else None

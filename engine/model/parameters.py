@@ -174,6 +174,17 @@ class IntegerList(Parameter):
         target[self.name][: len(value)] = value
 
 
+def stand_in(parameter: Parameter, rival_value: Value) -> Value:
+    """A first value for a parameter that takes over from its rival."""
+    if parameter.default is not None:
+        return parameter.default
+    number = rival_value[-1] if isinstance(rival_value, tuple) else rival_value
+    try:
+        return parameter.read(number)
+    except InputError:
+        return parameter.read(getattr(parameter, "low", 0))
+
+
 def by_name(parameters: Iterable[Parameter]) -> dict[str, Parameter]:
     return {parameter.name: parameter for parameter in parameters}
 

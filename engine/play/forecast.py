@@ -5,11 +5,13 @@ from functools import lru_cache
 
 from engine.analysis.stopping import FIRST_LOOK
 from engine.games import find_game
+from engine.model.errors import StrategyError
 from engine.model.experiment import Experiment
 from engine.play.chunk import Chunk, tallies_of
 from engine.play.estimates import headlines
 from engine.play.progress import Progress, duration_text
 from engine.play.runner import lanes_of, play_chunk, thread_count, warm_up
+from engine.play.seating import plays_python
 
 # A matchup is decided at the latest when its whole interval, about ± 4 of these, fits the margin.
 STDERRS_IN_GOAL = {"precision": 2, "decided": 8}
@@ -24,7 +26,10 @@ def forecast_seconds(
     """For a run until decided this is the most it can take."""
     threads = thread_count(threads)
     warm_up(experiment, progress)
-    return _thread_seconds(experiment.model_dump_json()) / threads
+    try:
+        return _thread_seconds(experiment.model_dump_json()) / (1 if plays_python(experiment) else threads)
+    except StrategyError:
+        return 0  # the run itself meets the fault as soon, and keeps what came before
 
 
 def forecast_text(experiment: Experiment, seconds: float) -> str:

@@ -39,7 +39,7 @@ class Job:
         return self._ended.wait(seconds)
 
     def cancel(self) -> None:
-        self.progress.cancelled = True
+        self.progress.cancel()
 
     def result(self) -> Any:
         self.wait()

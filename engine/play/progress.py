@@ -1,7 +1,9 @@
 """How far some work has come. The worker writes it, and anyone may read it or cancel."""
 
 import time
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from threading import Event
 from typing import Literal
 
 
@@ -10,7 +12,8 @@ class Progress:
     stage: Literal["starting", "waiting", "compiling", "playing"] = "starting"
     done: int = 0
     total: int = 0
-    cancelled: bool = False
+    _stop: Event = field(default_factory=Event)
+    _part: "Progress | None" = None  # of several runs, the one that is going
     detail: str = ""  # of slow set-up, in its own words
     _began: tuple[float, int] = (0.0, 0)
 
@@ -18,22 +21,47 @@ class Progress:
         self.done, self.total, self._began = done, total, (time.monotonic(), done)
         self.stage = "playing"
 
+    def cancel(self) -> None:
+        self._stop.set()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._stop.is_set()
+
+    def aside(self) -> "Progress":
+        """For a lesser run, which Cancel stops too."""
+        return Progress(_stop=self._stop)
+
+    def parts(self, count: int) -> Iterator["Progress"]:
+        """One for each of several runs, until it is cancelled."""
+        self.begin(0, count)
+        while self.done < count and not self.cancelled:
+            self._part = self.aside()
+            yield self._part
+            self._part, self.done = None, self.done + 1
+
+    @property
+    def _reached(self) -> float:
+        return self.done + (part.share if (part := self._part) else 0)
+
     @property
     def share(self) -> float:
-        return min(self.done / self.total, 1.0) if self.total else 0.0
+        return min(self._reached / self.total, 1.0) if self.total else 0.0
 
     @property
     def seconds_left(self) -> float | None:
         began, done_before = self._began
         elapsed = time.monotonic() - began
-        if self.done == done_before or elapsed < 0.3:
+        if (reached := self._reached) == done_before or elapsed < 0.3:
             return None
-        return elapsed * (self.total - self.done) / (self.done - done_before)
+        return elapsed * (self.total - reached) / (reached - done_before)
 
     @property
     def text(self) -> str:
         if self.cancelled:
             return "Stopping"
+        if (part := self._part) and part.stage in ("waiting", "compiling"):
+            return part.text
         if self.stage == "compiling" and self.detail:
             return self.detail
         if self.stage == "playing" and (left := self.seconds_left) is not None:

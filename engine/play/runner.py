@@ -11,12 +11,12 @@ from functools import cache, partial
 
 from engine.analysis.stopping import next_look
 from engine.kernel.status import listening
-from engine.model.errors import InputError
+from engine.model.errors import InputError, StrategyError
 from engine.model.experiment import Experiment
 from engine.model.limits import MAX_THREADS
 from engine.play.chunk import Chunk
 from engine.play.progress import Progress
-from engine.play.seating import Seating, check_playable
+from engine.play.seating import Seating, check_playable, plays_python
 
 # Sums are exact, so chunks can be sized by the clock without moving any result. Short ones let
 # Cancel act at once and let a quick run slip in beside a long one.
@@ -35,7 +35,7 @@ def thread_count(threads: int | None) -> int:
 
 
 @cache
-def _pool(threads: int) -> ThreadPoolExecutor:
+def pool(threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, thread_name_prefix="knocklab")
 
 
@@ -114,7 +114,8 @@ class Runner:
     ) -> None:
         """`is_settled` judges a matchup on all the chunks that were yielded so far."""
         self._experiment, self._is_settled = experiment, is_settled
-        self._threads, self._progress = threads, progress
+        # Strategies in Python hold the GIL, and threads that fight over it are slower than one.
+        self._threads, self._progress = 1 if plays_python(experiment) else threads, progress
         self._open = lanes_of(experiment)
         for lane in self._open:
             lane.sent = lane.received = stored_deals[lane.same[0]]
@@ -142,6 +143,11 @@ class Runner:
                     wait(busy, timeout=0.1, return_when=FIRST_COMPLETED)
                 while flying and flying[0][1].done():
                     lane, future = flying.popleft()
+                    if isinstance(fault := future.exception(), StrategyError) and (
+                        fine := range(lane.received, fault.deal)
+                    ):
+                        # The deals before the fault are kept.
+                        yield lane.copies(play_chunk(self._experiment, lane.same[0], fine))
                     chunk, seconds = future.result()
                     yield lane.copies(chunk)
                     lane.receive(chunk, seconds)
@@ -166,7 +172,7 @@ class Runner:
             size = min(size, -(-self._experiment.deals // (2 * self._threads)))
         deals = range(lane.sent, min(lane.sent + size, lane.goal))
         lane.sent = deals.stop
-        return _pool(self._threads).submit(timed_chunk, self._experiment, lane.same[0], deals)
+        return pool(self._threads).submit(timed_chunk, self._experiment, lane.same[0], deals)
 
     def _move_goal(self, lane: Lane) -> None:
         experiment, deals = self._experiment, lane.received

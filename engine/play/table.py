@@ -38,10 +38,8 @@ class Table:
                 raise InputError(f"There is no {name} {number}: they run from 0 to {end - 1}.")
         sides = experiment.matchup(matchup).sides
         self._seating = Seating(experiment, sides, range(deal, deal + 1))
-        self._game = self._seating.game
-        self._table["rotation"] = self._table["first_rotation"] = rotation
-        self._table["outside"] = (1 << len(sides)) - 1
-        self._table["pause_after_round"] = True
+        self.experiment, self._game = experiment, self._seating.game
+        self._seating.go_stepwise(rotation)
         self._seat = self._seating.play()
         self._before = whole_state(self)
         self.moves: list[Move] = []

@@ -28,8 +28,7 @@ def planned_table(game, table, **keys):
 def stepped(spec, deals):
     """Yields (seating, seat) before every decision, and (seating, NOBODY) after every round."""
     seating = Seating(spec, spec.sides, range(deals))
-    seating.table["outside"] = (1 << len(spec.sides)) - 1
-    seating.table["pause_after_round"] = True
+    seating.go_stepwise(rotation=0)
     seat = seating.play()
     while seating.table["deal"] < deals:
         yield seating, seat

@@ -41,5 +41,7 @@ GAME = Game(
         swept="conservative",
         axis="knock=0:60:5",
         rounds=100_000,
+        replier="dynamic",
+        samples=10_000,
     ),
 )

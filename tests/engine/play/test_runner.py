@@ -37,7 +37,8 @@ def test_rounds_are_rounded_up_to_whole_deals():
 
 
 def test_a_run_cancelled_before_it_began_is_empty(lab):
-    result = lab.try_out(experiment("dynamic", "random"), Progress(cancelled=True))
+    (progress := Progress()).cancel()
+    result = lab.try_out(experiment("dynamic", "random"), progress)
     assert (result.status, result.matchups["rounds"][0]) == ("interrupted", 0)
 
 

@@ -1,0 +1,101 @@
+"""Commands that play many experiments to answer one question."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from engine.cli import options as o
+
+
+def study(
+    game: Annotated[str | None, Argument(metavar="[GAME]", help="The first game's without it.")] = None,
+    players: o.Players = None,
+    seed: o.Seed = None,
+    rules: o.Rules = None,
+    threads: o.Threads = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Play the published claims about a game again, and judge each."""
+    from engine.cli.printing import print_json, print_table
+    from engine.cli.watching import INTERRUPTED, follow
+    from engine.lab import studies
+    from engine.lab.catalogue import games_named
+    from engine.lab.lab import Lab
+    from engine.lab.result import records
+    from engine.model.text import read_pairs
+    from engine.play.jobs import Job
+
+    found = games_named(game)[0]
+    runs, lab = studies.experiments(found, read_pairs(rules or []), players, seed), Lab(db, threads=threads)
+    results = follow(Job("", "", lambda progress: studies.play(lab, runs, progress)))
+    findings, done = studies.findings(found, results), len(results) == len(runs)
+    credit = studies.study_of(found).credit
+    if json:
+        status = "done" if done else "interrupted"
+        claims = records(studies.as_frame(findings))
+        print_json({"status": status, "game": found.name, "credit": credit, "claims": claims})
+    else:
+        print(f"{credit}\n{studies.tally_text(findings)}\n")
+        print_table(
+            ["claim", "published", "ours", "verdict", "experiment"],
+            (
+                [
+                    each.claim.text,
+                    *map(studies.figure_text, (each.claim.published, each.ours)),
+                    each.verdict,
+                    " ".join(result.id for result in each.results),
+                ]
+                for each in findings
+            ),
+        )
+    if not done:
+        raise typer.Exit(INTERRUPTED)
+
+
+def tune(
+    game: o.GameName,
+    against: Annotated[list[str], Option(metavar="STRATEGY", help="The opponent. Repeat it for a field.")],
+    strategy: Annotated[
+        str | None,
+        Argument(metavar="[STRATEGY]", help="Where to start. Without it: find the best reply."),
+    ] = None,
+    free: Annotated[
+        list[str] | None,
+        Option(metavar="KEY[=VALUES]", help="A parameter to search (the first). May be repeated."),
+    ] = None,
+    trials: Annotated[int | None, Option(help="Strategies to try (200).")] = None,
+    rounds: Annotated[int | None, Option(help="Rounds of a trial. Fresh deals get ten times that.")] = None,
+    ladder: Annotated[int | None, Option(help="Reply to each reply, for this many rungs.")] = None,
+    players: o.Players = None,
+    seed: o.Seed = None,
+    rules: o.Rules = None,
+    own: o.Own = None,
+    threads: o.Threads = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Search a strategy's parameters, and measure the winner on fresh deals."""
+    given = dict(locals())
+    from engine.cli.printing import print_frame, print_json
+    from engine.cli.watching import INTERRUPTED, follow
+    from engine.lab.lab import Lab
+    from engine.lab.ranking import ranking_of
+    from engine.lab.tuning import Tuning
+    from engine.model.text import read_pairs
+    from engine.model.tuning import TuneRequest
+    from engine.play.jobs import Job
+
+    keys = {name: given[name] for name in TuneRequest.model_fields}
+    tuning = Tuning(TuneRequest.of(**{**keys, "rules": read_pairs(rules or [])}))
+    follow(Job("", "", lambda progress: tuning.run(Lab(db, threads=threads), progress)))
+    if json:
+        print_json(tuning.as_json())
+    else:
+        for rung in (rung for rung in tuning.rungs if rung.trials):
+            print(tuning.verdict(rung), tuning.exploitability(rung), sep="\n", end="\n\n")
+        if tuning.tournament is not None:
+            print_frame(ranking_of(tuning.tournament).readable)
+    if not tuning.done:
+        raise typer.Exit(INTERRUPTED)
