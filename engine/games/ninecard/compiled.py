@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.games.ninecard import measures
 from engine.games.ninecard.decisions import decide
+from engine.games.ninecard.imagining import imagine
 from engine.games.ninecard.options import DECISIONS, MAX_TURNS
 from engine.games.ninecard.rules import (
     RULES,
@@ -35,6 +36,7 @@ __all__ = [
     "apply",
     "deal",
     "game_over",
+    "imagine",
     "legal",
     "observe",
     "payoff",

@@ -5,6 +5,7 @@ from engine.kernel.bits import count
 from engine.kernel.jit import inline, kernel
 
 DECK = Deck("A23456789TJQK")
+ALL_CARDS = DECK.all
 ONE_SUIT = 0x1FFF
 TEN_POINTERS = 0x1E00 * EVERY_SUIT
 
@@ -57,6 +58,16 @@ def with_company(cards: int) -> int:
     both, either = cards & cards >> 32, cards | cards >> 32
     paired = (both | both >> 16 | either & either >> 16) & ONE_SUIT
     return cards & (paired * EVERY_SUIT | cards << 1 | cards >> 1)
+
+
+@inline
+def outs(cards: int) -> int:
+    """The other cards that would lie in a set or run with these."""
+    both, either = cards & cards >> 32, cards | cards >> 32
+    paired = (both | both >> 16 | either & either >> 16) & ONE_SUIT
+    above, below = cards << 1, cards >> 1
+    in_a_run = above & cards << 2 | above & below | below & cards >> 2
+    return (paired * EVERY_SUIT | in_a_run) & ALL_CARDS & ~cards
 
 
 @kernel

@@ -6,9 +6,12 @@ from typing import Any
 
 from engine.games.cards import EVERY_SUIT, members
 from engine.games.ninecard.melds import DECK, best_runs, deadwood, in_sets, ranks_of
+from engine.games.ninecard.positions import read_position
 from engine.games.ninecard.rules import DRAW_PILE, DRAW_STOCK, KNOCK
 from engine.kernel.records import NOBODY, Record
 from engine.model.errors import InputError
+
+__all__ = ["action_name", "analyze", "read_action", "read_position", "readable_view"]
 
 MAX_HAND = 11  # ten cards and a draw
 _WORDS = {DRAW_STOCK: "stock", DRAW_PILE: "pile", KNOCK: "knock"}

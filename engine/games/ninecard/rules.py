@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.games.cards import members
-from engine.games.ninecard.melds import DECK, deadwood
+from engine.games.ninecard.melds import ALL_CARDS, deadwood
 from engine.games.ninecard.options import HOUSE_RULES, MAX_TURNS
 from engine.kernel.bits import lowest
 from engine.kernel.jit import inline
@@ -14,7 +14,7 @@ from engine.model.parameters import record_of
 # An action below these discards that card.
 DRAW_STOCK, DRAW_PILE, KNOCK = 64, 65, 66
 
-_NEW_DECK = np.array(members(DECK.all), np.uint8)
+_NEW_DECK = np.array(members(ALL_CARDS), np.uint8)
 
 RULES = record_of(HOUSE_RULES)
 
@@ -26,6 +26,7 @@ VIEW = record(
     target=np.int64,
     totals=(np.int64, MAX_SEATS),  # before this round
     taken=(np.int64, MAX_SEATS),  # cards that a player took from the pile and still holds
+    discarded=(np.int64, MAX_SEATS),  # by each player, wherever those cards are now
     pile=np.int64,
     top=np.int64,  # the pile's top card as a set, which is empty if none can be taken
     stock_dealt=np.int64,
@@ -100,7 +101,8 @@ def deal(state: Record, chance: Record) -> None:
         state.hands[seat] = hand
         state.deadwood[seat] = state.dealt_deadwood[seat] = deadwood(hand)
         seen.totals[seat] += state.payoffs[seat]
-        seen.taken[seat] = state.own_turns[seat] = state.payoffs[seat] = 0
+        seen.taken[seat] = seen.discarded[seat] = 0
+        state.own_turns[seat] = state.payoffs[seat] = 0
     seen.pile = seen.top = _draw_from_stock(state) if state.upcard else 0
     seen.stock_dealt = seen.stock_left
     seen.table_turn = 1
@@ -127,6 +129,15 @@ def observe(state: Record, seat: int) -> Record:
 @inline
 def may_knock(view: Record) -> bool:
     return bool(view.knocker == NOBODY and view.knocking)
+
+
+@inline
+def unseen_by(view: Record) -> int:
+    """The cards that may be in the stock or hidden in another hand."""
+    known = view.hand | view.pile
+    for seat in range(view.players):
+        known |= view.taken[seat]
+    return int(ALL_CARDS & ~known)
 
 
 @inline
@@ -194,6 +205,7 @@ def apply(state: Record, action: int) -> None:
         state.hands[seat] = hand
         state.deadwood[seat] = deadwood(hand)
         seen.taken[seat] &= ~card
+        seen.discarded[seat] |= card
         seen.pile |= card
         seen.top = card
         seen.has_drawn = False
