@@ -145,7 +145,10 @@ def main_panel(result: Result) -> Panel:
 def published_panels(result: Result, published: Mapping[tuple[Any, Any], Published]) -> list[Panel]:
     """A published grid and ours, on one colour scale."""
     ours, unit = result.matchups, f"{result.unit} a round"
-    cells = [published.get((each.x, each.y), Published.bare(np.nan)) for each in result.experiment.matchups]
+    cells = [
+        published.get((each.x, each.y), Published.bare(np.nan))
+        for each in result.experiment.matchups
+    ]
     theirs = ours.assign(**dict(zip(("mean", "low", "high"), np.array(cells).T, strict=True)))
     reach = max(np.abs(table["mean"]).max() for table in (theirs, ours))
     found = []

@@ -169,7 +169,9 @@ def advise(
     if isinstance(position, Table):
         players, rules = position.experiment.rotations, position.experiment.rules
     assumed = [playing_on or showcase.assumed_strategy, opponent or showcase.assumed_strategy]
-    experiment = planned(Request.of(game=game, strategies=assumed, players=players, rules=rules, seed=seed))
+    experiment = planned(
+        Request.of(game=game, strategies=assumed, players=players, rules=rules, seed=seed)
+    )
     if not isinstance(position, Table):
         state = advice.state_at(experiment, position)
     elif position.experiment.game == experiment.game:

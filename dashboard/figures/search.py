@@ -13,7 +13,15 @@ def search_path(trials: pd.DataFrame, fresh: pd.DataFrame, unit: str) -> Figure:
     def points(rows: pd.DataFrame, first: int, name: str, **style: object) -> Figure:
         texts = [f"{inert(text)}<br>{signed(*rest)}" for text, *rest in rows.to_numpy()]
         x = list(range(first, first + len(rows)))
-        return go.Scatter(x=x, y=rows["mean"].tolist(), mode="markers", name=name, hovertext=texts, hoverinfo="text", **style)
+        return go.Scatter(
+            x=x,
+            y=rows["mean"].tolist(),
+            mode="markers",
+            name=name,
+            hovertext=texts,
+            hoverinfo="text",
+            **style,
+        )
 
     record = trials["mean"].cummax().tolist()
     traces = [
@@ -38,4 +46,6 @@ def search_path(trials: pd.DataFrame, fresh: pd.DataFrame, unit: str) -> Figure:
     low = min([trials["mean"].quantile(0.15), trials["mean"].iloc[0], *fresh["low"]])
     high = max([record[-1], *fresh["high"]])
     pad = (high - low) / 15 or 1
-    return figure(traces, "Trial", unit, height=380).update_layout(yaxis={"range": [low - pad, high + pad]})
+    return figure(traces, "Trial", unit, height=380).update_layout(
+        yaxis={"range": [low - pad, high + pad]}
+    )

@@ -29,7 +29,9 @@ if not hasattr(board_of(game), "enter_position"):
 form, answer = st.columns([2, 3], gap="large")
 with form:
     position = board_of(game).enter_position(visit)
-visit.publish({"game": [game.name], "rule": pairs_text(rules)}, players=players, **position, **assumed.query())
+visit.publish(
+    {"game": [game.name], "rule": pairs_text(rules)}, players=players, **position, **assumed.query()
+)
 with heading:
     copy_link(visit)
 experiment = assumed.experiment(game, players, rules)

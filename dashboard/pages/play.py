@@ -20,7 +20,7 @@ from dashboard.parts.answers import compiling
 from dashboard.parts.context import lab
 from dashboard.parts.sharing import copy_link
 from dashboard.parts.text import lead, plain, say
-from dashboard.parts.visit import arrive, broken_link, go
+from dashboard.parts.visit import arrive, broken_link, go, with_keys
 from engine.lab import words
 from engine.lab.lab import planned
 from engine.model.errors import InputError
@@ -47,7 +47,9 @@ def pick_company(players: int) -> list[str]:
     for side in range(len(picked), players):
         with st.container(border=True):
             text = first[min(side, len(first) - 1)]
-            picked.append(controls.pick_strategy(game, labels[side], text, visit.key(f"side-{side}")))
+            picked.append(
+                controls.pick_strategy(game, labels[side], text, visit.key(f"side-{side}"))
+            )
     return picked
 
 
@@ -60,7 +62,9 @@ def sitting_at(experiment: Experiment) -> Sitting:
         actions = filter(None, (visit.text("moves") or "").split(BETWEEN_ACTIONS) if linked else [])
         try:
             with compiling():
-                sitting = Sitting.resumed(experiment, deal, actions, visit.integer("round") * linked)
+                sitting = Sitting.resumed(
+                    experiment, deal, actions, visit.integer("round") * linked
+                )
         except InputError as error:
             raise broken_link(error) from None
         sitting.table.strategies = ("you", *sitting.table.strategies[1:])
@@ -75,7 +79,11 @@ def sentence(sitting: Sitting) -> str:
         return f"Round {table.round + 1}: your turn." if game.whole_game else "Your turn."
     text = f"You score {table.payoffs[SEAT]:+} in this round."
     if table.game_over:
-        won = game.compiled.won_game(whole_state(table), SEAT) if game.whole_game else table.payoffs[SEAT] > 0
+        won = (
+            game.compiled.won_game(whole_state(table), SEAT)
+            if game.whole_game
+            else table.payoffs[SEAT] > 0
+        )
         return f"{text} The game is over{', and you win' if won else ''}."
     return text
 
@@ -100,7 +108,8 @@ def review(sitting: Sitting) -> None:
         lost = words.amount(*losses[-1]) if losses[-1].value else "0"
         rows.append((len(losses), phrase(game, SEAT, decision.action), lost, best))
     if rows:
-        say(f"Your decisions lost {words.amount(*average(losses).times(len(losses)))} {game.unit} in all.")
+        total = words.amount(*average(losses).times(len(losses)))
+        say(f"Your decisions lost {total} {game.unit} in all.")
         header = ["", "Your play", f"Lost ({game.unit})", "A surely better play"]
         st.html(table_html(pd.DataFrame(rows, columns=header), index=False))
         st.caption(plain(assumed.text))
@@ -122,12 +131,14 @@ with st.sidebar:
     )
 setting = {"game": [game.name], "s": company, "rule": pairs_text(rules), "players": [str(players)]}
 if new_game:
-    go("play", setting, **assumed.query())
+    go("play", with_keys(setting, **assumed.query()))
 
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.title("Play", anchor=False)
 lab().database.check_writable()
-deal = st.session_state.setdefault(visit.key("deal"), visit.integer("deal", secrets.randbelow(NEW_DEALS)))
+deal = st.session_state.setdefault(
+    visit.key("deal"), visit.integer("deal", secrets.randbelow(NEW_DEALS))
+)
 length = {"games": 1} if game.whole_game else {}
 sitting = sitting_at(planned(Request.of(game=game.name, strategies=company, rules=rules, **length)))
 adviser, table = assumed.experiment(game, players, rules), sitting.table

@@ -10,15 +10,12 @@ from dashboard.parts.context import lab, read_only
 from dashboard.parts.places import PLACE_OF_KIND, page
 from dashboard.parts.sharing import copy_link
 from dashboard.parts.text import entry, lead, plain, typed
-from dashboard.parts.visit import arrive, broken_link
+from dashboard.parts.visit import arrive
 from engine.lab import studies
 from engine.lab.links import flags_text
 from engine.lab.result import Result
-from engine.model.errors import InputError
 from engine.model.experiment import pairs_text
-from engine.model.parameters import read_values
 from engine.model.request import DEFAULT_SEED
-from engine.model.text import read_pairs
 from engine.play import jobs
 
 BADGES = {
@@ -32,9 +29,13 @@ def show_chart(finding: studies.Finding) -> None:
     claim, key = finding.claim, visit.key(f"chart-{finding.claim.key}")
     figures = {"published": claim.published, "ours": finding.ours}
     rows = [(name, *figure) for name, figure in figures.items() if figure]
-    charts.show(dots(pd.DataFrame(rows, columns=["name", "mean", "low", "high"]), claim.quantity), key)
+    charts.show(
+        dots(pd.DataFrame(rows, columns=["name", "mean", "low", "high"]), claim.quantity), key
+    )
     for result in finding.results[:1]:
-        panel = panels.curve_panel(result, 0) if claim.chart == "curve" else panels.main_panel(result)
+        panel = (
+            panels.curve_panel(result, 0) if claim.chart == "curve" else panels.main_panel(result)
+        )
         charts.show(panel.figure, f"{key}-run")
         st.caption(plain(panel.caption))
 
@@ -44,14 +45,16 @@ def show_finding(finding: studies.Finding) -> bool:
     claim = finding.claim
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            figures = f"Published: {studies.figure_text(claim.published)}. Ours: {studies.figure_text(finding.ours)}."
-            entry(claim.text, f"{figures} {finding.reasoning}", [])
+            theirs, ours = map(studies.figure_text, (claim.published, finding.ours))
+            entry(claim.text, f"Published: {theirs}. Ours: {ours}. {finding.reasoning}", [])
             st.markdown(BADGES[finding.verdict], width="content")
             for result in finding.results[:1]:
                 place = "turns" if claim.chart == "curve" else PLACE_OF_KIND[result.experiment.kind]
                 st.page_link(page(place), label="Open", query_params={"id": result.id})
         was_open = claim.key in visit.query.get("open", [])
-        fold = st.expander("Chart", was_open, visit.key(claim.key), type="compact", on_change="rerun")
+        fold = st.expander(
+            "Chart", was_open, key=visit.key(claim.key), type="compact", on_change="rerun"
+        )
         if fold.open:
             with fold:
                 show_chart(finding)
@@ -76,7 +79,10 @@ with st.sidebar:
 
 st.title("Study", anchor=False)
 study = studies.study_of(game)
-changes = {"players": None if players == game.sides[0] else players, "seed": None if seed == DEFAULT_SEED else seed}
+changes = {
+    "players": None if players == game.sides[0] else players,
+    "seed": None if seed == DEFAULT_SEED else seed,
+}
 runs = studies.experiments(game, rules, changes["players"], seed)
 key = f"{lab().database.path}#study-{'-'.join(run.id for run in runs.values())}"
 job = jobs.find(key)
@@ -102,6 +108,10 @@ opened = [finding.claim.key for finding in found if show_finding(finding)]
 visit.publish({"game": [game.name], "rule": pairs_text(rules), "open": opened}, **changes)
 with heading:
     complete = len(found) == len(study.claims)
-    lead(studies.tally_text(found) if complete else f"{len(study.claims) - len(found)} published claims wait to be played again.")
+    lead(
+        studies.tally_text(found)
+        if complete
+        else f"{len(study.claims) - len(found)} published claims wait to be played again."
+    )
     copy_link(visit)
 typed(flags_text(["study", game.name], **changes, rule=pairs_text(rules)))

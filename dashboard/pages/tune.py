@@ -29,7 +29,10 @@ REFRESH_SECONDS = 1.0
 
 
 def linked(game: Game) -> Tuning:
-    single = {key: visit.text(key) for key in ("strategy", "trials", "rounds", "ladder", "players", "seed")}
+    single = {
+        key: visit.text(key)
+        for key in ("strategy", "trials", "rounds", "ladder", "players", "seed")
+    }
     try:
         request = TuneRequest.of(
             game=game.name,
@@ -47,7 +50,9 @@ def pick_tuning(game: Game, first: Tuning, goal: str) -> Tuning:
     was = first.request
     with st.container(border=True):
         if goal == "reply":
-            against = [controls.pick_strategy(game, "Reply to", first.against[0], visit.key("target"))]
+            against = [
+                controls.pick_strategy(game, "Reply to", first.against[0], visit.key("target"))
+            ]
         else:
             against = controls.pick_field(game, "Against", first.against, visit.key("field"))
     with st.container(border=True):
@@ -67,7 +72,14 @@ def pick_tuning(game: Game, first: Tuning, goal: str) -> Tuning:
     ladder, players = 1, None
     if goal == "reply":
         help = "Each rung is the best reply to the one before."
-        ladder = st.slider("Rungs of the ladder", 1, limits.MAX_RUNGS, was.ladder, key=visit.key("ladder"), help=help)
+        ladder = st.slider(
+            "Rungs of the ladder",
+            1,
+            limits.MAX_RUNGS,
+            was.ladder,
+            key=visit.key("ladder"),
+            help=help,
+        )
     if ladder == 1:
         players = controls.pick_players(game, was.players or game.sides[0], visit.key("players"))
     request = TuneRequest.of(
@@ -78,7 +90,9 @@ def pick_tuning(game: Game, first: Tuning, goal: str) -> Tuning:
         ladder=ladder,
         players=None if players == game.sides[0] else players,
         rules=controls.pick_rules(game, was.rules, visit.key("rules")),
-        trials=st.number_input("Trials", 1, limits.MAX_TRIALS, was.trials, 50, key=visit.key("trials")),
+        trials=st.number_input(
+            "Trials", 1, limits.MAX_TRIALS, was.trials, 50, key=visit.key("trials")
+        ),
         rounds=controls.pick_count("Rounds a trial", first.rounds, visit.key("rounds")),
         seed=controls.pick_seed(was.seed, visit.key("seed")),
     )
@@ -86,7 +100,9 @@ def pick_tuning(game: Game, first: Tuning, goal: str) -> Tuning:
 
 
 def rows_of(trials: list[tuple[str, Figure]]) -> pd.DataFrame:
-    return pd.DataFrame([(text, *figure) for text, figure in trials], columns=["strategy", "mean", "low", "high"])
+    return pd.DataFrame(
+        [(text, *figure) for text, figure in trials], columns=["strategy", "mean", "low", "high"]
+    )
 
 
 def show_rung(run: Tuning, rung: Rung, number: int) -> None:
@@ -104,10 +120,16 @@ def show_rung(run: Tuning, rung: Rung, number: int) -> None:
             }
         )
     fresh = rows_of([(strategy, rung.fresh)] if rung.fresh else [])
-    charts.show(search_path(rows_of(trials), fresh, f"{game.unit} a round"), visit.key(f"path-{number}"))
+    charts.show(
+        search_path(rows_of(trials), fresh, f"{game.unit} a round"), visit.key(f"path-{number}")
+    )
     with st.container(horizontal=True):
         for opponent, result in zip(rung.against, rung.results, strict=False):
-            st.page_link(page("compare"), label=plain(f"Open it against {opponent}"), query_params={"id": result.id})
+            st.page_link(
+                page("compare"),
+                label=plain(f"Open it against {opponent}"),
+                query_params={"id": result.id},
+            )
 
 
 def show(run: Tuning) -> None:
@@ -116,19 +138,31 @@ def show(run: Tuning) -> None:
             with st.container(border=run.request.ladder > 1):
                 show_rung(run, rung, number)
     if run.tournament is not None:
-        with st.card("The ladder's equilibrium", caption="All rungs against each other, on fresh deals."):
+        with st.card(
+            "The ladder's equilibrium", caption="All rungs against each other, on fresh deals."
+        ):
             st.html(table_html(ranking_of(run.tournament).readable, index=False))
-            st.page_link(page("tournament"), label="Open the tournament", query_params={"id": run.tournament.id})
+            st.page_link(
+                page("tournament"),
+                label="Open the tournament",
+                query_params={"id": run.tournament.id},
+            )
 
 
 visit = arrive("tune")
 game = controls.current_game(visit)
 with st.sidebar:
     controls.pick_game(visit, game)
-    goal = controls.choose("Goal", GOALS, visit.option("goal", list(GOALS)), visit.key("goal"), format_func=GOALS.get)
+    goal = controls.choose(
+        "Goal", GOALS, visit.option("goal", list(GOALS)), visit.key("goal"), format_func=GOALS.get
+    )
     asked = pick_tuning(game, linked(game), goal)
 keys = asked.request.model_dump(exclude_defaults=True)
-lists = {"against": list(keys.pop("against")), "free": list(keys.pop("free", [])), "rule": pairs_text(keys.pop("rules", {}))}
+lists = {
+    "against": list(keys.pop("against")),
+    "free": list(keys.pop("free", [])),
+    "rule": pairs_text(keys.pop("rules", {})),
+}
 visit.publish(lists, **keys, goal=None if goal == "tune" else goal)
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -142,10 +176,13 @@ else:
     if job is not None and job.error is not None:
         st.error(plain(job.error))
     if not run.done:
-        lead("A search crowns whatever was lucky on its own deals, so the winner is then played on fresh ones.")
+        lead(
+            "A search crowns whatever was lucky on its deals, so the winner then plays fresh ones."
+        )
         start = st.button(GOALS[goal], type="primary", disabled=read_only())
         if not read_only() and not visit.from_outside:
-            st.caption(f"This takes {duration_text(forecast(asked.trial_experiments) * asked.work)} or less.")
+            seconds = forecast(asked.trial_experiments) * asked.work
+            st.caption(f"This takes {duration_text(seconds)} if it needs every trial.")
         if start:
             start_tuning(lab(), asked)
             st.rerun()

@@ -34,7 +34,11 @@ class Assumptions:
     samples: int
 
     def experiment(self, game: Game, players: int, rules: dict[str, Value]) -> Experiment:
-        return planned(Request.of(game=game.name, strategies=[self.mine, self.theirs], players=players, rules=rules))
+        return planned(
+            Request.of(
+                game=game.name, strategies=[self.mine, self.theirs], players=players, rules=rules
+            )
+        )
 
     @property
     def text(self) -> str:
@@ -49,22 +53,31 @@ class Assumptions:
 
 def linked_assumptions(visit: Visit, game: Game) -> Assumptions:
     try:
-        mine, theirs = (read_side(game, visit.text(key) or game.showcase.assumed_strategy).label for key in ("mine", "theirs"))
+        mine, theirs = (
+            read_side(game, visit.text(key) or game.showcase.assumed_strategy).label
+            for key in ("mine", "theirs")
+        )
     except InputError as error:
         raise broken_link(error) from None
-    return Assumptions(mine, theirs, max(visit.integer("samples", game.showcase.samples, MAX_SAMPLES + 1), 2))
+    return Assumptions(
+        mine, theirs, max(visit.integer("samples", game.showcase.samples, MAX_SAMPLES + 1), 2)
+    )
 
 
 def pick_assumptions(visit: Visit, game: Game, first: Assumptions) -> Assumptions:
     return Assumptions(
-        theirs=controls.pick_strategy(game, "The opposition plays", first.theirs, visit.key("theirs")),
+        theirs=controls.pick_strategy(
+            game, "The opposition plays", first.theirs, visit.key("theirs")
+        ),
         mine=controls.pick_strategy(game, "You play on as", first.mine, visit.key("mine")),
         samples=controls.pick_count("Guesses", first.samples, visit.key("samples"), MAX_SAMPLES),
     )
 
 
 @st.cache_data(max_entries=500, show_spinner=False)
-def _advice(_experiment: Experiment, _state: Record, id: str, fields: str, samples: int) -> pd.DataFrame:
+def _advice(
+    _experiment: Experiment, _state: Record, id: str, fields: str, samples: int
+) -> pd.DataFrame:
     return advise(_experiment, _state, samples, lab().threads)
 
 
@@ -83,12 +96,19 @@ def show_advice(experiment: Experiment, state: Record, assumed: Assumptions) -> 
     phrases = [phrase(game, seat, action) for action in advice["action"]]
     worth = list(map(words.signed, advice["mean"], advice["low"], advice["high"]))
     if (close := int(advice["close"].sum())) > 1:
-        names = words.listed([f"“{text}”" for text, near in zip(phrases, advice["close"], strict=True) if near], 4)
-        lead(f"Too close to call between {close} actions: {names}. Each is worth about {worth[0]} {game.unit}.")
+        names = words.listed(
+            [f"“{text}”" for text, near in zip(phrases, advice["close"], strict=True) if near], 4
+        )
+        lead(f"Too close to call: {names}. The first is worth {worth[0]} {game.unit}.")
     else:
         lead(f"The best play {phrases[0]}, for {worth[0]} {game.unit}.")
     losses = list(map(words.amount, advice["loss"], advice["loss_low"], advice["loss_high"]))
     notes = ["too close to call" if near and close > 1 else "" for near in advice["close"]]
-    table = {"A player who": phrases, f"Expects ({game.unit})": worth, "Behind the best": ["", *losses[1:]], "": notes}
+    table = {
+        "A player who": phrases,
+        f"Expects ({game.unit})": worth,
+        "Behind the best": ["", *losses[1:]],
+        "": notes,
+    }
     st.html(table_html(pd.DataFrame(table), index=False))
     st.caption(plain(assumed.text))

@@ -237,7 +237,9 @@ def pick_table(visit: Visit, game: Game) -> tuple[int, dict[str, Value]]:
     except InputError as error:
         raise broken_link(error) from None
     players = int(visit.option("players", [str(count) for count in game.sides]))
-    return pick_players(game, players, visit.key("players")), pick_rules(game, rules, visit.key("rules"))
+    return pick_players(game, players, visit.key("players")), pick_rules(
+        game, rules, visit.key("rules")
+    )
 
 
 def pick_count(label: str, first: int, key: str, most: int = 10**9) -> int:
@@ -247,7 +249,9 @@ def pick_count(label: str, first: int, key: str, most: int = 10**9) -> int:
 
 
 def pick_seed(first: int, key: str) -> int:
-    return st.number_input("Seed", 0, MAX_SEED, first, key=key, help="Another seed gives other deals.")
+    return st.number_input(
+        "Seed", 0, MAX_SEED, first, key=key, help="Another seed gives other deals."
+    )
 
 
 def pick_length(game: Game, first: Request, key: str, *, goals: bool = True) -> dict[str, Any]:

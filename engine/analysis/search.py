@@ -1,12 +1,12 @@
 """Looks for the best point of a box of whole numbers, within a number of trials."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from math import prod
 
 import numpy as np
-from scipy.optimize import differential_evolution
+from scipy.optimize import Bounds, differential_evolution
 
 Point = tuple[int, ...]
 
@@ -27,7 +27,7 @@ def search(
     """
     known: dict[Point, float] = {}
 
-    def loss(vector: Sequence[float]) -> float:
+    def loss(vector: Iterable[float]) -> float:
         point = tuple(round(part) for part in vector)
         if point not in known:
             if len(known) == trials:
@@ -48,7 +48,7 @@ def search(
             around = rng.normal(best, spread, (max(len(sizes) + 3, 6), len(sizes)))
             differential_evolution(
                 loss,
-                [(-0.49, end + 0.49) for end in last],
+                Bounds(np.full(len(last), -0.49), last + 0.49),
                 init=np.vstack([best, np.clip(around, 0, last)]),
                 mutation=(0.4, 0.9),
                 recombination=0.6,

@@ -12,7 +12,8 @@ from engine.cli import options as o
 def export(
     id: o.Id,
     out: Annotated[Path, Option(metavar="FILE", help="A .html, .csv, .parquet, .toml or .zip.")],
-    own: o.Own = None, db: o.Db = None,
+    own: o.Own = None,
+    db: o.Db = None,
     json: o.Json = False,
 ) -> None:
     """Write a result as a report, a table, an experiment file or a bundle."""

@@ -11,7 +11,8 @@ from engine.cli import options as o
 
 def strategies(
     game: Annotated[str | None, Argument(metavar="[GAME]", help="Only this game's.")] = None,
-    own: o.Own = None, db: o.Db = None,
+    own: o.Own = None,
+    db: o.Db = None,
     json: o.Json = False,
 ) -> None:
     """List the strategies, their parameters and the house rules."""

@@ -49,5 +49,10 @@ def _load(files: list[Path] | None) -> list[Path] | None:
 
 Own = Annotated[
     list[Path] | None,
-    Option("--strategies", metavar="FILE", callback=_load, help="A Python file with your own strategies."),
+    Option(
+        "--strategies",
+        metavar="FILE",
+        callback=_load,
+        help="A Python file with your own strategies.",
+    ),
 ]

@@ -38,7 +38,8 @@ def match(
     title: o.Title = None,
     tags: o.Tags = None,
     threads: o.Threads = None,
-    own: o.Own = None, db: o.Db = None,
+    own: o.Own = None,
+    db: o.Db = None,
     json: o.Json = False,
 ) -> None:
     """Play strategies against each other at one table."""
@@ -65,7 +66,8 @@ def sweep(
     title: o.Title = None,
     tags: o.Tags = None,
     threads: o.Threads = None,
-    own: o.Own = None, db: o.Db = None,
+    own: o.Own = None,
+    db: o.Db = None,
     json: o.Json = False,
 ) -> None:
     """Vary a parameter of one strategy, or of both, on common deals."""
@@ -85,7 +87,8 @@ def tournament(
     title: o.Title = None,
     tags: o.Tags = None,
     threads: o.Threads = None,
-    own: o.Own = None, db: o.Db = None,
+    own: o.Own = None,
+    db: o.Db = None,
     json: o.Json = False,
 ) -> None:
     """Play every pair on common deals, and rank the field."""
@@ -97,7 +100,8 @@ def run(
     seed: o.Seed = None,
     rules: o.Rules = None,
     threads: o.Threads = None,
-    own: o.Own = None, db: o.Db = None,
+    own: o.Own = None,
+    db: o.Db = None,
     json: o.Json = False,
 ) -> None:
     """Play the experiment that a file describes. Flags win over the file."""
@@ -110,7 +114,9 @@ def run(
     play(Lab(db, threads=threads), planned(request), notes, json)
 
 
-def resume(id: o.Id, threads: o.Threads = None, own: o.Own = None, db: o.Db = None, json: o.Json = False) -> None:
+def resume(
+    id: o.Id, threads: o.Threads = None, own: o.Own = None, db: o.Db = None, json: o.Json = False
+) -> None:
     """Finish an interrupted experiment, with the numbers of an unbroken run."""
     from engine.cli.watching import play
     from engine.lab.lab import Lab

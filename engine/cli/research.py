@@ -9,7 +9,9 @@ from engine.cli import options as o
 
 
 def study(
-    game: Annotated[str | None, Argument(metavar="[GAME]", help="The first game's without it.")] = None,
+    game: Annotated[
+        str | None, Argument(metavar="[GAME]", help="The first game's without it.")
+    ] = None,
     players: o.Players = None,
     seed: o.Seed = None,
     rules: o.Rules = None,
@@ -28,7 +30,10 @@ def study(
     from engine.play.jobs import Job
 
     found = games_named(game)[0]
-    runs, lab = studies.experiments(found, read_pairs(rules or []), players, seed), Lab(db, threads=threads)
+    runs, lab = (
+        studies.experiments(found, read_pairs(rules or []), players, seed),
+        Lab(db, threads=threads),
+    )
     results = follow(Job("", "", lambda progress: studies.play(lab, runs, progress)))
     findings, done = studies.findings(found, results), len(results) == len(runs)
     credit = studies.study_of(found).credit
@@ -56,7 +61,9 @@ def study(
 
 def tune(
     game: o.GameName,
-    against: Annotated[list[str], Option(metavar="STRATEGY", help="The opponent. Repeat it for a field.")],
+    against: Annotated[
+        list[str], Option(metavar="STRATEGY", help="The opponent. Repeat it for a field.")
+    ],
     strategy: Annotated[
         str | None,
         Argument(metavar="[STRATEGY]", help="Where to start. Without it: find the best reply."),
@@ -66,7 +73,9 @@ def tune(
         Option(metavar="KEY[=VALUES]", help="A parameter to search (the first). May be repeated."),
     ] = None,
     trials: Annotated[int | None, Option(help="Strategies to try (200).")] = None,
-    rounds: Annotated[int | None, Option(help="Rounds of a trial. Fresh deals get ten times that.")] = None,
+    rounds: Annotated[
+        int | None, Option(help="Rounds of a trial. Fresh deals get ten times that.")
+    ] = None,
     ladder: Annotated[int | None, Option(help="Reply to each reply, for this many rungs.")] = None,
     players: o.Players = None,
     seed: o.Seed = None,

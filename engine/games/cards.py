@@ -1,7 +1,8 @@
 """Playing cards as bits: card = 16 * suit + rank, so that a run is a shift."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 from engine.model.errors import InputError, quoted
 
@@ -44,7 +45,18 @@ class Deck:
         return self.ranks[rank] + SUITS[suit]
 
     def names(self, cards: int) -> tuple[str, ...]:
-        return tuple(self.name(card) for card in members(cards))
+        by_suit = self._suit_names
+        return (
+            by_suit(cards & 0xFFFF)
+            + by_suit(cards & 0xFFFF << 16)
+            + by_suit(cards & 0xFFFF << 32)
+            + by_suit(cards & 0xFFFF << 48)
+        )
+
+    @cached_property
+    def _suit_names(self) -> Callable[[int], tuple[str, ...]]:
+        """Strategies in Python spend most of their time on names, so those are kept."""
+        return cache(lambda cards: tuple(map(self.name, members(cards))))
 
 
 def members(bits: int) -> list[int]:

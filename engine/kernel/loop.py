@@ -120,6 +120,7 @@ def bind(game: Any) -> Loop:
                 if table.answer != UNANSWERED:
                     action, table.answer = table.answer, UNANSWERED
                 elif table.outside >> side & 1:
+                    table.asked, table.asked_seat = view, seat
                     return int(seat)
                 if action == OWN_CHOICE:
                     params, stream = table.params[side], table.streams[seat]

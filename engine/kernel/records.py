@@ -84,6 +84,8 @@ def table_record(game: Any) -> np.dtype[Any]:
         rotation=np.int64,
         round=np.int64,
         stage=np.int64,
+        asked=game.VIEW,  # of the outside seat that the loop has stopped for
+        asked_seat=np.int64,
         answer=np.int64,
         opening=np.int64,  # the first action in each of some imagined worlds
         last_action=np.int64,

@@ -86,7 +86,9 @@ class Finding:
     @property
     def reasoning(self) -> str:
         text = f"Measured as {self.claim.quantity}. The claim: {range_text(self.claim)}."
-        return text + " The published data alone could not have shown that." * self.claim.was_a_guess
+        return (
+            text + " The published data alone could not have shown that." * self.claim.was_a_guess
+        )
 
 
 def findings(game: Game, results: Mapping[str, Result]) -> list[Finding]:
@@ -102,7 +104,7 @@ def tally_text(found: list[Finding]) -> str:
     verdicts = [finding.verdict for finding in found]
     holding, failing = verdicts.count("holds"), verdicts.count("does not hold")
     noisy = len(verdicts) - holding - failing
-    return f"{len(verdicts)} claims. Holding: {holding}. Not holding: {failing}. Too noisy to have told: {noisy}."
+    return f"Claims that hold: {holding}. That do not: {failing}. Too noisy to have told: {noisy}."
 
 
 def as_frame(found: list[Finding]) -> pd.DataFrame:

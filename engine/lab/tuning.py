@@ -52,8 +52,17 @@ class Rung:
         strategy, own = self.best
         keys: dict[str, Any] = {"strategy": strategy, "against": self.against}
         for prefix, figure in {"": self.fresh, "search_": own, "gain_": self.gain}.items():
-            keys |= dict(zip((f"{prefix}{end}" for end in ("mean", "low", "high")), figure or [None] * 3, strict=True))
-        return keys | {"trials": len(self.trials), "experiments": [each.id for each in self.results]}
+            keys |= dict(
+                zip(
+                    (f"{prefix}{end}" for end in ("mean", "low", "high")),
+                    figure or [None] * 3,
+                    strict=True,
+                )
+            )
+        return keys | {
+            "trials": len(self.trials),
+            "experiments": [each.id for each in self.results],
+        }
 
 
 def _pooled(results: list[Result], minus: list[Result] | None = None) -> Figure:
@@ -78,7 +87,10 @@ class Tuning:
         if request.ladder > 1 and (len(request.against) > 1 or (request.players or 2) > 2):
             raise InputError("A ladder of best replies starts from one opponent, with two players.")
         self.origin = self.space.origin.label
-        self.against = tuple(planned(self._match(self.origin, each, fresh=True)).sides[1].label for each in request.against)
+        self.against = tuple(
+            planned(self._match(self.origin, each, fresh=True)).sides[1].label
+            for each in request.against
+        )
         planned(self._match(self.origin, self.origin, fresh=False))
         self.rungs: list[Rung] = []
         self.tournament: Result | None = None
@@ -132,20 +144,30 @@ class Tuning:
             raise _CancelledError
         return result
 
-    def _tried(self, lab: Lab, strategy: str, rung: Rung, progress: Progress, fresh: bool) -> list[Result]:
+    def _tried(
+        self, lab: Lab, strategy: str, rung: Rung, progress: Progress, fresh: bool
+    ) -> list[Result]:
         requests = (self._match(strategy, opponent, fresh=fresh) for opponent in rung.against)
         return [self._finished(lab.try_out(planned(each), progress.aside())) for each in requests]
 
     def _search(self, lab: Lab, rung: Rung, progress: Progress) -> None:
         def score(point: Point) -> float:
             strategy = self.space.text(point)
-            rung.trials.append((strategy, _pooled(self._tried(lab, strategy, rung, progress, False))))
+            rung.trials.append(
+                (strategy, _pooled(self._tried(lab, strategy, rung, progress, False)))
+            )
             progress.done += 1
             return rung.trials[-1][1].value
 
         knobs = self.space.knobs
         start = tuple(knob.start for knob in knobs)
-        search(score, [len(knob.values) for knob in knobs], start, self.request.trials, self.request.seed)
+        search(
+            score,
+            [len(knob.values) for knob in knobs],
+            start,
+            self.request.trials,
+            self.request.seed,
+        )
 
     def _confirm(self, lab: Lab, rung: Rung, progress: Progress) -> None:
         strategy, own = rung.best
@@ -157,7 +179,9 @@ class Tuning:
         for opponent in rung.against:
             experiment = planned(self._match(strategy, opponent, fresh=True))
             new = lab.find(experiment.id, brief=True) is None
-            rung.results.append(self._finished(lab.run(experiment, notes if new else None, progress.aside())))
+            rung.results.append(
+                self._finished(lab.run(experiment, notes if new else None, progress.aside()))
+            )
         rung.gain = _pooled(rung.results, minus=self._tried(lab, self.origin, rung, progress, True))
         rung.fresh = _pooled(rung.results)
 
@@ -165,7 +189,9 @@ class Tuning:
         entries = list(dict.fromkeys([*self.against, *(rung.best[0] for rung in self.rungs)]))
         if len(entries) < 2:
             return None
-        request = self._match(*entries[:2], fresh=True).but(strategies=entries, players=None, tournament=True)
+        request = self._match(*entries[:2], fresh=True).but(
+            strategies=entries, players=None, tournament=True
+        )
         return self._finished(lab.run(planned(request), Notes.of(tags=["tuned"]), progress.aside()))
 
     @property
@@ -179,10 +205,11 @@ class Tuning:
     def verdict(self, rung: Rung) -> str:
         strategy, own = rung.best
         if rung.fresh is None:
-            return f"Best so far, by the search's own flattering score: {strategy}, at {words.signed(*own)}."
+            return f"Best so far, by the search's own score: {strategy}, at {words.signed(*own)}."
         return (
             f"{strategy} scores {words.signed(*rung.fresh)} {self.game.unit} a round against "
-            f"{words.listed(rung.against)} on fresh deals. The search's own score was {words.signed(*own)}."
+            f"{words.listed(rung.against)} on fresh deals. "
+            f"The search's own score was {words.signed(*own)}."
         )
 
     def exploitability(self, rung: Rung) -> str:
@@ -190,7 +217,9 @@ class Tuning:
         if rung.fresh is None or len(rung.against) > 1:
             return ""
         if rung.fresh.low <= 0:
-            return f"This search found no sure way to exploit {rung.against[0]}. One may still exist."
+            return (
+                f"This search found no sure way to exploit {rung.against[0]}. One may still exist."
+            )
         bound = words.amount(*rung.fresh).partition(" ")[0]
         low = f"{rung.fresh.low:.{len(bound.partition('.')[2])}f}"
         return f"So {rung.against[0]} can be exploited for {low} {self.game.unit} a round at least."
@@ -198,11 +227,17 @@ class Tuning:
     def as_json(self) -> dict[str, Any]:
         rungs = [rung.as_json() for rung in self.rungs if rung.trials]
         keys = {"status": "done" if self.done else "interrupted", "command": self.command}
-        ladder = {"id": self.tournament.id, **ranking_of(self.tournament).as_json()} if self.tournament else None
+        ladder = (
+            {"id": self.tournament.id, **ranking_of(self.tournament).as_json()}
+            if self.tournament
+            else None
+        )
         return {**keys, **(rungs[0] if rungs else {}), "ladder": rungs, "tournament": ladder}
 
 
-_started: LRUCache[str, Tuning] = LRUCache(20)  # searches are not stored; their winners' matches are
+_started: LRUCache[str, Tuning] = LRUCache(
+    20
+)  # searches are not stored; their winners' matches are
 _starting = Lock()
 
 

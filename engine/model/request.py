@@ -27,7 +27,7 @@ class Request(Frozen):
     players: int | None = None
     seed: int = DEFAULT_SEED
     keep: int = DEFAULT_KEEP
-    rules: dict[str, Any] = {}  # noqa: RUF012 (Pydantic copies it)
+    rules: dict[str, Any] = {}
     x: str | None = None
     y: str | None = None
     together: bool = False

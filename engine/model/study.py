@@ -78,7 +78,9 @@ class Claim:
             return "holds" if low <= ours.low and ours.high <= high else "too noisy to have told"
         theirs = self.published
         assert theirs is not None
-        if abs(ours.value - theirs.value) > math.hypot(ours.high - ours.value, theirs.high - theirs.value):
+        if abs(ours.value - theirs.value) > math.hypot(
+            ours.high - ours.value, theirs.high - theirs.value
+        ):
             return "does not hold"
         return "too noisy to have told" if theirs.low < 0 < theirs.high else "holds"
 

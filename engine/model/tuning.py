@@ -100,11 +100,15 @@ def space_of(game: Game, request: TuneRequest) -> Space:
         parameter = look_up(f"{strategy.name} parameter", name, by_name(strategy.parameters))
         for knob in knobs:
             if knob.parameter in (parameter.name, parameter.rival):
-                raise InputError(f"{knob.parameter} is free already, so {parameter.name} cannot be.")
+                raise InputError(
+                    f"{knob.parameter} is free already, so {parameter.name} cannot be."
+                )
         value = origin.parameters.get(parameter.name)
         if value is None:
             value = stand_in(parameter, origin.parameters[parameter.rival or ""])
-            value = value * NEW_LIST_LENGTH if isinstance(value, tuple) and len(value) == 1 else value
+            value = (
+                value * NEW_LIST_LENGTH if isinstance(value, tuple) and len(value) == 1 else value
+            )
         values = read_axis(strategy, text).values if listed else _whole_range(parameter)
         if isinstance(value, tuple) and not listed:
             knobs += [Knob(parameter.name, values, _nearest(values, item), True) for item in value]

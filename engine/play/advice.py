@@ -35,7 +35,9 @@ def _worlds(seating: Seating, state: Record, seat: int, samples: int) -> Array:
     return worlds
 
 
-def advise(experiment: Experiment, state: Record, samples: int, threads: int | None = None) -> pd.DataFrame:
+def advise(
+    experiment: Experiment, state: Record, samples: int, threads: int | None = None
+) -> pd.DataFrame:
     """A row an action, best first. The first side plays on for whoever has to act.
 
     Every action meets the same guesses, so `loss`, its distance to the best, is far sharper than

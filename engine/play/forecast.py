@@ -27,7 +27,9 @@ def forecast_seconds(
     threads = thread_count(threads)
     warm_up(experiment, progress)
     try:
-        return _thread_seconds(experiment.model_dump_json()) / (1 if plays_python(experiment) else threads)
+        return _thread_seconds(experiment.model_dump_json()) / (
+            1 if plays_python(experiment) else threads
+        )
     except StrategyError:
         return 0  # the run itself meets the fault as soon, and keeps what came before
 
@@ -57,6 +59,8 @@ def _sample(experiment: Experiment, matchup: int, deals: int) -> tuple[Chunk, fl
 
 
 def _lane_seconds(experiment: Experiment, matchup: int) -> float:
+    if plays_python(experiment):
+        play_chunk(experiment, matchup, range(2))  # compiles what only such a strategy calls
     _, overhead = _sample(experiment, matchup, 0)
     deals = 1
     while True:

@@ -1,4 +1,4 @@
-"""People's own strategies in Python. Code comes from a local file or an import, and nowhere else."""
+"""People's own strategies in Python. Code comes from a local file or an import only."""
 
 import hashlib
 import inspect
@@ -58,13 +58,19 @@ def integers(default: list[int], low: int, high: int, help: str = "") -> Any:
 
 def _parameters(code: Any) -> tuple[Parameter, ...]:
     if inspect.isclass(code):
-        declared = {name: value for cls in reversed(code.__mro__) for name, value in vars(cls).items()}
+        declared = {
+            name: value for cls in reversed(code.__mro__) for name, value in vars(cls).items()
+        }
     else:
         declared = {name: each.default for name, each in inspect.signature(code).parameters.items()}
-    found = [replace(each, name=name) for name, each in declared.items() if isinstance(each, Parameter)]
+    found = [
+        replace(each, name=name) for name, each in declared.items() if isinstance(each, Parameter)
+    ]
     for each in found:
         if each.name != each.name.lower() or each.name in GIVEN:
-            raise InputError(f"A parameter needs a lower-case name other than {' or '.join(GIVEN)}, not {each.name}.")
+            raise InputError(
+                f"A parameter's name is in lower case and not {' or '.join(GIVEN)}: {each.name}."
+            )
     return tuple(each.preset(each.read(each.default)) for each in found)
 
 
@@ -75,7 +81,9 @@ def _hooks(game: Game, code: Any, decides: str | None) -> tuple[str, ...]:
         return (look_up("decision", decides or ANY_ACTION, known),)
     hooks = tuple(name for name in known if callable(getattr(code, name, None)))
     if not hooks or (ANY_ACTION in hooks and len(hooks) > 1):
-        raise InputError(f"{code.__name__} needs either the method act or some of: {', '.join(list(known)[1:])}.")
+        raise InputError(
+            f"{code.__name__} needs either the method act or some of: {', '.join(list(known)[1:])}."
+        )
     return hooks
 
 
@@ -91,7 +99,7 @@ def _digest(function: Any) -> str:
 def strategy(
     game: str, *, decides: str | None = None, base: str | None = None, name: str | None = None
 ) -> Callable[[Code], Code]:
-    """Make a function or a class a strategy of a game. `base` takes the decisions that it leaves."""
+    """Make a function or a class a strategy of a game. `base` decides what it leaves open."""
 
     def register(code: Code) -> Code:
         found, label = find_game(game), (name or code.__name__).lower()
@@ -121,14 +129,18 @@ def strategy(
 
 def fault_in(path: Path, error: BaseException) -> str:
     """An exception, and the last line of the user's file that it passed."""
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+    lines = [
+        frame.lineno
+        for frame in traceback.extract_tb(error.__traceback__)
+        if frame.filename == str(path)
+    ]
     where = f" ({path.name}, line {lines[-1]})" if lines else ""
     kind = "" if isinstance(error, KnocklabError) else f"{type(error).__name__}: "
     return f"{kind}{str(error).rstrip('.')}{where}"
 
 
 def load_strategies(file: str | Path) -> None:
-    """Run a Python file, so that the strategies in it are known. An unchanged one is not run again."""
+    """Run a Python file, so that its strategies are known. An unchanged one is not run again."""
     path = Path(file).expanduser().resolve()
     try:
         with path.open("rb") as opened:
@@ -143,7 +155,9 @@ def load_strategies(file: str | Path) -> None:
         _loaded[path] = source
         for name, game in GAMES.items():
             if gone := _strategies_in(path):
-                GAMES[name] = replace(game, strategies=tuple(s for s in game.strategies if s not in gone))
+                GAMES[name] = replace(
+                    game, strategies=tuple(s for s in game.strategies if s not in gone)
+                )
         module = types.ModuleType(f"knocklab_strategies_{path.stem}")
         module.__file__ = str(path)
         sys.modules[module.__name__] = module

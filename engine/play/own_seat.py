@@ -23,7 +23,9 @@ def _asks_for(function: Callable[..., Any]) -> frozenset[str]:
 class OwnSeat:
     """One seat, for one game: a class gets a new instance for each, which is its memory."""
 
-    def __init__(self, game: Game, side: Side, own: Own, table: Record, seat: int, kit: Any) -> None:
+    def __init__(
+        self, game: Game, side: Side, own: Own, table: Record, seat: int, kit: Any
+    ) -> None:
         self._game, self._side, self._own, self._seat, self._kit = game, side, own, seat, kit
         self._compiled, self._notation = game.compiled, game.notation
         self._steering = game.optional("steering")
@@ -33,23 +35,32 @@ class OwnSeat:
         self._instance: Any = None
 
     def choose(self, table: Record) -> int:
-        view = self._compiled.observe(table["state"], self._seat)
+        view = table["asked"]
         try:
             if self._own.hooks == (ANY_ACTION,):
                 answer = self._ask(ANY_ACTION, view)
                 action = OWN_CHOICE if answer is None else self._read(answer)
             else:
                 action = self._steering.steer(
-                    view, self._own.hooks, self._ask, self._read, lambda seen: self._base(table, seen)
+                    view,
+                    self._own.hooks,
+                    self._ask,
+                    self._read,
+                    lambda seen: self._base(table, seen),
                 )
             if action != OWN_CHOICE and action not in self._legal(view):
                 names = ", ".join(map(self._notation.action_name, self._legal(view)))
-                raise InputError(f"{quoted(self._notation.action_name(action))} is not legal. Legal: {names}")
+                raise InputError(
+                    f"{quoted(self._notation.action_name(action))} is not legal. Legal: {names}"
+                )
         except (Exception, SystemExit) as error:
+            where = ", ".join(
+                f"{key} {table[key]}" for key in ("seed", "deal", "rotation", "round")
+            )
             raise StrategyError(
-                f"{self._side.label} failed at seed {table['seed']}, deal {table['deal']}, rotation "
-                f"{table['rotation']}, round {table['round']}, seat {self._seat}. "
-                f"{fault_in(self._own.file, error)}. Its view: {self._notation.readable_view(view)}",
+                f"{self._side.label} failed at {where}, seat {self._seat}. "
+                f"{fault_in(self._own.file, error)}. "
+                f"Its view: {self._notation.readable_view(view)}",
                 int(table["deal"]),
             ) from error
         return int(action)
@@ -66,7 +77,11 @@ class OwnSeat:
     def _base(self, table: Record, view: Record) -> int:
         seat = self._seat
         params = table["params"][table["side_at"][seat]]
-        return int(self._compiled.choose(view, params, table["memory"][seat], table["streams"][seat], self._kit))
+        return int(
+            self._compiled.choose(
+                view, params, table["memory"][seat], table["streams"][seat], self._kit
+            )
+        )
 
     def _ask(self, hook: str, view: Record) -> Any:
         code, keywords = self._own.code, dict[str, Any](self._side.parameters)

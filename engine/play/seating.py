@@ -90,7 +90,9 @@ class Seating:
         twin = object.__new__(Seating)
         twin.__dict__.update(self.__dict__, _tables=self._tables.copy())
         twin.table = twin._tables[0]
-        twin._own_seats = {seat: (game, copy.copy(own)) for seat, (game, own) in self._own_seats.items()}
+        twin._own_seats = {
+            seat: (game, copy.copy(own)) for seat, (game, own) in self._own_seats.items()
+        }
         return twin
 
     def go_stepwise(self, rotation: int) -> None:
@@ -102,7 +104,7 @@ class Seating:
     def play(self, answer: int = UNANSWERED) -> int:
         """Run the loop, with the answer of the outside seat that it stopped for."""
         if answer == OWN_CHOICE and any(self._own):
-            answer = self._own_choice(self.game.compiled.to_act(self.table["state"]))
+            answer = self._own_choice(int(self.table["asked_seat"]))
         while True:
             self.table["answer"] = answer
             seat = self._loop(self._tables, self._sheets, self.kept, self._worlds, self.kit)
@@ -122,5 +124,8 @@ class Seating:
             return OWN_CHOICE
         game = table["deal"], table["rotation"]
         if seat not in self._own_seats or self._own_seats[seat][0] != game:
-            self._own_seats[seat] = game, OwnSeat(self.game, self._sides[side], own, table, seat, self.kit)
+            self._own_seats[seat] = (
+                game,
+                OwnSeat(self.game, self._sides[side], own, table, seat, self.kit),
+            )
         return self._own_seats[seat][1].choose(table)

@@ -23,7 +23,9 @@ class Sitting:
     payoffs: list[tuple[int, ...]] = field(default_factory=list)  # of the rounds that are over
 
     @classmethod
-    def resumed(cls, experiment: Experiment, deal: int, actions: Iterable[str], round: int) -> "Sitting":
+    def resumed(
+        cls, experiment: Experiment, deal: int, actions: Iterable[str], round: int
+    ) -> "Sitting":
         sitting = cls(Table(experiment, deal=deal))
         sitting._let_others_play()
         for action in actions:
@@ -40,7 +42,10 @@ class Sitting:
 
     @property
     def totals(self) -> list[int]:
-        return [sum(payoffs[seat] for payoffs in self.payoffs) for seat in range(len(self.table.strategies))]
+        return [
+            sum(payoffs[seat] for payoffs in self.payoffs)
+            for seat in range(len(self.table.strategies))
+        ]
 
     def play(self, action: str) -> None:
         state = whole_state(self.table)

@@ -81,7 +81,7 @@ def _cells(lines: tuple[str, ...], numbers: tuple[int, ...]) -> tuple[pd.DataFra
 
 def _refuse(faulty: pd.Series, texts: pd.Series, cause: str) -> None:
     if faulty.any():
-        line = int(faulty.index[faulty.to_numpy().argmax()])
+        line = int(str(faulty.idxmax()))
         raise InputError(f"Line {line}: {quoted(texts[line]) if texts[line] else 'a cell'} {cause}")
 
 
@@ -94,7 +94,7 @@ def _numbers(texts: pd.Series, separator: str) -> pd.Series:
             texts,
             "has a comma among scores with points. Use one decimal mark, and no other.",
         )
-    # 1,234 is a decimal among semicolons and 1.234 is one elsewhere; the other way round, who knows?
+    # 1,234 is a decimal among semicolons and 1.234 is one elsewhere. The reverse is ambiguous.
     mark, marked = (".", points) if separator == ";" else (",", commas)
     if plain[marked].str.fullmatch(_THOUSANDS.format(mark)).all():
         _refuse(marked, texts, "may mean thousands or decimals. Leave out thousands separators.")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from dashboard.parts.places import GROUPS, PLACES
 from tests.support import KNOCKLAB, ROOT, wait_until
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
@@ -61,7 +62,9 @@ def chromium():
 
 def new_page(browser, url=None):
     """In a context of its own, as another person's browser would be."""
-    context = browser.new_context(viewport={"width": 1400, "height": 1000})
+    context = browser.new_context(
+        viewport={"width": 1400, "height": 1000}, permissions=["clipboard-read", "clipboard-write"]
+    )
     context.set_default_timeout(PATIENCE)
     page = context.new_page()
     if url:
@@ -82,6 +85,10 @@ def button(page, name):
 
 
 def open_page(page, title):
+    settle(page)
+    for group, names in GROUPS.items():
+        if title in (PLACES[name][0] for name in names if name in PLACES):
+            page.get_by_test_id("stHeader").get_by_text(group, exact=True).first.click()
     page.get_by_role("link", name=title).first.click()
     expect(page.get_by_role("heading", name=title).first).to_be_visible()
 

@@ -10,10 +10,11 @@ import pytest
 from engine.games import GAMES
 from engine.kernel.records import NOBODY, OWN_CHOICE
 from engine.lab.lab import Lab
+from engine.play.advice import advise
 from engine.play.chunk import joined
 from engine.play.runner import play_chunk
 from engine.play.seating import Seating
-from engine.play.table import Table
+from engine.play.table import Table, whole_state
 from tests.contract.harness import (
     CONTRACTS,
     TABLES,
@@ -81,6 +82,19 @@ def test_hidden_cards_change_no_view_and_no_choice(game, table):
             twin.play(OWN_CHOICE)
             expected = twin.table["last_action"]
     assert not changed or any(changed), "shuffle_hidden changed nothing"
+
+
+@every_game
+def test_advice_sees_no_hidden_card(game):
+    spec = experiment(*[GAMES[game].showcase.assumed_strategy] * 2, game=game)
+    table = Table(spec, deal=1)
+    for _ in range(3):
+        table.play()
+    state, other = whole_state(table), np.array([whole_state(table)])
+    CONTRACTS[game].shuffle_hidden(other[0], table.seat, random.Random(1))
+    advice = advise(spec, state, samples=4)
+    assert sorted(advice["action"]) == sorted(table.legal())
+    assert advice.equals(advise(spec, other[0], samples=4))
 
 
 @every_table

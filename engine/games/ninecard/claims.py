@@ -23,9 +23,23 @@ GRID |= {(theirs, mine): cell.times(-1) for (mine, theirs), cell in GRID.items()
 EDGE = {int(knock): Figure.with_stderr(*cell) for knock, cell in PUBLISHED["aggressive"].items()}
 
 RUNS: dict[str, dict[str, Any]] = {
-    "grid": {"strategies": ["conservative"] * 2, "x": EVERY_KNOCK, "y": EVERY_KNOCK, "rounds": 100_000},
-    "marathoner": {"strategies": ["conservative", "marathoner"], "x": EVERY_KNOCK, "rounds": 200_000},
-    "25": {"strategies": ["conservative"] * 2, "x": "knock=25", "y": EVERY_KNOCK, "rounds": 1_000_000},
+    "grid": {
+        "strategies": ["conservative"] * 2,
+        "x": EVERY_KNOCK,
+        "y": EVERY_KNOCK,
+        "rounds": 100_000,
+    },
+    "marathoner": {
+        "strategies": ["conservative", "marathoner"],
+        "x": EVERY_KNOCK,
+        "rounds": 200_000,
+    },
+    "25": {
+        "strategies": ["conservative"] * 2,
+        "x": "knock=25",
+        "y": EVERY_KNOCK,
+        "rounds": 1_000_000,
+    },
     "aggressive": {
         "strategies": ["conservative", "aggressive"],
         "x": EVERY_KNOCK,
@@ -33,7 +47,11 @@ RUNS: dict[str, dict[str, Any]] = {
         "rounds": 100_000,
     },
     "self": {"strategies": ["conservative"] * 2, "rounds": 1_000_000},
-    "no knocks": {"strategies": ["conservative"] * 2, "rules": {"knocking": False}, "rounds": 100_000},
+    "no knocks": {
+        "strategies": ["conservative"] * 2,
+        "rules": {"knocking": False},
+        "rounds": 100_000,
+    },
     "dynamic": {"strategies": ["dynamic", "conservative"], "rounds": 1_000_000},
     "own clock": {"strategies": ["dynamic:clock=own", "conservative"], "rounds": 1_000_000},
 }
@@ -167,7 +185,7 @@ CLAIMS = (
     ),
     Claim(
         key="curve",
-        text=f"At 25 against 25, deadwood after own turns 1 to 9 runs from {_CURVE[0]} to {_CURVE[-1]}.",
+        text=f"At 25 against 25, own turns 1 to 9 take deadwood from {_CURVE[0]} to {_CURVE[-1]}.",
         quantity="the mean of those nine, in deadwood",
         published=Figure.bare(sum(_CURVE) / 9),
         runs=("self",),

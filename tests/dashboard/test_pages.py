@@ -1,0 +1,140 @@
+"""Pages without a browser: links, read-only, and every page for every game."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import knocklab
+from dashboard.parts.places import PLACES
+from engine.games import GAMES
+from engine.lab.links import query_of
+from engine.model.request import Request
+from engine.play import jobs
+from tests.support import ROOT
+
+SPEC = {"game": "ninecard", "s": ["dynamic", "conservative"], "rounds": "2000"}
+
+
+def visit(place, **query):
+    app = AppTest.from_file(ROOT / "streamlit_app.py", default_timeout=300)
+    app.switch_page(f"dashboard/pages/{place}.py")
+    app.query_params.update(query)
+    return ran(app)
+
+
+def ran(app):
+    app.run()
+    while running := jobs.running():
+        running[0].wait()
+        app.run()
+    assert not app.exception, app.exception[0].message
+    return app
+
+
+def text(app):
+    notices = [each.value.replace("\\", "") for each in (*app.error, *app.warning, *app.info)]
+    return " ".join([*notices, *(element.proto.body for element in app.get("html"))])
+
+
+def click(app, label):
+    next(button for button in app.button if button.label == label).click()
+    return ran(app)
+
+
+def test_a_portable_link_offers_and_then_gives_the_senders_numbers(lab, tmp_path):
+    theirs = knocklab.match("ninecard", *SPEC["s"], rounds=2000, db=tmp_path / "sender.duckdb")
+    app = visit("compare", **SPEC, id=theirs["id"][0])
+    assert "does not have the link's result" in text(ran(app))
+    assert lab.listing().empty
+    click(app, "Run it")
+    assert "outdated" not in text(app)
+    assert knocklab.show(theirs).equals(theirs)
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ({"id": "0123456789ab"}, "no experiment '0123456789ab'"),
+        ({**SPEC, "id": "0123456789ab"}, "link is outdated"),
+        ({**SPEC, "s": ["dynamc", "random"]}, "link is broken. Unknown Nine Card strategy"),
+        ({**SPEC, "rounds": "lots"}, "link is broken. rounds"),
+        ({**SPEC, "matchup": "3"}, "link is broken. matchup"),
+        ({"game": "ninecard", "rounds": "5"}, "cut off"),
+        ({"game": "chess"}, "Unknown game"),
+    ],
+)
+def test_a_bad_link_says_what_is_wrong(query, message):
+    assert message in text(visit("compare", **query))
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_read_only_changes_nothing_and_starts_nothing(place, db, monkeypatch):
+    id = knocklab.match("ninecard", "dynamic", "random", rounds=100)["id"][0]
+    before = db.read_bytes()
+    monkeypatch.setenv("KNOCKLAB_READ_ONLY", "1")
+    monkeypatch.setattr(jobs, "start", lambda *_: pytest.fail("a job was started"))
+    monkeypatch.setattr("engine.play.runner.play_chunk", lambda *_: pytest.fail("a run was played"))
+    for query in ({}, {"id": id, "pick": id}) if place in ("compare", "experiments") else ({},):
+        for index in range(len(visit(place, **query).button)):
+            if not (button := (app := visit(place, **query)).button[index]).disabled:
+                button.click()
+                ran(app)
+    assert db.read_bytes() == before
+
+
+def test_notes_filters_more_rounds_and_deletion(lab):
+    kept = knocklab.match("ninecard", "dynamic", "random", rounds=100, tags=["x"])["id"][0]
+    other = knocklab.match("ninecard", "marathoner", "random", rounds=100)["id"][0]
+    for query, ids in [
+        ({"tag": "x"}, {kept}),
+        ({"strategy": "marathoner"}, {other}),
+        ({"q": "RANDOM dyn"}, {kept}),
+        ({"to": "2001-01-01"}, set()),
+        ({"from": "2001-01-01", "game": "ninecard"}, {kept, other}),
+    ]:
+        shown = text(visit("experiments", **query))
+        assert {id for id in (kept, other) if id in shown} == ids
+
+    app = visit("experiments", pick=kept)
+    next(each for each in app.text_input if each.label == "Title").set_value("<i>Mine</i>")
+    assert "&lt;i&gt;Mine" in text(click(app, "Save the notes"))
+    click(app, "Play them")
+    assert lab.listing()[["title", "rounds"]].to_numpy().tolist()[0] == ["<i>Mine</i>", 200]
+    click(visit("experiments", pick=other), "Delete")
+    assert other in lab.listing()["id"].tolist()
+
+
+def test_a_schedule_can_take_over_from_a_knock_value():
+    app = visit("compare")
+    fold = next(key for key in app.session_state if key.endswith("side-0-conservative-more-None"))
+    app.session_state[fold] = True
+    next(each for each in ran(app).segmented_control if each.label == "Set by").set_value(
+        "schedule"
+    )
+    app.session_state[fold] = True
+    next(each for each in ran(app).text_input if each.label == "schedule").set_value("45/30")
+    assert "conservative:schedule=45/30 wins" in text(ran(app))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_page_serves_every_game(game, lab):
+    showcase = GAMES[game].showcase
+    pair = [showcase.assumed_strategy, showcase.pair[1]]
+    small = Request.of(game=game, strategies=pair, rounds=20)
+    axis = {"strategies": [showcase.swept] * 2, "x": showcase.axis, "rounds": 4}
+    for place, request in [
+        ("compare", small),
+        ("turns", small),
+        ("replay", small),
+        ("tournament", small.but(tournament=True)),
+        ("heatmap", small.but(**axis)),
+    ]:
+        app = visit(place, **query_of(request))
+        if any(button.label == "Run it" for button in app.button):
+            click(app, "Run it")
+        assert not app.error
+        assert 'class="lead"' in text(app), place
+    click(app := visit("replay", **query_of(small), show="one"), "Run it")
+    assert "The round is over" in text(click(app, "End"))
+    assert not click(visit("play", game=game, deal="1", samples="4"), "Hint").error
+    for place in ("study", "tune", "advisor"):
+        visit(place, game=game, samples="4")
