@@ -56,7 +56,7 @@ def _add_rounds(result: Result, request: Request, key: str) -> None:
     with st.popover(f"Add {unit}", icon=":material/add:", disabled=read_only()):
         more = st.number_input(f"More {unit} a matchup", 1, limits.MAX_ROUNDS, stored, key=key)
         st.caption("Play goes on from the stored deals, as a longer experiment beside this one.")
-        if st.button("Play them", type="primary"):
+        if st.button("Play them", type="primary", disabled=read_only()):
             longer = request.but(**{unit: stored + more}, until=None, margin=None)
             activity.watch(lab().start(planned(longer), result.notes))
             go(PLACE_OF_KIND[result.experiment.kind], query_of(longer))

@@ -18,7 +18,7 @@ def next_look(deals: int) -> int:
 
 
 def radius_in_stderrs(deals: Floats) -> Floats:
-    """The asymptotic confidence sequence of Waudby-Smith and others (2021), theorem 2.2."""
+    """Waudby-Smith's asymptotic confidence sequence: the conjugate mixture's margin."""
     log_odds = -2 * np.log(ALPHA)
     spread = deals * (log_odds + np.log(log_odds + 1)) / TIGHTEST_AT
     return np.asarray(np.sqrt(2 * (spread + 1) / spread * np.log(np.sqrt(spread + 1) / ALPHA)))

@@ -83,6 +83,7 @@ class Lab:
 
     def start(self, experiment: Experiment, notes: Notes | None = None) -> jobs.Job:
         """`run`, in the background."""
+        self.database.check_writable()
         return jobs.start(
             self._job_key(experiment.id),
             experiment.description,

@@ -34,10 +34,9 @@ def read_results(text: str) -> pd.DataFrame:
     for column in COLUMNS:
         if names.count(column) != 1:
             raise InputError(f"Line {numbers[0]}: the header needs the column {column} once.")
-    unnamed = cells.iloc[1:, [at for at, name in enumerate(names) if not name]]
     _refuse(
-        (unnamed != "").any(axis=1) & (names[-1] == ""),
-        cells.iloc[1:, -1],
+        cells.iloc[:, -1] != "",
+        cells.iloc[:, -1],
         "lies beyond the header's columns. With decimal commas, put semicolons between columns.",
     )
     rows = cells.iloc[1:, [names.index(column) for column in COLUMNS]].set_axis(COLUMNS, axis=1)
@@ -55,19 +54,26 @@ def _is_header(line: str) -> bool:
 
 
 def _cells(lines: tuple[str, ...], numbers: tuple[int, ...]) -> tuple[pd.DataFrame, str]:
-    """DuckDB finds the dialect. It reads a file, and the header's separator keeps it on track."""
-    separator = max(_SEPARATORS, key=lines[0].count)
+    """DuckDB finds the dialect in the header alone, where no decimal comma can mislead it."""
     with tempfile.TemporaryDirectory() as folder, duckdb.connect() as connection:
-        path = Path(folder) / "results.csv"
-        path.write_text("\n".join(lines) + "\n", "utf-8")
+        header, whole = Path(folder) / "header.csv", Path(folder) / "results.csv"
+        header.write_text(lines[0] + "\n", "utf-8")
+        whole.write_text("\n".join(lines) + "\n", "utf-8")
         try:
+            [(separator, width)] = connection.execute(
+                "SELECT Delimiter, len(Columns) FROM sniff_csv(?)", [str(header)]
+            ).fetchall()
+            # One column more than the header has, to catch what spills over.
+            columns = {f"column{number}": "VARCHAR" for number in range(width + 1)}
             cells = connection.execute(
-                """FROM read_csv(?, delim = ?, quote = '"', header = false, skip = 0, comment = '',
-                                 all_varchar = true, null_padding = true, sample_size = -1)""",
-                [str(path), separator],
+                """FROM read_csv(?, delim = ?, columns = ?, quote = '"', escape = '"',
+                    header = false, auto_detect = false, null_padding = true, parallel = false)""",
+                [str(whole), separator, columns],
             ).df()
         except duckdb.Error as error:
-            raise InputError(f"This cannot be read as CSV. {str(error).splitlines()[0]}") from None
+            row = re.search(r"Line: (\d+)", str(error))
+            where = f"Line {numbers[min(int(row[1]), len(numbers)) - 1]}" if row else "The header"
+            raise InputError(f"{where} has too many cells, or a stray quotation mark.") from None
     if len(cells) != len(lines):
         broken = next(
             (n for n, line in zip(numbers, lines, strict=True) if line.count('"') % 2), "?"

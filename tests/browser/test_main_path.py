@@ -42,6 +42,15 @@ def test_from_an_empty_store_to_a_saved_matchup(browser, site, lab):
     expect(button(page, "Saved")).to_be_visible()
     assert lab.listing()["description"][0] == "conservative:knock=27 v conservative:knock=40"
 
+    page.get_by_text("More parameters").first.click()
+    select(page, "discard", "best")
+    expect(lead(page)).to_contain_text("conservative:knock=27,discard=best")
+    page.get_by_text("schedule", exact=True).click()
+    expect(lead(page)).to_contain_text("conservative:schedule=27,discard=best")
+    page.get_by_text("More parameters").first.click()
+    nudge(page, "knock")
+    expect(lead(page)).to_contain_text(re.compile("schedule=27,discard=best .*knock=41"))
+
     open_page(page, "Score per turn")
     expect(lead(page)).to_contain_text("When nobody knocks")
     button(page, "Play it against its teacher").click()

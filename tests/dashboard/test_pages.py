@@ -71,14 +71,15 @@ def test_read_only_changes_nothing_and_starts_nothing(place, db, monkeypatch):
     id = knocklab.match("ninecard", "dynamic", "random", rounds=100)["id"][0]
     before = db.read_bytes()
     monkeypatch.setenv("KNOCKLAB_READ_ONLY", "1")
-    monkeypatch.setattr(jobs, "start", lambda *_: pytest.fail("a job was started"))
-    monkeypatch.setattr("engine.play.runner.play_chunk", lambda *_: pytest.fail("a run was played"))
+    work = []
+    monkeypatch.setattr(jobs, "start", lambda *job: work.append(job))
+    monkeypatch.setattr("engine.play.runner.play_chunk", lambda *chunk: work.append(chunk))
     for query in ({}, {"id": id, "pick": id}) if place in ("compare", "experiments") else ({},):
         for index in range(len(visit(place, **query).button)):
             if not (button := (app := visit(place, **query)).button[index]).disabled:
                 button.click()
                 ran(app)
-    assert db.read_bytes() == before
+    assert (work, db.read_bytes() == before) == ([], True)
 
 
 def test_notes_filters_more_rounds_and_deletion(lab):
@@ -101,18 +102,6 @@ def test_notes_filters_more_rounds_and_deletion(lab):
     assert lab.listing()[["title", "rounds"]].to_numpy().tolist()[0] == ["<i>Mine</i>", 200]
     click(visit("experiments", pick=other), "Delete")
     assert other in lab.listing()["id"].tolist()
-
-
-def test_a_schedule_can_take_over_from_a_knock_value():
-    app = visit("compare")
-    fold = next(key for key in app.session_state if key.endswith("side-0-conservative-more-None"))
-    app.session_state[fold] = True
-    next(each for each in ran(app).segmented_control if each.label == "Set by").set_value(
-        "schedule"
-    )
-    app.session_state[fold] = True
-    next(each for each in ran(app).text_input if each.label == "schedule").set_value("45/30")
-    assert "conservative:schedule=45/30 wins" in text(ran(app))
 
 
 @pytest.mark.parametrize("game", GAMES)

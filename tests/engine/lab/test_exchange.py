@@ -24,8 +24,8 @@ from tests.support import experiment, played, sums
 TITLE = "=1+1 </script><b>x</b>"
 LINES = [
     "match ninecard dynamic random aggressive --games 6 --rule target=30",
-    "sweep ninecard conservative dynamic:clock=own --x knock=0:20:10 --y schedule=40/30,20 --rounds 50",
-    "sweep ninecard conservative aggressive --x knock=10,20 --together --players 3 --until 5 --seed 7",
+    "sweep ninecard conservative dynamic --x knock=0:20:10 --y schedule=40/30,20 --rounds 50",
+    "sweep ninecard dynamic aggressive --x knock=10,20 --together --players 3 --until 5 --seed 7",
     "tournament ninecard dynamic random conservative --until decided --margin 2",
 ]
 

@@ -68,11 +68,12 @@ def test_a_file_as_people_save_it(imported, text):
             'first,second,score\nA,B,2\nA,B,"1,234"\n',
             "Line 3: '1,234' may mean thousands or decimals",
         ),
+        (f"Title\n{CLEAN}Ada,Bo,1,2,3\n", "Line 10 has too many cells"),
         (f"{CLEAN}Ada,Di,1\nAda,Di,1\n", "'Bo' and 'Di' never meet"),
         (f"{CLEAN}Ada,ADA,1\n", "Line 9: 'Ada' and 'ADA' differ only in letter case"),
         (f"{CLEAN}Ada,Bo,1e30\n", "Line 9: 1e+30 is past the limit"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_bad_file_names_its_cause_and_stores_nothing(imported, db, text, message):
     ran = imported(text)

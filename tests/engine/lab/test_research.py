@@ -84,7 +84,7 @@ def test_a_whole_schedule_improves_against_a_field():
 
 
 def test_a_ladder_replies_to_each_reply_and_ends_in_a_mix(cli):
-    line = "tune ninecard conservative --against marathoner --free knock=0:40:10 --rounds 20000 --ladder 2"
+    line = "tune ninecard conservative --against marathoner --free knock=0:40:10 --ladder 2"
     found = cli(f"{line} --json").json
     assert [rung["strategy"] for rung in found["ladder"]] == [
         "conservative:knock=10",

@@ -24,9 +24,10 @@ def test_cards_that_differ_only_in_suit_are_too_close_to_call():
 
 @pytest.mark.parametrize("moves", [0, 2, 10])
 def test_advice_predicts_what_then_happens(moves):
-    spec, errors = experiment("conservative", "conservative"), []
-    for deal in range(300):
-        table = Table(spec, deal=deal)
+    errors = []
+    for seed in range(300):  # with one seed, every position would meet the same guesses
+        spec = experiment("conservative", "conservative", seed=seed)
+        table = Table(spec, deal=1000)
         while table.seat is not None and len(table.moves) < moves:
             table.play()
         if (seat := table.seat) is not None:

@@ -15,7 +15,8 @@ def sweep():
 def test_the_views_agree_with_the_result(sweep, cli):
     rows = cli(
         "sql --json",
-        """SELECT x, m.mean, low, (SELECT avg(payoff) FROM rounds r WHERE r.matchup = m.matchup) AS kept,
+        """SELECT x, m.mean, low,
+                  (SELECT avg(payoff) FROM rounds r WHERE r.matchup = m.matchup) AS kept,
                   (SELECT sum(bucket * share) FROM measures s WHERE s.matchup = m.matchup
                    AND side = 0 AND measure = 'payoff_spread') AS spread, created
            FROM matchups m JOIN experiments ON id = experiment ORDER BY x""",

@@ -1,0 +1,66 @@
+"""The manual's examples run, and what it lists exists."""
+
+import re
+import shlex
+import tomllib
+
+import pytest
+
+import knocklab
+from engine.cli.main import app
+from engine.games import GAMES
+from tests.support import ROOT
+
+DOCS = ROOT / "docs"
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("example", blocks("python.md", "python"), ids=lambda text: len(text))
+def test_python_examples(example, monkeypatch):
+    for name, game in GAMES.items():
+        monkeypatch.setitem(GAMES, name, game)
+    assert "assert" in example
+    exec(compile(example, "python.md", "exec"), {})
+
+
+def test_command_examples(cli):
+    for line in blocks("command-line.md", "sh")[0].splitlines():
+        ran = cli("", *shlex.split(line)[1:])
+        assert (ran.code, bool(ran.out)) == (0, True), ran.err
+
+
+def test_the_experiment_file_example(tmp_path):
+    [text] = blocks("command-line.md", "toml")
+    (tmp_path / "example.toml").write_text(text.replace("200_000", "8"))
+    assert len(knocklab.run(tmp_path / "example.toml")) == 9
+
+
+def test_every_command_and_view_column_is_in_the_manual(lab):
+    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
+    names = [command.name for command in app.registered_commands]
+    names += [column for columns in lab.views().values() for column in columns]
+    assert [name for name in names if not re.search(rf"`(knocklab )?{name}\b", manual)] == []
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
+        for target, anchor in re.findall(
+            r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+        ):
+            path = page.parent / target if target else page
+            assert path.exists(), (page.name, target)
+            if anchor:
+                assert re.search(
+                    rf"(?im)^#+ {anchor.replace('-', '.')}$", path.read_text("utf-8")
+                ), anchor
+
+
+def test_a_wheel_would_hold_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = [
+        path.parent for top in ("engine", "dashboard") for path in (ROOT / top).rglob("__init__.py")
+    ]
+    assert {".".join(folder.relative_to(ROOT).parts) for folder in folders} <= set(listed)
