@@ -7,11 +7,11 @@ run: .venv/has-base
 	$(BIN)/knocklab $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 # Compiled code reads past an array's end in silence, unless it is built like this.
 bounds: .venv/has-test
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/contract $(ARGS)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses 2 tests/contract $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check

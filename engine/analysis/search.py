@@ -45,7 +45,9 @@ def search(
     with contextlib.suppress(_OutOfTrialsError):
         while len(known) < trials:
             tried, best = len(known), min(known, key=known.__getitem__)
-            around = rng.normal(best, spread, (max(len(sizes) + 3, 6), len(sizes)))
+            # From near to far, since it is not known how good the start is.
+            reach = np.geomspace(0.15, 1, max(len(sizes) + 3, 6))[:, None]
+            around = rng.normal(best, np.maximum(reach * spread, 0.5))
             differential_evolution(
                 loss,
                 Bounds(np.full(len(last), -0.49), last + 0.49),

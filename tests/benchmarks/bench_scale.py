@@ -29,7 +29,8 @@ def fill(lab, count):
         )
         for table in ("stored_matchups", "stored_tallies", "stored_rounds"):
             connection.execute(
-                f"INSERT INTO {table} SELECT t.* REPLACE (n AS experiment) FROM {table} t, {copies} ORDER BY n"
+                f"""INSERT INTO {table} SELECT t.* REPLACE (n AS experiment)
+                    FROM {table} t, {copies} ORDER BY n"""
             )
     axes = {"x": "knock=0:60:5", "y": "knock=0:60:5"}
     sweep = lab.run(experiment("conservative", "conservative", **axes))

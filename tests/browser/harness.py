@@ -85,11 +85,12 @@ def button(page, name):
 
 
 def open_page(page, title):
-    settle(page)
+    role = "link"
     for group, names in GROUPS.items():
         if title in (PLACES[name][0] for name in names if name in PLACES):
             page.get_by_test_id("stHeader").get_by_text(group, exact=True).first.click()
-    page.get_by_role("link", name=title).first.click()
+            role = "menuitem"
+    page.get_by_role(role, name=title).first.click()
     expect(page.get_by_role("heading", name=title).first).to_be_visible()
 
 

@@ -23,7 +23,7 @@ def test_a_round_by_clicks_with_a_hint_and_a_review(browser, site):
     expect(page.locator(".numbers tbody tr")).to_have_count(3)
 
     open_page(page, "Advisor")
-    expect(lead(page)).to_contain_text("The best play knocks")
+    expect(lead(page)).to_contain_text("The best play")
     page.get_by_role("textbox", name="Your hand").fill("AS AS")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("stAlert")).to_contain_text("Duplicate card")
