@@ -7,7 +7,8 @@ import pandas as pd
 STYLE = """<style>
 .lead { font-size: 1.3rem; line-height: 1.4; margin: 0; overflow-wrap: anywhere; }
 .said { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
-.figures { display: flex; flex-wrap: wrap; gap: .6rem 2.2rem; margin: .3rem 0; padding: 0 !important; }
+.figures { display: flex; flex-wrap: wrap; gap: .6rem 2.2rem;
+  margin: .3rem 0; padding: 0 !important; }
 .figures dt { font-size: .85rem; font-weight: 400; opacity: .75; }
 .figures dd { font-size: 1.25rem; font-weight: 600; margin: 0; font-variant-numeric: tabular-nums; }
 .typed { margin: 0; padding: .6rem .8rem; border-radius: .5rem; background: #8881; user-select: all;

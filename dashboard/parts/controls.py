@@ -123,6 +123,7 @@ def _parameter_widgets(
             if rival := known[name].rival:
                 pair = {each: each for each in known if each in (name, rival)}
                 if toggle_between("Set by", pair, name, f"{key}-by-{min(pair)}") == rival:
+                    value = known[name].read(st.session_state.get(f"{key}-{name}", value))
                     name, value = rival, first.get(rival, stand_in(known[rival], value))
             values[name] = value if name in leading else widget(name, value)
         return values

@@ -45,23 +45,28 @@ def opening(visit: Visit, default: Callable[[Game], Request]) -> Opening:
 
 def _open(visit: Visit, default: Callable[[Game], Request]) -> Opening:
     id = visit.text("id")
-    if stored := id and lab().find(id, brief=True):
-        return Opening(stored.experiment, replayable(stored.experiment), stored=True)
+    stored = lab().find(id, brief=True) if id else None
+    if stored and replayable(stored.experiment) is None:
+        return Opening(stored.experiment, None, stored=True)
     try:
         request = request_in(visit.query)
-        experiment = request and planned(request)
+        linked = planned(request) if request else None
     except InputError as error:
         raise broken_link(error) from None
-    if not experiment:
-        if id:
-            raise InputError(
-                f"This store has no experiment {quoted(id)}. It was deleted, or the link is from "
-                "another Knocklab: ask for the portable link."
-            )
-        experiment = planned(default(current_game(visit)))
-    elif id and id != experiment.id:
-        st.session_state[visit.key("outdated")] = experiment.id
-    return Opening(experiment, replayable(experiment))
+    # Where the specification and the id disagree, the address was edited by hand.
+    if stored and (linked is None or linked.id == stored.id):
+        return Opening(stored.experiment, replayable(stored.experiment), stored=True)
+    if id and linked is None:
+        raise InputError(
+            f"This store has no experiment {quoted(id)}. It was deleted, or the link is from "
+            "another Knocklab: ask for the portable link."
+        )
+    if id and linked and linked.id != id and not stored:
+        st.session_state[visit.key("outdated")] = linked.id
+    experiment = linked or planned(default(current_game(visit)))
+    return Opening(
+        experiment, replayable(experiment), lab().find(experiment.id, brief=True) is not None
+    )
 
 
 def redirect_unless(kind: str, visit: Visit, start: Opening) -> None:

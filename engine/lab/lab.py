@@ -61,6 +61,11 @@ class Lab:
         # The labels are spelled as asked now, not as they were first stored.
         return Result(experiment, stored.status, stored.tallies, stored.notes, stored.created)
 
+    def run_noting_if_new(self, experiment: Experiment, notes: Notes, progress: Progress) -> Result:
+        """For runs that Knocklab asks for itself: its notes must not replace a person's."""
+        is_new = self.find(experiment.id, brief=True) is None
+        return self.run(experiment, notes if is_new else None, progress)
+
     def _play(self, experiment: Experiment, notes: Notes | None, progress: Progress) -> None:
         # Imported here: browsing a store needs no compiler.
         from engine.lab.playing import play_stored

@@ -49,8 +49,7 @@ def play(lab: Lab, runs: Mapping[str, Experiment], progress: Progress) -> dict[s
     """Stops short if it is cancelled."""
     results = {}
     for name, part in zip(runs, progress.parts(len(runs)), strict=False):
-        stored = lab.find(runs[name].id, brief=True)
-        result = lab.run(runs[name], None if stored else NOTES, part)
+        result = lab.run_noting_if_new(runs[name], NOTES, part)
         if result.status == "done":
             results[name] = lab.result(result.id)
     return results

@@ -144,6 +144,9 @@ class Tuning:
             raise _CancelledError
         return result
 
+    def _stored(self, lab: Lab, request: Request, notes: Notes, progress: Progress) -> Result:
+        return self._finished(lab.run_noting_if_new(planned(request), notes, progress.aside()))
+
     def _tried(
         self, lab: Lab, strategy: str, rung: Rung, progress: Progress, fresh: bool
     ) -> list[Result]:
@@ -177,11 +180,8 @@ class Tuning:
             f"The search's own score was {words.signed(*own)}.\n{self.command}",
         )
         for opponent in rung.against:
-            experiment = planned(self._match(strategy, opponent, fresh=True))
-            new = lab.find(experiment.id, brief=True) is None
-            rung.results.append(
-                self._finished(lab.run(experiment, notes if new else None, progress.aside()))
-            )
+            request = self._match(strategy, opponent, fresh=True)
+            rung.results.append(self._stored(lab, request, notes, progress))
         rung.gain = _pooled(rung.results, minus=self._tried(lab, self.origin, rung, progress, True))
         rung.fresh = _pooled(rung.results)
 
@@ -192,7 +192,7 @@ class Tuning:
         request = self._match(*entries[:2], fresh=True).but(
             strategies=entries, players=None, tournament=True
         )
-        return self._finished(lab.run(planned(request), Notes.of(tags=["tuned"]), progress.aside()))
+        return self._stored(lab, request, Notes.of(tags=["tuned"]), progress)
 
     @property
     def command(self) -> str:

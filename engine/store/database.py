@@ -77,12 +77,13 @@ class Database:
         """A read that is repeated only after the file has changed: connecting takes 20 ms."""
         stamp = self._stamp()
         with self._remembering:
-            if stamp is not None and (stamp, key) in self._reads:
+            if (stamp, key) in self._reads:
                 return cast(Read, self._reads[stamp, key])
         with self.transaction() as connection:
             value = read(connection)
-        with self._remembering:
-            self._reads[stamp, key] = value
+        if stamp is not None:
+            with self._remembering:
+                self._reads[stamp, key] = value
         return value
 
     def _stamp(self) -> tuple[int, int] | None:

@@ -66,6 +66,13 @@ def test_a_bad_link_says_what_is_wrong(query, message):
     assert message in text(visit("compare", **query))
 
 
+def test_an_address_that_was_edited_by_hand_means_what_it_says():
+    id = knocklab.match("ninecard", *SPEC["s"], rounds=2000)["id"][0]
+    assert "dynamic" in text(visit("compare", **SPEC, id=id))
+    app = visit("compare", **{**SPEC, "s": ["random", "marathoner"]}, id=id)
+    assert "random loses" in text(click(app, "Run it"))
+
+
 @pytest.mark.parametrize("place", PLACES)
 def test_read_only_changes_nothing_and_starts_nothing(place, db, monkeypatch):
     id = knocklab.match("ninecard", "dynamic", "random", rounds=100)["id"][0]
