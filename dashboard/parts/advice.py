@@ -44,7 +44,7 @@ class Assumptions:
     def text(self) -> str:
         return (
             f"This assumes that the opposition plays {self.theirs} and that you play on as "
-            f"{self.mine}, over {self.samples:,} guesses at what you cannot see."
+            f"{self.mine}, over {self.samples:,} playouts of each action."
         )
 
     def query(self) -> dict[str, object]:
@@ -70,7 +70,7 @@ def pick_assumptions(visit: Visit, game: Game, first: Assumptions) -> Assumption
             game, "The opposition plays", first.theirs, visit.key("theirs")
         ),
         mine=controls.pick_strategy(game, "You play on as", first.mine, visit.key("mine")),
-        samples=controls.pick_count("Guesses", first.samples, visit.key("samples"), MAX_SAMPLES),
+        samples=controls.pick_count("Playouts", first.samples, visit.key("samples"), MAX_SAMPLES),
     )
 
 

@@ -39,19 +39,24 @@ def t_quantile(degrees: Any, tail: float = ALPHA / 2) -> Floats:
     return np.asarray(stdtrit(degrees, 1 - tail))
 
 
+def unseen_share(trials: Any) -> Floats:
+    """How common something may be that none of so many trials showed."""
+    return np.asarray(-np.log(ALPHA / 2) / trials)
+
+
 @np.errstate(divide="ignore", invalid="ignore")
 def mean(sums: Sums, unseen_swing: Floats | float = 0.0) -> Estimate:
     """A ratio of totals with Student's interval, by the delta method.
 
-    Deals that all came out alike are no proof that all do. Up to -ln(alpha / 2) / deals of them
-    may differ unseen, each by `unseen_swing`.
+    Deals that all came out alike are no proof that all do. Some may differ unseen, each by
+    `unseen_swing`.
     """
     value, deals = sums.total / sums.count, sums.deals
     residual = sums.total_total - 2 * value * sums.count_total + value**2 * sums.count_count
     residual = np.where(residual > 1e-12 * sums.total_total, residual, 0.0)
     stderr = np.where(deals > 1, np.sqrt(residual * deals / (deals - 1)) / sums.count, np.nan)
     half = np.where(
-        stderr == 0, -np.log(ALPHA / 2) / deals * unseen_swing, t_quantile(deals - 1) * stderr
+        stderr == 0, unseen_share(deals) * unseen_swing, t_quantile(deals - 1) * stderr
     )
     return Estimate(value, stderr, value - half, value + half)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.analysis.best import block_mean
-from engine.analysis.intervals import ALPHA
+from engine.analysis.intervals import ALPHA, unseen_share
 from engine.games import find_game
 from engine.kernel.records import MAX_ACTIONS, NOBODY, STREAM, Array, Record
 from engine.model.errors import InputError
@@ -62,9 +62,14 @@ def advise(
     payoffs = np.array(list(pool(thread_count(threads)).map(payoffs_after, actions)), np.float64)
     order = np.argsort(-payoffs.mean(axis=1), kind="stable")
     payoffs = payoffs[order]
-    mean, _, low, high = block_mean(payoffs)
+    # Playouts that all agree are no proof that every one would.
+    doubt = unseen_share(samples) * max(2 * np.abs(payoffs).max(), 1)
+    mean, stderr, low, high = block_mean(payoffs)
+    low, high = low - doubt * (stderr == 0), high + doubt * (stderr == 0)
     pairs = max(len(actions) * (len(actions) - 1), 2)
-    loss, _, loss_low, loss_high = block_mean(payoffs[0] - payoffs, ALPHA / pairs)
+    loss, stderr, loss_low, loss_high = block_mean(payoffs[0] - payoffs, ALPHA / pairs)
+    unsure = doubt * (stderr == 0) * (order != order[0])
+    loss_low, loss_high = loss_low - unsure, loss_high + unsure
     return pd.DataFrame(
         {
             "action": [notation.action_name(actions[index]) for index in order],

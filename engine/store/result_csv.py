@@ -92,7 +92,7 @@ def _refuse(faulty: pd.Series, texts: pd.Series, cause: str) -> None:
 
 
 def _numbers(texts: pd.Series, separator: str) -> pd.Series:
-    plain = texts.str.replace("−", "-")
+    plain = texts.str.replace("−", "-").str.replace("[ \xa0\u202f]([0-9]{3})", r"\1", regex=True)
     commas, points = plain.str.contains(",", regex=False), plain.str.contains(".", regex=False)
     if points.any():
         _refuse(

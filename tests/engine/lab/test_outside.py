@@ -80,6 +80,11 @@ def test_a_bad_file_names_its_cause_and_stores_nothing(imported, db, text, messa
     assert (ran.code, message in ran.err, db.exists()) == (2, True, False), ran.err
 
 
+def test_thousands_with_spaces(imported):
+    result = imported("first;second;score\nA;B;1 200,5\nA;B;-1\xa0000\n").json
+    assert result["matchups"][0]["mean"] == 100.25
+
+
 def test_imported_rounds_rank_as_the_tournament_that_played_them(imported, tmp_path):
     ours = knocklab.tournament("ninecard", "aggressive", "conservative", "random", rounds=1000)
     lines = [
