@@ -7,6 +7,7 @@ from engine.model.game import Game
 
 BOARDS = {
     "ninecard": "dashboard.games.ninecard",
+    "morris": "dashboard.games.morris",
 }
 
 

@@ -1,0 +1,114 @@
+"""What the search can tell a person about a position."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.games.morris.compiled import PARAMS
+from engine.games.morris.moves import PLACING_TURNS
+from engine.games.morris.options import TUNED_WEIGHTS, Weights
+from engine.games.morris.positions import legal_turns
+from engine.games.morris.rules import GOING, apply
+from engine.games.morris.search import (
+    DECIDED,
+    MOST_SLOTS,
+    UNSETTLED,
+    WIN,
+    Desk,
+    new_desk,
+    prepare,
+    search,
+)
+from engine.games.morris.tables import endgame_tables
+from engine.games.morris.words import action_name
+from engine.kernel.records import Record
+
+MOST_UNPRUNED_NODES = 20_000_000
+
+
+def prepared(
+    view: Record, weights: Weights = TUNED_WEIGHTS, table_men: int = 0, slots: int = MOST_SLOTS
+) -> Desk:
+    params = np.zeros(1, PARAMS)[0]
+    for name, weight in weights._asdict().items():
+        params[name] = weight
+    desk = new_desk(endgame_tables(table_men), slots)
+    prepare(desk, view, params, table_men)
+    return desk
+
+
+def _most_men(view: Record) -> int:
+    return max(int(view["own"]).bit_count(), int(view["other"]).bit_count())
+
+
+def is_solved(view: Record, table_men: int) -> bool:
+    return bool(view["flying"] and view["played"] >= PLACING_TURNS and _most_men(view) <= table_men)
+
+
+def _tables_in_reach(view: Record, depth: int, table_men: int) -> int:
+    """Tables that no line this deep can get to need not be built."""
+    placed, captures = view["played"] + depth >= PLACING_TURNS, (depth + 1) // 2
+    return table_men if view["flying"] and placed and _most_men(view) - captures <= table_men else 0
+
+
+def turn_values(view: Record, depth: int, table_men: int) -> dict[str, int]:
+    """Each legal turn's value for the mover, the best first."""
+    desk = prepared(view, table_men=_tables_in_reach(view, depth, table_men))
+    root, values = desk.searches[0]["frames"][0], {}
+    for turn in legal_turns(view):
+        root["turns"][0], root["listed"] = turn, 1
+        values[action_name(turn)] = search(desk, depth)
+    return dict(sorted(values.items(), key=lambda item: (-item[1], item[0])))
+
+
+def best_turn(view: Record, depth: int, table_men: int) -> tuple[int, int]:
+    """With its value, in a game that is not over."""
+    desk = prepared(view, table_men=_tables_in_reach(view, depth, table_men))
+    value = search(desk, depth)
+    return int(desk.searches[0]["frames"][0]["best_turn"]), value
+
+
+def best_line(state: Record, first: int, depth: int, table_men: int) -> list[str]:
+    """Best play after a first turn: as deep as the search looks, or to a forced end."""
+    state, line = state.copy(), [first]
+    apply(state, first)
+    while state["seen"]["ending"] == GOING:
+        left = depth - len(line)
+        turn, value = best_turn(state["seen"], max(left, 1), table_men)
+        if left < 1 and not (is_solved(state["seen"], table_men) and value):
+            break
+        line.append(turn)
+        apply(state, turn)
+    return list(map(action_name, line))
+
+
+def verdict(value: int, solved: bool) -> str | None:
+    """`win in 3` counts the winner's turns. None: the value is only an evaluation."""
+    if abs(value) < DECIDED:
+        return "draw" if solved else None
+    return f"{'win' if value > 0 else 'loss'} in {(WIN - abs(value) + 1) // 2}"
+
+
+class Effort(NamedTuple):
+    depth: int
+    unpruned: int | None  # None: more than MOST_UNPRUNED_NODES
+    pruned: int
+    with_transpositions: int
+
+
+def efforts(view: Record, deepest: int) -> list[Effort]:
+    """The nodes that three searches visit to find one and the same value."""
+
+    def nodes(depth: int, slots: int, prunes: bool) -> int | None:
+        desk = prepared(view, slots=slots)
+        job = desk.searches[0]
+        if not prunes:
+            job["prunes"], job["budget"] = False, MOST_UNPRUNED_NODES
+        return None if search(desk, depth) == UNSETTLED else int(job["nodes"])
+
+    rows: list[Effort] = []
+    for depth in range(1, deepest + 1):
+        unpruned = nodes(depth, 0, False) if not rows or rows[-1].unpruned else None
+        pruned, remembering = (nodes(depth, slots, True) or 0 for slots in (0, MOST_SLOTS))
+        rows.append(Effort(depth, unpruned, pruned, remembering))
+    return rows

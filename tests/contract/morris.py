@@ -1,0 +1,41 @@
+from engine.games.morris.moves import PLACING_TURNS
+
+TABLES = [
+    {"strategies": ["greedy", "random"], "deals": 6},
+    {
+        "strategies": ["minimax:depth=2", "greedy:close=avoid,block=off"],
+        "rules": {"flying": False, "repetition": False, "opening": 0},
+        "deals": 4,
+    },
+    {
+        "strategies": ["champion:nodes=300", "minimax:depth=3,mobility=-5"],
+        "rules": {"opening": 11},
+        "deals": 4,
+    },
+]
+
+GAME_VERSION = "1"
+SIGNATURES = {
+    ("random", "1"): "adeb9bad49",
+    ("greedy", "1"): "dc8f6c83f3",
+    ("minimax", "1"): "8a5bdd18b5",
+    ("champion", "1"): "fdb07f0d6f",
+}
+
+
+def material(state):
+    """Men leave the board for good, so what holds is that none appears from nowhere."""
+    seen = state["seen"]
+    own, other, played = (int(seen[name]) for name in ("own", "other", "played"))
+    placed = min(played, PLACING_TURNS)
+    white, black = (other, own) if played % 2 else (own, other)
+    return {
+        "shared points": own & other,
+        "off the board": (own | other) >> 24,
+        "unplaced white": max(white.bit_count() - (placed + 1) // 2, 0),
+        "unplaced black": max(black.bit_count() - placed // 2, 0),
+    }
+
+
+def shuffle_hidden(state, seat, rng):
+    return False
