@@ -22,5 +22,6 @@ GAME = Game(
         swept="minimax",
         axis="depth=1:4:1",
         rounds=200,
+        assumed="minimax:depth=2",
     ),
 )

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.games.morris.board import BOARD, SIZE
 from engine.games.morris.compiled import PARAMS
 from engine.games.morris.moves import PLACING_TURNS
 from engine.games.morris.options import TUNED_WEIGHTS, Weights
 from engine.games.morris.positions import legal_turns
-from engine.games.morris.rules import GOING, apply
+from engine.games.morris.rules import GOING, MOVER_LOST, apply, set_up
 from engine.games.morris.search import (
     DECIDED,
     MOST_SLOTS,
@@ -80,6 +81,22 @@ def best_line(state: Record, first: int, depth: int, table_men: int) -> list[str
         line.append(turn)
         apply(state, turn)
     return list(map(action_name, line))
+
+
+def values_so_far(view: Record, depth: int) -> dict[int, int]:
+    """White's value after each turn of the game, every position taken on its own."""
+    earlier, values = view.copy(), {}
+    for played in range(view["known_from"], view["played"] + 1):
+        if played < view["played"]:
+            key = int(view["history"][played])
+            set_up(earlier, key & BOARD, key >> SIZE & BOARD, played)
+        seen = earlier if played < view["played"] else view
+        if seen["ending"] == GOING:
+            value = search(prepared(seen, slots=0), depth)
+        else:
+            value = -WIN if seen["ending"] == MOVER_LOST else 0
+        values[played] = -value if played % 2 else value
+    return values
 
 
 def verdict(value: int, solved: bool) -> str | None:

@@ -25,6 +25,7 @@ VIEW = record(
     ending=np.int64,
     last_turn=np.int64,
     history=(np.int64, MAX_TURNS + 1),  # the position's key after each number of turns
+    known_from=np.int64,  # above 0 in a position that was set up
     recurring_from=np.int64,  # no position before a placement or a capture can come back
     visits=(np.uint8, 1 << _BUCKET_BITS),  # by the key's hash, to spare most walks through history
     seat=np.int64,
@@ -57,7 +58,6 @@ def hashed(key: int) -> int:
 
 @inline
 def _occurs_a_third_time(view: Record, key: int) -> bool:
-    view.history[np.uint64(view.played)] = key
     bucket = np.uint64(hashed(key) >> 24 - _BUCKET_BITS)
     view.visits[bucket] += 1
     return bool(view.visits[bucket] >= 3 and earlier_occurrences(view, view.played) == 2)
@@ -66,9 +66,10 @@ def _occurs_a_third_time(view: Record, key: int) -> bool:
 @inline
 def _arrive(view: Record, own: int, other: int, played: int) -> None:
     view.own, view.other, view.played = own, other, played
+    key = view.history[np.uint64(played)] = position_key(own, other, played)
     if has_lost(own, other, played, view.flying):
         view.ending = MOVER_LOST
-    elif view.repetition and _occurs_a_third_time(view, position_key(own, other, played)):
+    elif view.repetition and _occurs_a_third_time(view, key):
         view.ending = REPEATED
     else:
         view.ending = OUT_OF_TURNS if played == MAX_TURNS else GOING
@@ -77,7 +78,7 @@ def _arrive(view: Record, own: int, other: int, played: int) -> None:
 @kernel
 def set_up(view: Record, own: int, other: int, played: int) -> None:
     """A position with no past."""
-    view.recurring_from, view.last_turn = played, NO_TURN
+    view.known_from, view.recurring_from, view.last_turn = played, played, NO_TURN
     for bucket in range(1 << _BUCKET_BITS):
         view.visits[bucket] = 0
     _arrive(view, own, other, played)

@@ -1,0 +1,70 @@
+"""Morris's own charts."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from dashboard.figures.style import GREY, Figure, colour, figure
+from dashboard.figures.sweeps import heatmap
+from engine.games.morris.analysis import Effort, verdict
+from engine.lab import words
+from engine.lab.result import Result
+
+EDGE = 800  # where a decided game is drawn: beyond a lead of six men
+OUTCOMES = ("wins", "draws", "losses")
+
+
+def evaluations(values: dict[int, int]) -> Figure:
+    """White's value after each number of turns."""
+    line = go.Scatter(
+        x=list(values),
+        y=[min(max(value, -EDGE), EDGE) for value in values.values()],
+        mode="lines+markers",
+        line={"color": colour(0)},
+        marker={"size": 5},
+        fill="tozeroy",
+        fillcolor=colour(0, 0.2),
+        hovertext=[verdict(value, False) or f"{value:+}" for value in values.values()],
+        hovertemplate="After turn %{x}: %{hovertext}<extra></extra>",
+    )
+    drawn = figure([line], "Turns played", "For White (a man is 100)")
+    return drawn.update_layout(yaxis={"zeroline": True, "zerolinecolor": GREY})
+
+
+def nodes_by_depth(rows: Sequence[Effort]) -> Figure:
+    depths, *counts = zip(*rows, strict=True)
+    names = ("Plain minimax", "Alpha-beta", "With transpositions")
+    lines = [
+        go.Scatter(
+            x=depths,
+            y=nodes,
+            name=name,
+            mode="lines+markers",
+            line={"color": colour(index)},
+            marker={"symbol": index},
+            hovertemplate="%{y:,} nodes",
+        )
+        for index, (name, nodes) in enumerate(zip(names, counts, strict=True))
+    ]
+    return figure(lines, "Depth in turns", "Nodes (log scale)").update_layout(
+        hovermode="x unified", xaxis={"dtick": 1}, yaxis={"type": "log", "dtick": 1}
+    )
+
+
+def depth_grid(result: Result) -> Figure:
+    """A sweep of depth against depth, with the player's wins, draws and losses in every cell."""
+    assert result.experiment.x is not None
+    depths = list(map(str, result.experiment.x.values))
+    titles = "Depth of the player", "Depth of the opponent", "points a game"
+    drawn = heatmap(result.matchups, depths, depths, titles)
+    shares: list[pd.DataFrame] = [result.measure(name).query("side == 0") for name in OUTCOMES]
+    cells = list(zip(*(rows[["mean", "low", "high"]].to_numpy() for rows in shares), strict=True))
+    drawn.data[1].text = [" / ".join(f"{100 * each[0]:.0f}" for each in cell) for cell in cells]
+    drawn.data[1].hovertext = [
+        "<br>".join(
+            f"{name} {words.percent(*each)}" for name, each in zip(OUTCOMES, cell, strict=True)
+        )
+        for cell in cells
+    ]
+    return drawn

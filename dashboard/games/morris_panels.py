@@ -1,0 +1,97 @@
+"""Under a Morris board: what each turn is worth, how the game went, and what search costs."""
+
+import pandas as pd
+import streamlit as st
+
+from dashboard.games import morris_figures
+from dashboard.markup import table_html
+from dashboard.parts import charts
+from dashboard.parts.answers import compiling, side_answer
+from dashboard.parts.text import say
+from engine.games.morris import GAME, analysis
+from engine.games.morris.options import DEPTH, FEWEST_MEN, MOST_TABLE_MEN, TABLES
+from engine.games.morris.words import read_action
+from engine.kernel.records import Record
+from engine.lab.lab import planned
+from engine.model.request import Request
+from engine.play.table import Table, whole_state
+
+GAME_DEPTH, EFFORT_DEPTH = 4, 7
+DEPTH_AXIS, DEPTH_ROUNDS = GAME.showcase.axis, GAME.showcase.rounds
+
+
+def turn_values(table: Table, key: str) -> None:
+    state, view = whole_state(table), table.view()
+    with st.container(horizontal=True):
+        depth = st.slider("Depth", DEPTH.low, DEPTH.high, GAME_DEPTH, key=f"{key}-depth")
+        sizes = range(FEWEST_MEN, MOST_TABLE_MEN + 1)
+        table_men = st.selectbox(
+            "Endgame tables",
+            sizes,
+            list(sizes).index(int(str(TABLES.default))),
+            lambda men: f"Up to {men} v {men}",
+            f"{key}-tables",
+            help="Built on first use. Five against five takes about a minute.",
+        )
+    with compiling():
+        values = analysis.turn_values(state["seen"], depth, table_men)
+    solved = analysis.is_solved(state["seen"], table_men)
+    worth = {
+        turn: analysis.verdict(value, solved) or f"{value:+}" for turn, value in values.items()
+    }
+    best = next(iter(values))
+    line = analysis.best_line(state, read_action(best), depth, table_men)
+    source = "By the tables" if solved else f"At depth {depth}"
+    say(f"{source}, {view.to_move.capitalize()}'s best is {best}: {worth[best]}.")
+    say(f"Best line: {' '.join(line)}")
+    alike = pd.DataFrame({"Value": worth.values(), "Turns": worth.keys()})
+    rows = alike.groupby("Value", sort=False, as_index=False).agg(", ".join)
+    with st.container(height=260, border=False):
+        wrap = "<style>.morris-turns .numbers td:last-child { white-space: normal; }</style>"
+        st.html(f'{wrap}<div class="morris-turns">{table_html(rows, index=False)}</div>')
+
+
+def _pruning(state: Record, key: str) -> None:
+    rows = analysis.efforts(state["seen"], EFFORT_DEPTH)
+    last = [row for row in rows if row.unpruned][-1]
+    say(
+        f"At depth {last.depth}, plain minimax visits {last.unpruned:,} positions from here and "
+        f"alpha-beta {last.pruned:,}, for the same value."
+    )
+    charts.show(morris_figures.nodes_by_depth(rows), f"{key}-nodes")
+    st.caption(f"Plain minimax is given up at {analysis.MOST_UNPRUNED_NODES:,} nodes.")
+
+
+def _depth_against_depth(key: str) -> None:
+    sweep = {"strategies": ["minimax"] * 2, "x": DEPTH_AXIS, "y": DEPTH_AXIS}
+    experiment = planned(Request.of(game=GAME.name, rounds=DEPTH_ROUNDS, **sweep))
+    result = side_answer(experiment, "Play every depth against every depth")
+    if result is None or result.status != "done":
+        st.caption("The picture appears once the games are played.")
+        return
+    charts.show(morris_figures.depth_grid(result), f"{key}-depths")
+    st.caption(
+        f"The player's wins / draws / losses in percent of {DEPTH_ROUNDS} games a cell, under the "
+        "usual rules. Point at a cell for the 95% intervals."
+    )
+
+
+def extras(table: Table, key: str) -> None:
+    state = whole_state(table)
+    grid = st.grid(2, min_column_width=380)
+    if table.seat is not None:
+        with grid.card("Every legal turn", caption="By the champion's weights. A man is 100."):
+            turn_values(table, key)
+    with grid.card("The game so far", caption=f"Each position, searched {GAME_DEPTH} turns deep."):
+        with compiling():
+            values = analysis.values_so_far(state["seen"], GAME_DEPTH)
+        charts.show(morris_figures.evaluations(values), f"{key}-evaluations")
+    if table.seat is not None:
+        fold = st.expander("Nodes with and without pruning", key=f"{key}-cost", on_change="rerun")
+        if fold.open:
+            with fold:
+                _pruning(state, key)
+    fold = st.expander("Depth against depth", key=f"{key}-grid", on_change="rerun")
+    if fold.open:
+        with fold:
+            _depth_against_depth(key)
