@@ -14,6 +14,7 @@ PLACES = {
     "turns": ("Score per turn", "show_chart"),
     "replay": ("Replay", "replay"),
     "tournament": ("Tournament", "trophy"),
+    "theory": ("Game theory", "grid_view"),
     "experiments": ("Experiments", "folder_open"),
     "sql": ("SQL", "database"),
     "tune": ("Tune", "tune"),
