@@ -11,7 +11,7 @@ from engine.games.morris.analysis import Effort, verdict
 from engine.lab import words
 from engine.lab.result import Result
 
-EDGE = 800  # where a decided game is drawn: beyond a lead of six men
+EDGE = 1200  # where a decided game is drawn
 OUTCOMES = ("wins", "draws", "losses")
 
 
