@@ -31,7 +31,7 @@ def turn_values(table: Table, key: str) -> None:
             list(sizes).index(int(str(TABLES.default))),
             lambda men: f"Up to {men} v {men}",
             f"{key}-tables",
-            help="Built on first use. Five against five takes about a minute.",
+            help="Built on first use. Five against five takes some twenty seconds.",
         )
     with compiling():
         values = analysis.turn_values(state["seen"], depth, table_men)

@@ -72,7 +72,7 @@ def _judge(tables: Array, own: int, other: int, known: int, turns: Array) -> int
 
 
 @inline
-def _step_back(tables: Array, own: int, other: int, byte: int, turns: Array) -> int:
+def _step_back(tables: Array, judged: Array, own: int, other: int, byte: int, turns: Array) -> int:
     """Settle the positions that lead here without a capture. Returns the highest byte written."""
     highest, empty = 0, BOARD & ~(own | other)
     arrived = other & ~completing(other)  # a man that came into a mill would have taken one
@@ -87,7 +87,8 @@ def _step_back(tables: Array, own: int, other: int, byte: int, turns: Array) -> 
             value = int(np.int64(tables[entry]))
             if not is_win(byte):
                 value = byte + 1 if value == DRAWN else min(value, byte + 1)
-            elif value == DRAWN:
+            elif value == DRAWN and judged[entry] != byte:  # once a pass is enough
+                judged[entry] = byte
                 value = _judge(tables, earlier, own, byte, turns)
             tables[entry] = value
             highest = max(highest, value)
@@ -95,7 +96,9 @@ def _step_back(tables: Array, own: int, other: int, byte: int, turns: Array) -> 
 
 
 @kernel
-def _sweep(tables: Array, start: int, shapes: Array, columns: Array, byte: int) -> int:
+def _sweep(
+    tables: Array, judged: Array, start: int, shapes: Array, columns: Array, byte: int
+) -> int:
     """One pass over one table, for the entries that hold this byte. Returns the highest written."""
     turns, highest = np.empty(MOST_LEGAL, np.int64), 0
     for row in range(len(shapes)):
@@ -106,7 +109,7 @@ def _sweep(tables: Array, start: int, shapes: Array, columns: Array, byte: int) 
             own = shapes[row]
             other = _spread(columns[column], own)
             if byte != SEEDING:
-                highest = max(highest, _step_back(tables, own, other, byte, turns))
+                highest = max(highest, _step_back(tables, judged, own, other, byte, turns))
             elif entry_of(own, other) != entry:
                 tables[entry] = MIRRORED
             else:
@@ -126,8 +129,9 @@ def _solve_pair(tables: Array, pair: tuple[int, int]) -> None:
         for own, other in {pair, pair[::-1]}
     ]
     byte = highest = SEEDING
+    judged = np.zeros(len(tables), np.uint8)
     while byte <= highest:
-        highest = max(highest, *(_sweep(tables, *part, byte) for part in parts))
+        highest = max(highest, *(_sweep(tables, judged, *part, byte) for part in parts))
         byte += 1
 
 
