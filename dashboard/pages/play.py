@@ -117,6 +117,8 @@ def review(sitting: Sitting) -> None:
 
 visit = arrive("play")
 game = controls.current_game(visit)
+if visit.query.keys() <= {"game"}:
+    visit.query["rule"] = pairs_text(game.showcase.play_rules)
 board = board_of(game)
 with st.sidebar:
     controls.pick_game(visit, game)

@@ -6,7 +6,7 @@ from dashboard.parts.context import read_only
 from dashboard.parts.text import plain
 from engine.play import jobs
 
-REFRESH_SECONDS = 0.3
+REFRESH_SECONDS = 0.5
 TITLE_LENGTH = 90
 
 

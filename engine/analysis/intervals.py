@@ -55,9 +55,7 @@ def mean(sums: Sums, unseen_swing: Floats | float = 0.0) -> Estimate:
     residual = sums.total_total - 2 * value * sums.count_total + value**2 * sums.count_count
     residual = np.where(residual > 1e-12 * sums.total_total, residual, 0.0)
     stderr = np.where(deals > 1, np.sqrt(residual * deals / (deals - 1)) / sums.count, np.nan)
-    half = np.where(
-        stderr == 0, unseen_share(deals) * unseen_swing, t_quantile(deals - 1) * stderr
-    )
+    half = np.where(stderr == 0, unseen_share(deals) * unseen_swing, t_quantile(deals - 1) * stderr)
     return Estimate(value, stderr, value - half, value + half)
 
 

@@ -1,6 +1,7 @@
 """Plays an experiment in chunks on a thread pool that all runs share."""
 
 import os
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -21,6 +22,7 @@ from engine.play.seating import Seating, check_playable, plays_python
 # Sums are exact, so chunks can be sized by the clock without moving any result. Short ones let
 # Cancel act at once and let a quick run slip in beside a long one.
 CHUNK_SECONDS = 0.04
+WORKER_NICENESS = 8
 PREVIEW_DEALS = 4000
 PREVIEW_GROWTH = 8
 
@@ -34,9 +36,15 @@ def thread_count(threads: int | None) -> int:
     return threads
 
 
+def _give_way() -> None:
+    """Pages and the browser go first when every core is playing. Only Linux ranks one thread."""
+    if sys.platform == "linux":
+        os.nice(WORKER_NICENESS)
+
+
 @cache
 def pool(threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads, thread_name_prefix="knocklab")
+    return ThreadPoolExecutor(threads, "knocklab", _give_way)
 
 
 def play_chunk(experiment: Experiment, matchup: int, deals: range) -> Chunk:
