@@ -9,6 +9,13 @@ TABLES = [
         "rules": {"hand_size": 10, "penalty": 100},
     },
     {"strategies": ["marathoner:draw=pile"] * 2, "rules": {"hand_size": 7, "knocking": False}},
+    {"strategies": ["champion", "thumb"]},
+    {
+        "strategies": ["champion:noise=5", "thumb:knock=10", "champion:recall=off", "random"],
+        "rules": {"hand_size": 10, "upcard": True, "penalty": 100},
+        "deals": 4,
+    },
+    {"strategies": ["thumb", "champion"], "rules": {"hand_size": 7, "knocking": False}, "deals": 3},
 ]
 
 GAME_VERSION = "1"
@@ -18,6 +25,8 @@ SIGNATURES = {
     ("aggressive", "1"): "a2c51988ac",
     ("dynamic", "1"): "13bbb1ddc5",
     ("random", "1"): "ca03b26745",
+    ("champion", "1"): "4527cdaa7e",
+    ("thumb", "1"): "7546247918",
 }
 
 

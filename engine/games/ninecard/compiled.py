@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.games.ninecard import measures
+from engine.games.ninecard.champion import champion_action
 from engine.games.ninecard.decisions import decide
 from engine.games.ninecard.imagining import imagine
-from engine.games.ninecard.options import DECISIONS, MAX_TURNS
+from engine.games.ninecard.network import champion_kit
+from engine.games.ninecard.options import CHAMPION, DECISIONS, LEANINGS, MAX_TURNS, THUMB, WARINESS
 from engine.games.ninecard.rules import (
     RULES,
     STATE,
@@ -23,6 +25,7 @@ from engine.games.ninecard.rules import (
     turns,
     won_game,
 )
+from engine.games.ninecard.thumb import thumb_action
 from engine.kernel.jit import inline
 from engine.kernel.records import NO_MEMORY, NOBODY, Record
 from engine.kernel.sheet import note, note_for_table
@@ -46,16 +49,22 @@ __all__ = [
     "won_game",
 ]
 
-PARAMS = record_of(DECISIONS, code=np.int64)
+PARAMS = record_of((*DECISIONS, *LEANINGS, WARINESS), code=np.int64)
 MEMORY = NO_MEMORY
 
 
-def make_kit(sides: Sequence[Side]) -> None:
-    """These strategies need no tables and no scratch space."""
+def make_kit(sides: Sequence[Side]) -> Record | None:
+    """The champion's networks if it plays. Without them its code is not even compiled."""
+    return champion_kit() if any(side.strategy == "champion" for side in sides) else None
 
 
 @inline
-def choose(view: Record, params: Record, memory: Record, stream: Record, kit: None) -> int:
+def choose(view: Record, params: Record, memory: Record, stream: Record, kit: Record) -> int:
+    if kit is not None:  # noqa: SIM102 (Numba drops the branch only if this test stands alone)
+        if params.code == CHAMPION:
+            return champion_action(view, params, stream, kit)
+    if params.code == THUMB:
+        return thumb_action(view, params)
     return decide(view, params, stream)
 
 

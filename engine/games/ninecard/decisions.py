@@ -1,10 +1,16 @@
 """The study's ways to knock, draw and discard. Every named preset combines these."""
 
-from engine.games.cards import EVERY_SUIT
+import numpy as np
+
 from engine.games.ninecard import options
-from engine.games.ninecard.melds import TEN_POINTERS, deadwood, in_melds, ranks_of, with_company
+from engine.games.ninecard.melds import (
+    TEN_POINTERS,
+    deadwood,
+    in_melds,
+    of_highest_rank,
+    with_company,
+)
 from engine.games.ninecard.rules import DRAW_PILE, DRAW_STOCK, KNOCK, may_knock
-from engine.kernel.bits import highest
 from engine.kernel.jit import inline, kernel
 from engine.kernel.records import NOBODY, Record
 from engine.kernel.streams import any_of, below
@@ -26,12 +32,17 @@ def _is_early(view: Record, params: Record) -> bool:
 
 
 @inline
-def _knocks(view: Record, params: Record, stream: Record) -> bool:
-    threshold = params.knock
+def knock_value(view: Record, params: Record) -> int:
     if params.schedule_length:
         turn = view.own_turn if params.clock == OWN_CLOCK else view.table_turn
-        threshold = params.schedule[min(turn, params.schedule_length) - 1]
-    elif threshold == KNOCK_AT_RANDOM:
+        return int(np.int64(params.schedule[min(turn, params.schedule_length) - 1]))
+    return int(params.knock)
+
+
+@inline
+def _knocks(view: Record, params: Record, stream: Record) -> bool:
+    threshold = knock_value(view, params)
+    if threshold == KNOCK_AT_RANDOM:
         return below(stream, 3 if view.top else 2) == 0
     return bool(view.deadwood < max(threshold, 1))
 
@@ -47,13 +58,8 @@ def _takes_pile(view: Record, params: Record, stream: Record) -> bool:
     return bool(view.top and params.draw == TAKE_ALWAYS)
 
 
-@inline
-def _of_highest_rank(cards: int) -> int:
-    return cards & EVERY_SUIT << highest(ranks_of(cards) | 1)
-
-
 @kernel
-def _best_discards(hand: int) -> int:
+def best_discards(hand: int) -> int:
     least, best = 1 << 62, 0
     rest = hand
     while rest:
@@ -72,14 +78,14 @@ def _discards(view: Record, params: Record) -> int:
     """The cards that the rule likes equally. None means that any will do."""
     hand = view.hand
     if params.discard == DROP_BEST:
-        return _best_discards(hand)
+        return best_discards(hand)
     if params.discard == DROP_AT_RANDOM:
         return 0
     if params.discard == DROP_NEAR and _is_early(view, params):
-        return _of_highest_rank(hand & ~with_company(hand))
+        return of_highest_rank(hand & ~with_company(hand))
     loose = hand & ~in_melds(hand)
     # A ten-pointer, if there is one, is also of the highest rank: no branch is needed.
-    return int(loose & TEN_POINTERS | _of_highest_rank(loose))
+    return int(loose & TEN_POINTERS | of_highest_rank(loose))
 
 
 @inline

@@ -1,7 +1,7 @@
 """Sets, runs and deadwood of a hand. Three empty bits above each king keep runs in their suit."""
 
 from engine.games.cards import EVERY_SUIT, Deck
-from engine.kernel.bits import count
+from engine.kernel.bits import count, highest
 from engine.kernel.jit import inline, kernel
 
 DECK = Deck("A23456789TJQK")
@@ -53,21 +53,35 @@ def ranks_of(cards: int) -> int:
 
 
 @inline
+def of_highest_rank(cards: int) -> int:
+    return cards & EVERY_SUIT << highest(ranks_of(cards) | 1)
+
+
+@inline
+def dearest(cards: int) -> int:
+    """One card of the highest rank, as a set, or none out of none."""
+    cards = of_highest_rank(cards)
+    return cards & -cards
+
+
+@inline
+def _of_paired_ranks(cards: int) -> int:
+    both, either = cards & cards >> 32, cards | cards >> 32
+    return ((both | both >> 16 | either & either >> 16) & ONE_SUIT) * EVERY_SUIT
+
+
+@inline
 def with_company(cards: int) -> int:
     """Cards that have a rank mate or a neighbour in their suit."""
-    both, either = cards & cards >> 32, cards | cards >> 32
-    paired = (both | both >> 16 | either & either >> 16) & ONE_SUIT
-    return cards & (paired * EVERY_SUIT | cards << 1 | cards >> 1)
+    return cards & (_of_paired_ranks(cards) | cards << 1 | cards >> 1)
 
 
 @inline
 def outs(cards: int) -> int:
     """The other cards that would lie in a set or run with these."""
-    both, either = cards & cards >> 32, cards | cards >> 32
-    paired = (both | both >> 16 | either & either >> 16) & ONE_SUIT
     above, below = cards << 1, cards >> 1
     in_a_run = above & cards << 2 | above & below | below & cards >> 2
-    return (paired * EVERY_SUIT | in_a_run) & ALL_CARDS & ~cards
+    return (_of_paired_ranks(cards) | in_a_run) & ALL_CARDS & ~cards
 
 
 @kernel
@@ -88,9 +102,15 @@ def best_runs(hand: int) -> int:
 
 
 @inline
-def deadwood(hand: int) -> int:
+def loose_cards(hand: int) -> int:
+    """What is left once the best melds are laid."""
     runs, sets = in_runs(hand), in_sets(hand)
     if runs & sets:
         runs = best_runs(hand)
         sets = in_sets(hand & ~runs)
-    return points(hand & ~(runs | sets))
+    return hand & ~(runs | sets)
+
+
+@inline
+def deadwood(hand: int) -> int:
+    return points(loose_cards(hand))

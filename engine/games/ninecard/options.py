@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.model.game import Strategy
-from engine.model.parameters import Choice, Integer, IntegerList, Parameter, Switch, Value
+from engine.model.parameters import Choice, Integer, IntegerList, Parameter, Real, Switch, Value
 
 MAX_TURNS = 200
 
@@ -69,7 +69,46 @@ UNTIL = Integer(
 )
 DECISIONS = (KNOCK, SCHEDULE, CLOCK, DRAW, DISCARD, UNTIL)
 
-BY_DECISIONS = 0  # the strategy code of every preset
+LEANINGS = (
+    Real(
+        name="boldness",
+        default=0.0,
+        low=-20,
+        high=20,
+        step=0.5,
+        help="Points an opponent added to the worth of a knock. Above 0 it knocks sooner.",
+    ),
+    Real(
+        name="greed",
+        default=0.0,
+        low=-20,
+        high=20,
+        step=0.5,
+        help="Points an opponent added to the worth of the pile. Above 0 it takes more cards.",
+    ),
+    Real(
+        name="noise",
+        default=0.0,
+        low=0,
+        high=50,
+        step=0.5,
+        help="Misjudges each action by up to this many points, for a gentler opponent.",
+    ),
+    Switch(
+        name="recall", default=True, help="Off: it waits for cards that lie buried in the pile."
+    ),
+)
+
+WARINESS = Integer(
+    name="wariness",
+    default=12,
+    low=0,
+    high=100,
+    help="Lowers the knock value by this for each pile card that the average opponent holds.",
+)
+
+# Strategy codes. Every preset has the first.
+BY_DECISIONS, CHAMPION, THUMB = range(3)
 
 
 def _preset(name: str, summary: str, knock: Parameter = KNOCK, **defaults: Value) -> Strategy:
@@ -98,5 +137,24 @@ STRATEGIES = (
     ),
     _preset(
         "random", "Any legal action, uniformly.", KNOCK_OR_RANDOM, draw="random", discard="random"
+    ),
+    Strategy(
+        name="champion",
+        summary="Counts the cards, reads its opponents, and weighs each move by a learned value.",
+        code=CHAMPION,
+        version="1",
+        parameters=LEANINGS,
+    ),
+    Strategy(
+        name="thumb",
+        summary="A rule of thumb for people: take low cards, keep live pairs, knock early.",
+        code=THUMB,
+        version="1",
+        parameters=(
+            KNOCK.preset(None),
+            SCHEDULE.preset((35, 30, 28, 26, 24, 22, 20, 18)),
+            CLOCK.preset("own"),
+            WARINESS,
+        ),
     ),
 )
