@@ -7,6 +7,7 @@ from engine.model.game import Game
 
 BOARDS = {
     "ninecard": "dashboard.games.ninecard",
+    "dix": "dashboard.games.dix",
 }
 
 

@@ -1,6 +1,6 @@
 """The only list of games."""
 
-from engine.games import ninecard
+from engine.games import dix, ninecard
 from engine.model.errors import look_up
 from engine.model.game import Game
 
@@ -8,6 +8,7 @@ GAMES = {
     game.name: game
     for game in [
         ninecard.GAME,
+        dix.GAME,
     ]
 }
 
