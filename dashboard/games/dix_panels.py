@@ -38,7 +38,7 @@ def _beliefs(table: Table, key: str) -> None:
     show(dix_figures.belief_map(frame.rename(_name), holders), f"{key}-beliefs")
     st.caption(
         f"Deals of the unseen cards that fit what it knows: {worlds(state, seat):,}. The shade "
-        "weighs bids and play as the champion does. A dot marks the real holder."
+        "also weighs the bids, the trump and low play. A dot marks the real holder."
     )
 
 

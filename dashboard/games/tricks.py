@@ -14,7 +14,7 @@ STYLE = """<style>
   / minmax(0, 1fr) auto minmax(0, 1fr); gap: .7rem .4rem; place-items: center; text-align: center; }
 .compass .fan { justify-content: center; }
 .compass .side .fan { zoom: .68; margin-bottom: 5px; }
-.trick { grid-area: trick; display: grid; place-items: center; gap: 3px;
+.trick { grid-area: trick; display: grid; place-items: center; gap: 6px; zoom: .85;
   grid-template: "left far right" "left near right"; }
 </style>"""
 PLACES = ("near", "left", "far", "right")

@@ -5,6 +5,7 @@ from tests.browser.harness import button, new_page, settle
 
 def test_a_replay_shows_beliefs_and_values_and_a_person_plays_with_a_partner(browser, site):
     page = new_page(browser, f"{site}/replay?game=dix&show=one&step=20")
+    button(page, "Run it").click()
     expect(page.locator(".compass .trick .card")).to_have_count(4)
     expect(page.get_by_text("Deals of the unseen cards that fit")).to_be_visible()
     expect(page.get_by_text("with all hands open and best play")).to_be_visible()
