@@ -95,7 +95,7 @@ def contest(games=4):
         entrants = [Bot(folder), "rules"]
         play_match(plan_match(entrants, games, SEED), entrants)
         report(f"slowest reply in {games} games", [1000 * entrants[0].slowest], " ms", "100", 0)
-        print(f"  faults: {dict(entrants[0].faults) or 'none'}")
+        print(f"  faults: {dict(entrants[0].faults) or 'none'}", *entrants[0].examples.values())
 
 
 def run():
