@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from engine.cli import exchange, games, playing, research, serve, stored
+from engine.cli import bot, exchange, games, playing, research, serve, stored
 
 app = typer.Typer(
     help="A lab for game strategy. With no command it opens the dashboard.",
@@ -33,6 +33,7 @@ for command in (
     exchange.sql,
     games.strategies,
     games.analyze,
+    bot.bot,
 ):
     app.command(command.__name__.rstrip("_"))(command)
 
