@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard import panels
-from dashboard.parts import charts, controls
+from dashboard.parts import charts, controls, pickers
 from dashboard.parts.answers import answer, side_answer
 from dashboard.parts.context import lab
 from dashboard.parts.opening import (
@@ -34,7 +34,7 @@ def usual(game: Game) -> Request:
 def pick_match(game: Game, first: Request) -> Request:
     players = controls.pick_players(game, len(first.strategies), visit.key("players"))
     return first.but(
-        strategies=controls.pick_strategies(game, first.strategies, players, visit.key("side")),
+        strategies=pickers.pick_strategies(game, first.strategies, players, visit.key("side")),
         rules=controls.pick_rules(game, first.rules, visit.key("rules")),
         **controls.pick_length(game, first, visit.key("length")),
     )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard.panels import sweep_panel
-from dashboard.parts import charts, controls
+from dashboard.parts import charts, controls, pickers
 from dashboard.parts.answers import answer, load_brief
 from dashboard.parts.opening import open_matchup, opening, publish, redirect_unless, show_frozen
 from dashboard.parts.sharing import commands, headline
@@ -35,10 +35,10 @@ def pick_sweep(game: Game, first: Request) -> Request:
         help="Grid: every pair of values. One axis: against a fixed opponent. "
         "In step: both values move together.",
     )
-    mine, x = controls.pick_swept_strategy(
+    mine, x = pickers.pick_swept_strategy(
         game, "Player", first.strategies[0], first.x, visit.key("first"), varies=True
     )
-    theirs, y = controls.pick_swept_strategy(
+    theirs, y = pickers.pick_swept_strategy(
         game, "Opponent", first.strategies[1], first.y or x, visit.key("second"), shape != "curve"
     )
     return first.but(

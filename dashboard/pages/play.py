@@ -8,7 +8,7 @@ import streamlit as st
 
 from dashboard.games import board_of
 from dashboard.markup import table_html
-from dashboard.parts import controls
+from dashboard.parts import controls, pickers
 from dashboard.parts.advice import (
     advice_for,
     linked_assumptions,
@@ -48,7 +48,7 @@ def pick_company(players: int) -> list[str]:
         with st.container(border=True):
             text = first[min(side, len(first) - 1)]
             picked.append(
-                controls.pick_strategy(game, labels[side], text, visit.key(f"side-{side}"))
+                pickers.pick_strategy(game, labels[side], text, visit.key(f"side-{side}"))
             )
     return picked
 
@@ -118,7 +118,7 @@ def review(sitting: Sitting) -> None:
 visit = arrive("play")
 game = controls.current_game(visit)
 if visit.query.keys() <= {"game"}:
-    visit.query["rule"] = pairs_text(game.showcase.play_rules)
+    visit.query["rule"] = list(game.showcase.play_rules)
 board = board_of(game)
 with st.sidebar:
     controls.pick_game(visit, game)

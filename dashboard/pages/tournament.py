@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import panels
 from dashboard.markup import table_html
-from dashboard.parts import charts, controls
+from dashboard.parts import charts, controls, pickers
 from dashboard.parts.answers import answer, load_brief
 from dashboard.parts.opening import open_matchup, opening, publish, redirect_unless, show_frozen
 from dashboard.parts.sharing import commands, headline, importer
@@ -24,7 +24,7 @@ def usual(game: Game) -> Request:
 
 def pick_tournament(game: Game, first: Request) -> Request:
     return first.but(
-        strategies=controls.pick_field(game, "Strategies", first.strategies, visit.key("field")),
+        strategies=pickers.pick_field(game, "Strategies", first.strategies, visit.key("field")),
         rules=controls.pick_rules(game, first.rules, visit.key("rules")),
         **controls.pick_length(game, first, visit.key("length")),
     )

@@ -5,7 +5,7 @@ import streamlit as st
 
 from dashboard.figures.search import search_path
 from dashboard.markup import table_html
-from dashboard.parts import activity, charts, controls
+from dashboard.parts import activity, charts, controls, pickers
 from dashboard.parts.answers import forecast
 from dashboard.parts.context import lab, read_only
 from dashboard.parts.places import page
@@ -51,13 +51,13 @@ def pick_tuning(game: Game, first: Tuning, goal: str) -> Tuning:
     with st.container(border=True):
         if goal == "reply":
             against = [
-                controls.pick_strategy(game, "Reply to", first.against[0], visit.key("target"))
+                pickers.pick_strategy(game, "Reply to", first.against[0], visit.key("target"))
             ]
         else:
-            against = controls.pick_field(game, "Against", first.against, visit.key("field"))
+            against = pickers.pick_field(game, "Against", first.against, visit.key("field"))
     with st.container(border=True):
         label = "Search among" if goal == "reply" else "Strategy"
-        strategy = controls.pick_strategy(game, label, first.origin, visit.key("strategy"))
+        strategy = pickers.pick_strategy(game, label, first.origin, visit.key("strategy"))
         side = read_side(game, strategy)
         linked_free = was.free if side.strategy == first.space.origin.strategy else ()
         names = [parameter.name for parameter in game.strategy(side.strategy).parameters]

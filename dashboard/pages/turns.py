@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.figures import turns
-from dashboard.parts import charts, controls
+from dashboard.parts import charts, controls, pickers
 from dashboard.parts.answers import answer, side_answer
 from dashboard.parts.context import lab
 from dashboard.parts.opening import linked_matchup, matchup_request, opening, pick_stored, publish
@@ -55,7 +55,7 @@ def pick_tables(game: Game, first: Request) -> list[Request]:
     against = controls.choose("Each plays against", rivals, was, visit.key("against"))
     players = controls.pick_players(game, first.players or game.sides[0], visit.key("players"))
     field = first.but(
-        strategies=controls.pick_strategies(game, first.strategies, count, visit.key("side")),
+        strategies=pickers.pick_strategies(game, first.strategies, count, visit.key("side")),
         players=None if players == game.sides[0] else players,
         rules=controls.pick_rules(game, first.rules, visit.key("rules")),
         **controls.pick_length(game, first, visit.key("length"), goals=False),

@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard.games import board_of
 from dashboard.markup import table_html
-from dashboard.parts import controls
+from dashboard.parts import controls, pickers
 from dashboard.parts.answers import compiling
 from dashboard.parts.context import lab
 from dashboard.parts.text import lead, plain
@@ -66,10 +66,10 @@ def linked_assumptions(visit: Visit, game: Game) -> Assumptions:
 
 def pick_assumptions(visit: Visit, game: Game, first: Assumptions) -> Assumptions:
     return Assumptions(
-        theirs=controls.pick_strategy(
+        theirs=pickers.pick_strategy(
             game, "The opposition plays", first.theirs, visit.key("theirs")
         ),
-        mine=controls.pick_strategy(game, "You play on as", first.mine, visit.key("mine")),
+        mine=pickers.pick_strategy(game, "You play on as", first.mine, visit.key("mine")),
         samples=controls.pick_count("Playouts", first.samples, visit.key("samples"), MAX_SAMPLES),
     )
 

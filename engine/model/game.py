@@ -59,7 +59,7 @@ class Showcase:
     rounds: int  # about a tenth of a second of play
     replier: str = ""  # whose first parameter a best reply searches; `swept` without it
     assumed: str = ""  # a quick strategy for advice and as a base; the pair's first without it
-    play_rules: Values = field(default_factory=dict)  # where a person wants others than a run
+    play_rules: tuple[str, ...] = ()  # as key=value, where a person wants others than a run
     samples: int = 100  # guesses behind a piece of advice: about a second's worth at most
 
     @property

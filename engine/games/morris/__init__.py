@@ -22,7 +22,7 @@ GAME = Game(
         swept="minimax",
         axis="depth=1:4:1",
         rounds=200,
-        play_rules={"opening": 0},
+        play_rules=("opening=0",),
         replier="greedy",
         assumed="minimax:depth=2",
     ),
