@@ -168,7 +168,7 @@ def advise(
     showcase = find_game(game).showcase
     if isinstance(position, Table):
         players, rules = position.experiment.rotations, position.experiment.rules
-    assumed = [playing_on or showcase.assumed_strategy, opponent or showcase.assumed_strategy]
+    assumed = [playing_on or showcase.continuation, opponent or showcase.assumed_strategy]
     experiment = planned(
         Request.of(game=game, strategies=assumed, players=players, rules=rules, seed=seed)
     )

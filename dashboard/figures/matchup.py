@@ -1,11 +1,13 @@
 """One matchup's measures. The rows have a name, a bucket, and a mean with its interval."""
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from dashboard.figures.style import GREY, Figure, colour, error_bars, figure, inert
 from engine.lab.words import amount, percent
 
+MOST_STEP = 10  # between buckets, which is the width of a bar
 RARE = 2e-4  # of the rounds: so thin a tail would only squeeze the picture
 
 
@@ -25,7 +27,8 @@ def _bars(rows: pd.DataFrame, name: str, colours: object, share: bool, with_bars
 def _without_thin_tails(drawn: Figure, rows: pd.DataFrame) -> Figure:
     common = rows["bucket"][rows["mean"] >= min(RARE, rows["mean"].max())]
     if len(common):
-        drawn.update_layout(xaxis={"range": [common.min() - 1, common.max() + 1]})
+        step = np.diff(np.unique(rows["bucket"])).min(initial=MOST_STEP)
+        drawn.update_layout(xaxis={"range": [common.min() - step, common.max() + step]})
     return drawn
 
 

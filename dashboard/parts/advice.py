@@ -53,10 +53,8 @@ class Assumptions:
 
 def linked_assumptions(visit: Visit, game: Game) -> Assumptions:
     try:
-        mine, theirs = (
-            read_side(game, visit.text(key) or game.showcase.assumed_strategy).label
-            for key in ("mine", "theirs")
-        )
+        mine = read_side(game, visit.text("mine") or game.showcase.continuation).label
+        theirs = read_side(game, visit.text("theirs") or game.showcase.assumed_strategy).label
     except InputError as error:
         raise broken_link(error) from None
     return Assumptions(

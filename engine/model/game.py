@@ -59,12 +59,17 @@ class Showcase:
     rounds: int  # about a tenth of a second of play
     replier: str = ""  # whose first parameter a best reply searches; `swept` without it
     assumed: str = ""  # a quick strategy for advice and as a base; the pair's first without it
+    playing_on: str = ""  # how advice has its asker go on; as `assumed` without it
     play_rules: tuple[str, ...] = ()  # as key=value, where a person wants others than a run
     samples: int = 100  # guesses behind a piece of advice: about a second's worth at most
 
     @property
     def assumed_strategy(self) -> str:
         return self.assumed or self.pair[0]
+
+    @property
+    def continuation(self) -> str:
+        return self.playing_on or self.assumed_strategy
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

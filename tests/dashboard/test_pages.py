@@ -129,7 +129,7 @@ def test_every_page_serves_every_game(game, lab):
             click(app, "Run it")
         assert not app.error
         assert 'class="lead"' in text(app), place
-    click(app := visit("replay", **query_of(small), show="one"), "Run it")
+    app = visit("replay", **query_of(small), show="one")
     assert "The round is over" in text(click(app, "End"))
     assert not click(visit("play", game=game, deal="1", samples="4"), "Hint").error
     for place in ("study", "tune", "advisor"):

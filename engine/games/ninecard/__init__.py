@@ -37,11 +37,12 @@ GAME = Game(
     whole_game="game to {target}",
     showcase=Showcase(
         pair=("conservative", "conservative:knock=40"),
-        field=("conservative", "aggressive", "dynamic", "marathoner"),
+        field=("conservative", "aggressive", "dynamic", "thumb"),
         swept="conservative",
         axis="knock=0:60:5",
         rounds=100_000,
         replier="dynamic",
+        playing_on="thumb",
         samples=10_000,
     ),
 )
