@@ -20,6 +20,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from engine.kernel.jit import inline, kernel
 from engine.kernel.records import (
     FIRST_SEAT_PAYOFF,
@@ -114,7 +116,7 @@ def bind(game: Any) -> Loop:
                 seat = game.to_act(state)
                 if seat == NOBODY:
                     break
-                side = table.side_at[seat]
+                side = table.side_at[np.uint64(seat)]
                 view = game.observe(state, seat)
                 action = OWN_CHOICE
                 if table.answer != UNANSWERED:
@@ -123,7 +125,7 @@ def bind(game: Any) -> Loop:
                     table.asked, table.asked_seat = view, seat
                     return int(seat)
                 if action == OWN_CHOICE:
-                    params, stream = table.params[side], table.streams[seat]
+                    params, stream = table.params[side], table.streams[np.uint64(seat)]
                     if has_oracles and table.oracles >> side & 1:
                         action = game.choose_openly(state, view, params, stream, kit)
                     else:

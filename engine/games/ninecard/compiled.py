@@ -1,6 +1,7 @@
 """Nine Card as the play loop sees it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,14 @@ from engine.games.ninecard.champion import champion_action
 from engine.games.ninecard.decisions import decide
 from engine.games.ninecard.imagining import imagine
 from engine.games.ninecard.network import champion_kit
-from engine.games.ninecard.options import CHAMPION, DECISIONS, LEANINGS, MAX_TURNS, THUMB, WARINESS
+from engine.games.ninecard.options import (
+    BY_DECISIONS,
+    CHAMPION,
+    DECISIONS,
+    LEANINGS,
+    MAX_TURNS,
+    WARINESS,
+)
 from engine.games.ninecard.rules import (
     RULES,
     STATE,
@@ -53,18 +61,27 @@ PARAMS = record_of((*DECISIONS, *LEANINGS, WARINESS), code=np.int64)
 MEMORY = NO_MEMORY
 
 
-def make_kit(sides: Sequence[Side]) -> Record | None:
-    """The champion's networks if it plays. Without them its code is not even compiled."""
-    return champion_kit() if any(side.strategy == "champion" for side in sides) else None
+def make_kit(sides: Sequence[Side]) -> tuple[Record | None] | None:
+    """Its type decides what is compiled: the presets alone, the thumb too, or the champion too."""
+    names = {side.strategy for side in sides}
+    if "champion" in names:
+        return (champion_kit(),)
+    return (None,) if "thumb" in names else None
 
 
 @inline
-def choose(view: Record, params: Record, memory: Record, stream: Record, kit: Record) -> int:
-    if kit is not None:  # noqa: SIM102 (Numba drops the branch only if this test stands alone)
+def _stronger_action(view: Record, params: Record, stream: Record, networks: Record) -> int:
+    if networks is not None:  # noqa: SIM102 (Numba drops the branch only if this test stands alone)
         if params.code == CHAMPION:
-            return champion_action(view, params, stream, kit)
-    if params.code == THUMB:
-        return thumb_action(view, params)
+            return champion_action(view, params, stream, networks)
+    return thumb_action(view, params)
+
+
+@inline
+def choose(view: Record, params: Record, memory: Record, stream: Record, kit: Any) -> int:
+    if kit is not None:  # noqa: SIM102
+        if params.code != BY_DECISIONS:
+            return _stronger_action(view, params, stream, kit[0])
     return decide(view, params, stream)
 
 

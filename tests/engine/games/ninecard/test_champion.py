@@ -23,9 +23,9 @@ def move(strategy, **position):
     state, params = seating.table["state"], seating.table["params"][0]
     read_position(position, state)
     view = compiled.observe(state, compiled.to_act(state))
-    if seating.kit is None:
+    if seating.kit[0] is None:
         return action_name(thumb_action(view, params))
-    return action_name(champion_action(view, params, seating.table["chance"], seating.kit))
+    return action_name(champion_action(view, params, seating.table["chance"], seating.kit[0]))
 
 
 def score(*strategies, rounds=6000, **keys):
@@ -106,10 +106,10 @@ def test_each_leaning_does_what_it_says():
     assert against_conservative("recall=off")["mean"] != plain["mean"]
 
 
-def test_only_the_champion_brings_a_kit():
+def test_only_the_champion_brings_its_networks():
     for name, brings in [("thumb", False), ("champion", True)]:
         spec = experiment("conservative", name)
-        assert (Seating(spec, spec.sides, range(1)).kit is not None) == brings
+        assert (Seating(spec, spec.sides, range(1)).kit[0] is not None) == brings
 
 
 @pytest.mark.parametrize("players", [2, 4])
@@ -118,7 +118,7 @@ def test_the_integer_network_equals_a_plain_one_and_is_far_from_overflow(players
     first, second, third = weights["first"], weights["second"].T, weights["third"]
     for rules in ({}, {"penalty": 100, "hand_size": 10}, {"knocking": False, "hand_size": 7}):
         for seating, _ in stepped(experiment(*["champion"] * players, rules=rules), 2):
-            kit = seating.kit
+            kit = seating.kit[0]
             wide = np.append(kit["inputs"], 1.0) @ first
             narrow = np.append(np.maximum(wide, 0) / 2**7, 1) @ second
             values = np.append(np.maximum(narrow, 0) / 2**11, 1) @ third
