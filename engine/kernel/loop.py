@@ -22,6 +22,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.kernel.copying import copy_record
 from engine.kernel.jit import inline, kernel
 from engine.kernel.records import (
     FIRST_SEAT_PAYOFF,
@@ -57,7 +58,7 @@ def _take_seats(table: Record, sheet: Record) -> None:
             side = 0
         table.side_at[seat] = side
         sheet.first_cell[seat] = side * SLOTS
-        table.memory[seat] = table.blank_memory
+        copy_record(table.memory[seat], table.blank_memory)
         side += 1
 
 
@@ -101,14 +102,15 @@ def bind(game: Any) -> Loop:
                 table.round = 0
             if table.stage <= NEW_ROUND:
                 if table.rotation > table.first_rotation and not table.whole_games:
-                    table.state = table.dealt
+                    copy_record(state, table.dealt)
                 else:
                     _shuffle(table)
                     if len(worlds):
-                        table.state, table.answer = worlds[table.deal], table.opening
+                        copy_record(state, worlds[table.deal])
+                        table.answer = table.opening
                     else:
                         game.deal(state, table.chance)
-                    table.dealt = state
+                    copy_record(table.dealt, state)
                 _restart_streams(table)
                 table.stage = IN_ROUND
 
@@ -122,7 +124,8 @@ def bind(game: Any) -> Loop:
                 if table.answer != UNANSWERED:
                     action, table.answer = table.answer, UNANSWERED
                 elif table.outside >> side & 1:
-                    table.asked, table.asked_seat = view, seat
+                    copy_record(table.asked, view)
+                    table.asked_seat = seat
                     return int(seat)
                 if action == OWN_CHOICE:
                     params, stream = table.params[side], table.streams[np.uint64(seat)]

@@ -1,9 +1,11 @@
 """From the command to the finished heatmap, and from a slider to the new answer, in Chromium."""
 
+import sys
 import time
 
 from playwright.sync_api import sync_playwright
 
+from engine.cli.serve import streamlit_flags
 from tests.benchmarks.measuring import report, scratch, timed
 from tests.browser.harness import CHROMIUM, QUIET, free_port, nudge, open_page, serving
 
@@ -11,6 +13,12 @@ DRAWN = """words => document.querySelector('.lead')?.textContent.includes(words)
     && document.querySelector('.js-plotly-plot .main-svg')
     && !document.querySelector('[data-testid=stProgress]')
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState == 'notRunning'"""
+
+# The peer: the least that Streamlit and Plotly can show.
+BARE_PAGE = """import streamlit as st
+st.html('<p class="lead">is best</p>')
+st.plotly_chart({"data": [{"type": "heatmap", "z": [[1, 2], [3, 4]]}]})"""
+FLAGS = [*streamlit_flags(None, None, browser=False), "--server.port"]
 
 
 def drawn(page, words):
@@ -22,9 +30,11 @@ def slide(page, knock):
     drawn(page, f"conservative:knock={knock} ")
 
 
-def start(profile, folder, port, sliders):
+def start(profile, folder, port, sliders=False, command=None):
     page, started = profile.new_page(), time.perf_counter()
-    with serving(folder / "store.duckdb", port=port, NUMBA_CACHE_DIR=str(folder)) as site:
+    with serving(
+        folder / "store.duckdb", port=port, command=command, NUMBA_CACHE_DIR=str(folder)
+    ) as site:
         page.goto(site)
         drawn(page, "is best")
         seconds = time.perf_counter() - started
@@ -39,7 +49,7 @@ def start(profile, folder, port, sliders):
 
 def run():
     """A first start has an empty store, compile cache and browser profile; later ones keep all."""
-    firsts, laters = [], []
+    firsts, laters, bare = [], [], []
     for last in (False, False, True):
         with scratch() as folder, sync_playwright() as playwright:
             profile = playwright.chromium.launch_persistent_context(
@@ -48,6 +58,10 @@ def run():
             port = free_port()
             firsts.append(start(profile, folder, port, sliders=False))
             laters += [start(profile, folder, port, last and again) for again in (False, True)]
+            (folder / "bare.py").write_text(BARE_PAGE)
+            command = [sys.executable, "-m", "streamlit", "run", folder / "bare.py", *FLAGS]
+            bare.append(start(profile, folder, port, command=command))
             profile.close()
     report("first start to the finished grid, compiling included", firsts, " s", "20")
     report("later start to the drawn grid", laters, " s", "4")
+    report("the same for a Streamlit page with nothing but one chart", bare, " s")

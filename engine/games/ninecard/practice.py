@@ -46,7 +46,7 @@ def _play_on(state: Record, plan: Record, stream: Record, kit: Record) -> None:
     """To the learner's next decision that needs the network, or to the end of the round."""
     while state.seat != NOBODY and (state.seat != plan.learner or state.seen.knocker != NOBODY):
         view = observe(state, state.seat)
-        apply(state, choose(view, plan.params[state.seat], None, stream, kit))
+        apply(state, choose(view, plan.params[state.seat], None, stream, (kit,)))
 
 
 @kernel
