@@ -16,7 +16,7 @@ _registry = threading.Lock()
 class Job:
     def __init__(self, key: str, title: str, work: Callable[[Progress], Any]) -> None:
         self.key, self.title = key, title
-        self.progress = Progress()
+        self.progress = Progress(background=True)
         self.error: Exception | None = None
         self._value: Any = None
         self._ended = threading.Event()

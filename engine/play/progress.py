@@ -12,6 +12,7 @@ class Progress:
     stage: Literal["starting", "waiting", "compiling", "playing"] = "starting"
     done: int = 0
     total: int = 0
+    background: bool = False  # nobody is waiting at a slider for it
     _stop: Event = field(default_factory=Event)
     _part: "Progress | None" = None  # of several runs, the one that is going
     detail: str = ""  # of slow set-up, in its own words
@@ -30,7 +31,7 @@ class Progress:
 
     def aside(self) -> "Progress":
         """For a lesser run, which Cancel stops too."""
-        return Progress(_stop=self._stop)
+        return Progress(background=self.background, _stop=self._stop)
 
     def parts(self, count: int) -> Iterator["Progress"]:
         """One for each of several runs, until it is cancelled."""

@@ -37,14 +37,14 @@ def thread_count(threads: int | None) -> int:
 
 
 def _give_way() -> None:
-    """Pages and the browser go first when every core is playing. Only Linux ranks one thread."""
+    """Pages and their quick runs go first when every core is playing. Only Linux ranks one thread."""
     if sys.platform == "linux":
         os.nice(WORKER_NICENESS)
 
 
 @cache
-def pool(threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads, "knocklab", _give_way)
+def pool(threads: int, background: bool = False) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, "knocklab", _give_way if background else None)
 
 
 def play_chunk(experiment: Experiment, matchup: int, deals: range) -> Chunk:
@@ -124,6 +124,7 @@ class Runner:
         self._experiment, self._is_settled = experiment, is_settled
         # Strategies in Python hold the GIL, and threads that fight over it are slower than one.
         self._threads, self._progress = 1 if plays_python(experiment) else threads, progress
+        self._pool = pool(self._threads, progress.background)
         self._open = lanes_of(experiment)
         for lane in self._open:
             lane.sent = lane.received = stored_deals[lane.same[0]]
@@ -180,7 +181,7 @@ class Runner:
             size = min(size, -(-self._experiment.deals // (2 * self._threads)))
         deals = range(lane.sent, min(lane.sent + size, lane.goal))
         lane.sent = deals.stop
-        return pool(self._threads).submit(timed_chunk, self._experiment, lane.same[0], deals)
+        return self._pool.submit(timed_chunk, self._experiment, lane.same[0], deals)
 
     def _move_goal(self, lane: Lane) -> None:
         experiment, deals = self._experiment, lane.received

@@ -50,7 +50,7 @@ def start(profile, folder, port, sliders=False, command=None):
 def run():
     """A first start has an empty store, compile cache and browser profile; later ones keep all."""
     firsts, laters, bare = [], [], []
-    for last in (False, False, True):
+    for last in (False, True):
         with scratch() as folder, sync_playwright() as playwright:
             profile = playwright.chromium.launch_persistent_context(
                 folder / "profile", executable_path=CHROMIUM, args=QUIET

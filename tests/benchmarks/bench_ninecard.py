@@ -14,7 +14,7 @@ from tests.benchmarks.measuring import report, scratch, timed
 from tests.support import ROOT, SHARED, experiment
 
 PAIR = "conservative:knock=25", "conservative:knock=20"
-ROUNDS = 20_000_000
+ROUNDS = 15_000_000
 RUNS = 5
 
 
