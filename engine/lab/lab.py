@@ -111,7 +111,11 @@ class Lab:
     def find(self, id: str, *, brief: bool = False, matchup: int | None = None) -> Result | None:
         """With `brief`, only the measures that headline figures and rankings need."""
         # Sliders ask for one id after another that is not there.
-        if len(id) == ID_LENGTH and id.lower() not in self.database.remembered("ids", reading.ids):
+        if (
+            self.database.at_rest
+            and len(id) == ID_LENGTH
+            and id.lower() not in self.database.remembered("ids", reading.ids)
+        ):
             return None
         read = partial(
             reading.with_tallies, id=id, matchup=matchup, measures=BRIEF_MEASURES if brief else None

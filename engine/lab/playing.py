@@ -18,8 +18,17 @@ from engine.store import reading, writing
 from engine.store.database import Database
 
 WRITE_SECONDS = 1.0
+REST_PER_WRITE = 10  # a write locks readers out, and takes longer on a large or busy store
 
 Keep = Callable[[list[Chunk], bool], None]  # a batch, and whether it completes the experiment
+
+
+def _keep_timed(keep: Keep, batch: list[Chunk]) -> float:
+    """Returns when the next batch is due."""
+    started = time.monotonic()
+    keep(batch, False)
+    ended = time.monotonic()
+    return ended + WRITE_SECONDS * min(max(1, REST_PER_WRITE * (ended - started)), REST_PER_WRITE)
 
 
 def _play(
@@ -35,7 +44,7 @@ def _play(
     judge = Judge(experiment, stored)
     runner = Runner(experiment, deals, judge.is_settled, thread_count(threads), progress)
     batch: list[Chunk] = []
-    keeping: Future[None] | None = None
+    keeping: Future[float] | None = None
     due = time.monotonic() + WRITE_SECONDS
     with ThreadPoolExecutor(1) as keeper:
         try:
@@ -43,12 +52,11 @@ def _play(
                 batch += copies
                 for chunk in copies:
                     judge.add(chunk)
-                if time.monotonic() > due and (keeping is None or keeping.done()):
-                    if keeping:
-                        keeping.result()
+                if keeping is not None and keeping.done():
+                    due, keeping = keeping.result(), None
+                if keeping is None and time.monotonic() > due:
                     ready, batch = batch, []
-                    keeping = keeper.submit(keep, ready, False)
-                    due = time.monotonic() + WRITE_SECONDS
+                    keeping = keeper.submit(_keep_timed, keep, ready)
         finally:
             # After Cancel, Ctrl-C or a strategy's error too: what was finished is kept.
             if keeping:

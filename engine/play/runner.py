@@ -22,7 +22,7 @@ from engine.play.seating import Seating, check_playable, plays_python
 # Sums are exact, so chunks can be sized by the clock without moving any result. Short ones let
 # Cancel act at once and let a quick run slip in beside a long one.
 CHUNK_SECONDS = 0.04
-WORKER_NICENESS = 8
+WORKER_NICENESS = 12
 PREVIEW_DEALS = 4000
 PREVIEW_GROWTH = 8
 
@@ -37,7 +37,7 @@ def thread_count(threads: int | None) -> int:
 
 
 def _give_way() -> None:
-    """Pages and their quick runs go first when every core is playing. Only Linux ranks one thread."""
+    """Pages and their quick runs go first. Only Linux can rank a single thread."""
     if sys.platform == "linux":
         os.nice(WORKER_NICENESS)
 

@@ -86,6 +86,11 @@ class Database:
                 self._reads[stamp, key] = value
         return value
 
+    @property
+    def at_rest(self) -> bool:
+        """Whether reads are being remembered."""
+        return self._stamp() is not None
+
     def _stamp(self) -> tuple[int, int] | None:
         """None while a change could still hide: in the log, or within the file clock's tick."""
         if not self.exists or self.path.with_name(f"{self.path.name}.wal").exists():
