@@ -6,7 +6,7 @@ from dashboard.parts.context import read_only
 from dashboard.parts.text import plain
 from engine.play import jobs
 
-REFRESH_SECONDS = 0.5
+REFRESH_SECONDS = 1.0  # each one costs the browser a redraw, while the job has the cores
 TITLE_LENGTH = 90
 
 

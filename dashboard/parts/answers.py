@@ -19,7 +19,7 @@ from engine.model.experiment import Experiment
 from engine.play.progress import Progress, duration_text
 
 QUICK_SECONDS = 1.5  # what takes longer waits for a click, and is stored
-PARTIAL_REFRESH_SECONDS = 3.0
+PARTIAL_REFRESH_SECONDS = 6.0
 UNSAVED_ROWS = 500_000
 
 

@@ -22,7 +22,7 @@ from engine.play.seating import Seating, check_playable, plays_python
 # Sums are exact, so chunks can be sized by the clock without moving any result. Short ones let
 # Cancel act at once and let a quick run slip in beside a long one.
 CHUNK_SECONDS = 0.04
-WORKER_NICENESS = 4
+WORKER_NICENESS = 8
 PREVIEW_DEALS = 4000
 PREVIEW_GROWTH = 8
 
