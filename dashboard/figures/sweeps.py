@@ -52,7 +52,7 @@ def heatmap(
         labels = [f"{mean:+.{decimals}f}" if mean else "0" for mean in means]
         labels = [f"({text})" if mark else text for text, mark in zip(labels, unsure, strict=True)]
     else:
-        labels = ["·" * mark for mark in unsure]
+        labels = ["·" if mark else "" for mark in unsure]
     played = ~np.isnan(means)
     colours = go.Heatmap(
         z=means.reshape(len(columns), len(rows)).T.tolist(),

@@ -31,3 +31,9 @@ def test_users_text_reaches_plotly_as_text():
     drawn = quick_chart(table, "bars", "<b>x</b>", "y", "<b>x</b>")
     shown = drawn.data[0].x[0] + drawn.data[0].name + drawn.layout.xaxis.title.text
     assert not {"<", "%"} & set(shown)
+
+
+def test_a_grid_too_large_for_numbers_marks_with_dots():
+    result = played("conservative", "conservative", x="knock=40:60", y="knock=40", rounds=4000)
+    marks = sweep_panel(result).figure.data[1].text
+    assert (marks[0], marks[-1]) == ("·", "")
