@@ -4,6 +4,7 @@ import random
 import subprocess
 import time
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 from endplay.dds.solve import SolveMode, solve_board
@@ -17,14 +18,15 @@ from engine.kernel.records import NOBODY
 from engine.lab import words
 from engine.play.onze.folder import write_bot
 from engine.play.onze.outsider import Bot, compile_bot
+from engine.play.onze.player import warmed_up
 from engine.play.onze.referee import plan_match, play_match
 from tests.benchmarks.measuring import report, scratch, timed
 from tests.support import played
 
 SEED = 2026  # nothing was tuned on it
 ONZE_RATE = 4200  # random deals a second in process, as measured elsewhere
-GAMES = {"random": 100, "highest": 100, "lowest": 100, "rules": 200, "oracle": 20}
-TARGETS = {"random": "95%", "highest": "95%", "lowest": "95%", "rules": "75%", "oracle": "none"}
+GAMES = {"random": 100, "highest": 100, "lowest": 100, "rules": 200}
+TARGETS = {"random": "95%", "highest": "95%", "lowest": "95%", "rules": "75%"}
 DEALS = 300
 
 
@@ -70,17 +72,36 @@ def solver():
     report("solver memory", [searches.nbytes / 2**20], " MiB", digits=0)
 
 
+class Clocked(Bot):
+    """The written bot's player, under its clock, without a process to start for every game."""
+
+    def sit(self, seat):
+        player = warmed_up("champion")
+        player.hear(f"player {seat}")
+
+        def ask(line, _legal, read):
+            started = time.perf_counter()
+            reply = player.hear(line)
+            self.slowest = max(self.slowest, time.perf_counter() - started)
+            return read(reply)
+
+        return SimpleNamespace(tell=player.hear, ask=ask, dismiss=lambda: None)
+
+
 def strength(opponent):
-    row = played("champion", opponent, game="dix", games=GAMES[opponent], seed=SEED).matchups.iloc[
-        0
-    ]
-    won = words.percent(*(row[f"game_win_rate{end}"] for end in words.ENDS))
-    margin = words.signed(row["mean"], row["low"], row["high"])
+    entrants = [Clocked(None), opponent]
+    match = play_match(plan_match(entrants, GAMES[opponent], SEED), entrants)
+    rate, _, low, high = match.win_rate
     print(
-        f"  champion v {opponent}: {won} of {GAMES[opponent]} games, {margin} points a deal; "
-        f"target {TARGETS[opponent]}",
+        f"  champion v {opponent}: {words.percent(rate, low, high)} of {GAMES[opponent]} games; "
+        f"target {TARGETS[opponent]}; slowest reply {1000 * entrants[0].slowest:.0f} ms",
         flush=True,
     )
+
+
+def gap_to_oracle():
+    row = played("champion", "oracle", game="dix", rounds=200, seed=SEED).matchups.iloc[0]
+    print(f"  champion v oracle: {words.signed(row['mean'], row['low'], row['high'])} a deal")
 
 
 def contest(games=4):
@@ -101,6 +122,7 @@ def contest(games=4):
 def run():
     random_play()
     solver()
+    contest()
     for opponent in GAMES:
         strength(opponent)
-    contest()
+    gap_to_oracle()

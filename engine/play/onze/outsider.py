@@ -62,6 +62,9 @@ class Bot:
     examples: dict[str, str] = field(default_factory=dict)  # the first of each kind of fault
     slowest: float = 0.0  # seconds, of its replies after the first
 
+    def sit(self, seat: int) -> "Outsider":
+        return Outsider(self, seat)
+
     def blame(self, fault: str, example: str) -> None:
         self.faults[fault] += 1
         self.examples.setdefault(fault, example)

@@ -56,7 +56,7 @@ def _play_game(experiment: Experiment, entrants: Sequence[Entrant], game: int, s
         outsiders = {}
         for seat in range(SEATS):
             if isinstance(entrant := entrants[(seat + swap) % 2], Bot):
-                outsiders[seat] = Outsider(entrant, seat)
+                outsiders[seat] = entrant.sit(seat)
                 stack.callback(outsiders[seat].dismiss)
         while True:
             _play_deal(table, outsiders)
