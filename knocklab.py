@@ -25,11 +25,12 @@ from engine.api import (
     tournament,
     tune,
 )
-from engine.model.errors import InputError, KnocklabError, StoreError, StrategyError
+from engine.model.errors import ClusterError, InputError, KnocklabError, StoreError, StrategyError
 from engine.play.own import choice, integer, integers, load_strategies, real, strategy, switch
 from engine.play.table import Move, Table
 
 __all__ = [
+    "ClusterError",
     "InputError",
     "KnocklabError",
     "Move",

@@ -44,6 +44,7 @@ class Options(TypedDict, total=False):
     notes: str
     tags: Sequence[str]
     threads: int
+    scheduler: str
     db: Db
 
 
@@ -62,7 +63,7 @@ def _ask(options: Options, **request: object) -> pd.DataFrame:
     keys: dict[str, Any] = dict(options)
     for key in keys.keys() - Options.__annotations__:
         raise unknown("keyword", key, Options.__annotations__)
-    lab = Lab(keys.pop("db", None), threads=keys.pop("threads", None))
+    lab = Lab(**{key: keys.pop(key, None) for key in ("db", "threads", "scheduler")})
     notes = Notes.of(**{key: keys.pop(key, None) for key in Notes.model_fields})
     return _frame(lab.run(planned(Request.of(**request, **keys)), notes))
 
@@ -124,6 +125,7 @@ def tune(
     rules: Mapping[str, Any] | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
     db: Db = None,
 ) -> pd.DataFrame:
     """Search a strategy's parameters. A row a rung; `mean` is from fresh deals."""
@@ -132,7 +134,9 @@ def tune(
 
     keys = {name: given[name] for name in TuneRequest.model_fields}
     keys |= {name: [keys[name]] for name in ("against", "free") if isinstance(keys[name], str)}
-    tuning = Tuning(TuneRequest.of(**keys)).run(Lab(db, threads=threads), Progress())
+    tuning = Tuning(TuneRequest.of(**keys)).run(
+        Lab(db, threads=threads, scheduler=scheduler), Progress()
+    )
     rungs = pd.DataFrame([rung.as_json() for rung in tuning.rungs])
     return rungs.assign(tournament=tuning.tournament.id if tuning.tournament else None)
 
@@ -144,12 +148,13 @@ def study(
     rules: Mapping[str, Any] | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
     db: Db = None,
 ) -> pd.DataFrame:
     """Play a game's published claims again. A row a claim, with its verdict."""
     found = catalogue.games_named(game)[0]
     runs = studies.experiments(found, rules, players, seed)
-    results = studies.play(Lab(db, threads=threads), runs, Progress())
+    results = studies.play(Lab(db, threads=threads, scheduler=scheduler), runs, Progress())
     return studies.as_frame(studies.findings(found, results))
 
 
@@ -187,16 +192,19 @@ def run(
     seed: int | None = None,
     rules: Mapping[str, Any] | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
     db: Db = None,
 ) -> pd.DataFrame:
     """Play the experiment that a TOML file describes."""
     request, notes = files.read_experiment(Path(file), seed, rules)
-    return _frame(Lab(db, threads=threads).run(planned(request), notes))
+    return _frame(Lab(db, threads=threads, scheduler=scheduler).run(planned(request), notes))
 
 
-def resume(id: Stored, *, threads: int | None = None, db: Db = None) -> pd.DataFrame:
+def resume(
+    id: Stored, *, threads: int | None = None, scheduler: str | None = None, db: Db = None
+) -> pd.DataFrame:
     """Finish an interrupted experiment."""
-    lab = Lab(db, threads=threads)
+    lab = Lab(db, threads=threads, scheduler=scheduler)
     return _frame(lab.run(lab.result(_id(id), brief=True).experiment))
 
 

@@ -1,6 +1,7 @@
 """Helpers for tests and benchmarks."""
 
 import json
+import socket
 import sys
 import time
 from pathlib import Path
@@ -47,6 +48,17 @@ def sums(result):
     """A result's exact tallies, in a form that compares."""
     table = result.tallies.astype({"measure": str})
     return sorted(table.itertuples(index=False, name=None))
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def wait_until(condition, seconds=120):

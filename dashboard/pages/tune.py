@@ -22,7 +22,6 @@ from engine.model.game import Game
 from engine.model.study import Figure
 from engine.model.text import read_pairs, read_side
 from engine.model.tuning import TuneRequest
-from engine.play.progress import duration_text
 
 GOALS = {"tune": "Tune a strategy", "reply": "Find the best reply"}
 REFRESH_SECONDS = 1.0
@@ -181,8 +180,8 @@ else:
         )
         start = st.button(GOALS[goal], type="primary", disabled=read_only())
         if not read_only() and not visit.from_outside:
-            seconds = forecast(asked.trial_experiments) * asked.work
-            st.caption(f"This takes {duration_text(seconds)} if it needs every trial.")
+            expected = forecast(asked.trial_experiments).times(asked.work)
+            st.caption(f"This takes {expected} if it needs every trial.")
         if start:
             start_tuning(lab(), asked)
             st.rerun()

@@ -76,7 +76,7 @@ def pick_assumptions(visit: Visit, game: Game, first: Assumptions) -> Assumption
 def _advice(
     _experiment: Experiment, _state: Record, id: str, fields: str, samples: int
 ) -> pd.DataFrame:
-    return advise(_experiment, _state, samples, lab().threads)
+    return advise(_experiment, _state, samples, lab().cores.threads)
 
 
 def advice_for(experiment: Experiment, state: Record, samples: int) -> pd.DataFrame:

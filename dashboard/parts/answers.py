@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from threading import Lock
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import streamlit as st
@@ -16,7 +17,11 @@ from dashboard.parts.visit import Visit
 from engine.kernel.status import listening
 from engine.lab.result import Result
 from engine.model.experiment import Experiment
-from engine.play.progress import Progress, duration_text
+from engine.play.cores import Cores
+from engine.play.progress import Progress
+
+if TYPE_CHECKING:
+    from engine.play.forecast import Forecast
 
 QUICK_SECONDS = 1.5  # what takes longer waits for a click, and is stored
 PARTIAL_REFRESH_SECONDS = 6.0
@@ -53,11 +58,22 @@ def compiling() -> Iterator[None]:
     detail.empty()
 
 
-def forecast(experiments: Sequence[Experiment]) -> float:
+def forecast(experiments: Sequence[Experiment], *, here: bool = False) -> "Forecast":
+    """`here`: on this machine, even if jobs go to a cluster."""
     with compiling():
-        from engine.play.forecast import forecast_seconds  # browsing a store needs no compiler
+        from engine.play import forecast as timing  # browsing a store needs no compiler
 
-        return sum(forecast_seconds(experiment, lab().threads) for experiment in experiments)
+        cores = _own_cores() if here else lab().cores
+        return sum((timing.forecast(each, cores) for each in experiments), timing.Forecast(0))
+
+
+def _is_quick(experiments: Sequence[Experiment]) -> bool:
+    return forecast(experiments, here=True).is_within(QUICK_SECONDS)
+
+
+def _own_cores() -> Cores:
+    """A quick run must not queue behind a cluster's jobs."""
+    return Cores(lab().cores.threads)
 
 
 def _known(experiment: Experiment, load: Load) -> Result | None:
@@ -75,7 +91,7 @@ def kept_rounds(experiment: Experiment, matchup: int) -> pd.DataFrame | None:
 
 
 def _try_out(experiment: Experiment) -> Result:
-    result = lab().try_out(experiment)
+    result = lab().try_out(experiment, cores=_own_cores())
     if _rows(result) <= UNSAVED_ROWS:
         with _unsaved_lock:
             _unsaved[experiment.id] = result
@@ -170,16 +186,13 @@ def answer(
     elif eager or st.session_state.pop(visit.key("accepted"), False):
         start(missing)
         going += missing
-    elif (seconds := forecast(missing)) <= QUICK_SECONDS:
+    elif _is_quick(missing):
         results = [
             r or (e in missing and _try_out(e)) or None
             for e, r in zip(experiments, results, strict=True)
         ]
     else:
-        from engine.play.forecast import forecast_text
-
-        text = forecast_text(missing[0], seconds)
-        st.info(f"This takes {text}. It runs in the background and is stored.")
+        st.info(f"This takes {forecast(missing)}. It runs in the background and is stored.")
         st.button("Run", type="primary", on_click=start, args=(missing,))
 
     if going:
@@ -210,8 +223,8 @@ def side_answer(experiment: Experiment, offer: str) -> Result | None:
     if job is not None and job.running:
         activity.watch(job)
     elif (result is None or result.status == "interrupted") and not read_only():
-        if (seconds := forecast([experiment])) <= QUICK_SECONDS:
+        if _is_quick([experiment]):
             return _try_out(experiment)
-        label = f"{offer} ({duration_text(seconds)})"
+        label = f"{offer} ({forecast([experiment])})"
         st.button(label, f"side-{experiment.id}", on_click=start, args=([experiment],))
     return result if result and not result.tallies.empty else None

@@ -10,14 +10,15 @@ from engine.store.database import default_path
 
 
 @cache
-def _lab(db: Path, threads: str | None, read_only: bool) -> Lab:
-    return Lab(db, threads=int(threads) if threads else None, read_only=read_only)
+def _lab(db: Path, threads: str | None, scheduler: str | None, read_only: str | None) -> Lab:
+    count = int(threads) if threads else None
+    return Lab(db, threads=count, scheduler=scheduler or None, read_only=bool(read_only))
 
 
 def lab() -> Lab:
     """`knocklab serve` hands its flags over in the environment."""
-    read_only = bool(os.environ.get("KNOCKLAB_READ_ONLY"))
-    return _lab(default_path(), os.environ.get("KNOCKLAB_THREADS"), read_only)
+    flags = (os.environ.get(f"KNOCKLAB_{name}") for name in ("THREADS", "SCHEDULER", "READ_ONLY"))
+    return _lab(default_path(), *flags)
 
 
 def read_only() -> bool:

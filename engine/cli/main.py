@@ -5,6 +5,7 @@ import sys
 import typer
 
 from engine.cli import bot, exchange, games, playing, research, serve, stored
+from engine.cli.flag_groups import spelled_out
 
 app = typer.Typer(
     help="A lab for game strategy. With no command it opens the dashboard.",
@@ -35,7 +36,7 @@ for command in (
     games.analyze,
     bot.bot,
 ):
-    app.command(command.__name__.rstrip("_"))(command)
+    app.command(command.__name__.rstrip("_"))(spelled_out(command))
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -35,6 +35,9 @@ Rules = Annotated[
 Title = Annotated[str | None, Option(help="A title to store with it.")]
 Tags = Annotated[list[str] | None, Option("--tag", help="A tag to store with it. May be repeated.")]
 Threads = Annotated[int | None, Option(help="Threads to play on (all cores).")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
 Db = Annotated[Path | None, Option(help="The store (KNOCKLAB_DB, or a file in your data folder).")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 

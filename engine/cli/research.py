@@ -6,38 +6,33 @@ import typer
 from typer import Argument, Option
 
 from engine.cli import options as o
+from engine.cli.flag_groups import Running
 
 
 def study(
+    running: Running,
     game: Annotated[
         str | None, Argument(metavar="[GAME]", help="The first game's without it.")
     ] = None,
     players: o.Players = None,
     seed: o.Seed = None,
     rules: o.Rules = None,
-    threads: o.Threads = None,
-    db: o.Db = None,
-    json: o.Json = False,
 ) -> None:
     """Play the published claims about a game again, and judge each."""
     from engine.cli.printing import print_json, print_table
     from engine.cli.watching import INTERRUPTED, follow
     from engine.lab import studies
     from engine.lab.catalogue import games_named
-    from engine.lab.lab import Lab
     from engine.lab.result import records
     from engine.model.text import read_pairs
     from engine.play.jobs import Job
 
     found = games_named(game)[0]
-    runs, lab = (
-        studies.experiments(found, read_pairs(rules or []), players, seed),
-        Lab(db, threads=threads),
-    )
-    results = follow(Job("", "", lambda progress: studies.play(lab, runs, progress)))
+    runs = studies.experiments(found, read_pairs(rules or []), players, seed)
+    results = follow(Job("", "", lambda progress: studies.play(running.lab, runs, progress)))
     findings, done = studies.findings(found, results), len(results) == len(runs)
     credit = studies.study_of(found).credit
-    if json:
+    if running.json:
         status = "done" if done else "interrupted"
         claims = records(studies.as_frame(findings))
         print_json({"status": status, "game": found.name, "credit": credit, "claims": claims})
@@ -61,6 +56,7 @@ def study(
 
 def tune(
     game: o.GameName,
+    running: Running,
     against: Annotated[
         list[str], Option(metavar="STRATEGY", help="The opponent. Repeat it for a field.")
     ],
@@ -80,16 +76,11 @@ def tune(
     players: o.Players = None,
     seed: o.Seed = None,
     rules: o.Rules = None,
-    own: o.Own = None,
-    threads: o.Threads = None,
-    db: o.Db = None,
-    json: o.Json = False,
 ) -> None:
     """Search a strategy's parameters, and measure the winner on fresh deals."""
     given = dict(locals())
     from engine.cli.printing import print_frame, print_json
     from engine.cli.watching import INTERRUPTED, follow
-    from engine.lab.lab import Lab
     from engine.lab.ranking import ranking_of
     from engine.lab.tuning import Tuning
     from engine.model.text import read_pairs
@@ -98,8 +89,8 @@ def tune(
 
     keys = {name: given[name] for name in TuneRequest.model_fields}
     tuning = Tuning(TuneRequest.of(**{**keys, "rules": read_pairs(rules or [])}))
-    follow(Job("", "", lambda progress: tuning.run(Lab(db, threads=threads), progress)))
-    if json:
+    follow(Job("", "", lambda progress: tuning.run(running.lab, progress)))
+    if running.json:
         print_json(tuning.as_json())
     else:
         for rung in (rung for rung in tuning.rungs if rung.trials):

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from engine.cli.options import Db, Own, Threads
+from engine.cli.options import Db, Own, Scheduler, Threads
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 SERVER_START_SECONDS = 0.3
@@ -47,7 +47,7 @@ def _get_ready() -> None:
     from engine.model.request import Request
 
     if not Lab().database.exists and "KNOCKLAB_READ_ONLY" not in os.environ:
-        from engine.play.runner import warm_up
+        from engine.play.crew import warm_up
 
         game = next(iter(GAMES.values()))
         warm_up(planned(Request.of(game=game.name, strategies=game.showcase.pair)))
@@ -64,11 +64,18 @@ def serve(
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
     own: Own = None,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     db: Db = None,
 ) -> None:
     """Open the dashboard."""
     files = os.pathsep.join(str(file.resolve()) for file in own or []) or None
-    handed_on = {"DB": db, "THREADS": threads, "READ_ONLY": read_only or None, "STRATEGIES": files}
+    handed_on = {
+        "DB": db,
+        "THREADS": threads,
+        "SCHEDULER": scheduler,
+        "READ_ONLY": read_only or None,
+        "STRATEGIES": files,
+    }
     for name, value in handed_on.items():
         if value is not None:
             os.environ[f"KNOCKLAB_{name}"] = str(value)

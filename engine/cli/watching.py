@@ -36,13 +36,11 @@ def _say_forecast(lab: Lab, experiment: Experiment) -> None:
     stored = lab.find(experiment.id, brief=True)
     if stored is not None:
         return  # it is done, or the bar tells how much is left
-    from engine.play.forecast import forecast_seconds, forecast_text
+    from engine.play.forecast import forecast
 
-    seconds = follow(
-        Job("", "", lambda progress: forecast_seconds(experiment, lab.threads, progress))
-    )
-    if seconds >= 2:
-        print(f"This takes {forecast_text(experiment, seconds)}.", file=sys.stderr)
+    expected = follow(Job("", "", lambda progress: forecast(experiment, lab.cores, progress)))
+    if not expected.is_within(2):
+        print(f"This takes {expected}.", file=sys.stderr)
 
 
 def play(lab: Lab, experiment: Experiment, notes: Notes | None, as_json: bool) -> None:

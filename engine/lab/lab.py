@@ -1,7 +1,7 @@
 """One store, and everything that can be done with the experiments in it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,13 @@ from filelock import Timeout
 
 from engine.games import find_game
 from engine.lab.result import Result, Status
-from engine.model.errors import InputError, StoreError
+from engine.model.errors import InputError
 from engine.model.experiment import ID_LENGTH, Experiment
 from engine.model.measures import BLOCK_PAYOFF
 from engine.model.notes import Notes
 from engine.model.request import Request, plan, request_for
 from engine.play import jobs
+from engine.play.cores import Cores
 from engine.play.estimates import HEADLINE_MEASURES
 from engine.play.progress import Progress
 from engine.store import reading, writing
@@ -40,10 +41,15 @@ def replayable(experiment: Experiment) -> Request | None:
 
 class Lab:
     def __init__(
-        self, db: str | Path | None = None, *, threads: int | None = None, read_only: bool = False
+        self,
+        db: str | Path | None = None,
+        *,
+        threads: int | None = None,
+        scheduler: str | None = None,
+        read_only: bool = False,
     ) -> None:
         self.database = Database(db, read_only=read_only)
-        self.threads = threads
+        self.cores = Cores(threads, scheduler)
 
     def run(
         self, experiment: Experiment, notes: Notes | None = None, progress: Progress | None = None
@@ -69,11 +75,12 @@ class Lab:
     def _play(self, experiment: Experiment, notes: Notes | None, progress: Progress) -> None:
         # Imported here: browsing a store needs no compiler.
         from engine.lab.playing import play_stored
-        from engine.play.runner import thread_count
 
-        thread_count(self.threads)
         self.database.check_writable()
-        with self._sole_player(experiment.id, progress) as alone:
+        with (
+            closing(self.cores.crew(experiment, progress)) as crew,
+            self._sole_player(experiment.id, progress) as alone,
+        ):
             if not alone:
                 return
             with self.database.transaction(write=True) as connection:
@@ -83,8 +90,9 @@ class Lab:
                 entry = reading.get(connection, experiment.id)
                 if notes is not None:
                     writing.annotate(connection, entry.number, notes.over(entry.notes))
-            if not entry.done:
-                play_stored(self.database, entry, self.threads, progress)
+            if not (entry.done or play_stored(self.database, entry, crew, progress)):
+                return
+        self.database.discard_lock(experiment.id)
 
     def start(self, experiment: Experiment, notes: Notes | None = None) -> jobs.Job:
         """`run`, in the background."""
@@ -101,12 +109,16 @@ class Lab:
     def _job_key(self, id: str) -> str:
         return f"{self.database.path}#{id}"
 
-    def try_out(self, experiment: Experiment, progress: Progress | None = None) -> Result:
+    def try_out(
+        self, experiment: Experiment, progress: Progress | None = None, cores: Cores | None = None
+    ) -> Result:
         """Play without storing. The numbers are those that `run` would store."""
         from engine.lab.playing import play_unsaved
 
         self.database.check_writable()
-        return play_unsaved(experiment, self.threads, progress or Progress())
+        progress = progress or Progress()
+        with closing((cores or self.cores).crew(experiment, progress)) as crew:
+            return play_unsaved(experiment, crew, progress)
 
     def find(self, id: str, *, brief: bool = False, matchup: int | None = None) -> Result | None:
         """With `brief`, only the measures that headline figures and rankings need."""
@@ -193,12 +205,15 @@ class Lab:
             if self._status(id, done=False) == "running":
                 raise InputError(f"Experiment {id} is running. Cancel it first.")
             writing.delete(connection, reading.get(connection, id).number)
+        self.database.discard_lock(id)
         return id
 
     def _status(self, id: str, done: bool) -> Status:
         """Whoever plays an experiment holds its lock, so a free one means that play broke off."""
         if done:
             return "done"
+        if not self.database.in_writable_folder:
+            return "interrupted"
         try:
             with self.database.lock(id).acquire(blocking=False):
                 return "interrupted"
@@ -210,12 +225,11 @@ class Lab:
         """Wait for whoever plays the same experiment. False if cancelled meanwhile."""
         lock = self.database.lock(id)
         while not lock.is_locked and not progress.cancelled:
-            try:
-                lock.acquire(timeout=0.2)
-            except Timeout:
-                progress.stage = "waiting"
-            except OSError as error:
-                raise StoreError(f"Cannot use the store {self.database.path}: {error}") from error
+            with self.database.explaining():
+                try:
+                    lock.acquire(timeout=0.2)
+                except Timeout:
+                    progress.stage = "waiting"
         try:
             yield lock.is_locked
         finally:

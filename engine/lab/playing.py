@@ -11,9 +11,10 @@ from engine.games import find_game
 from engine.lab.result import Result
 from engine.model.experiment import Experiment
 from engine.play.chunk import Chunk, joined, rounds_of, tallies_of
+from engine.play.crew import Crew
 from engine.play.estimates import HEADLINE_MEASURES, Judge
 from engine.play.progress import Progress
-from engine.play.runner import Runner, thread_count, warm_up
+from engine.play.runner import Runner
 from engine.store import reading, writing
 from engine.store.database import Database
 
@@ -36,13 +37,13 @@ def _play(
     deals: Sequence[int],
     stored: pd.DataFrame | None,
     keep: Keep,
-    threads: int | None,
+    crew: Crew,
     progress: Progress,
 ) -> bool:
     """Hand over what is played about once a second, on another thread so that play goes on."""
-    warm_up(experiment, progress)
+    crew.get_ready()
     judge = Judge(experiment, stored)
-    runner = Runner(experiment, deals, judge.is_settled, thread_count(threads), progress)
+    runner = Runner(experiment, deals, judge.is_settled, crew, progress)
     batch: list[Chunk] = []
     keeping: Future[float] | None = None
     due = time.monotonic() + WRITE_SECONDS
@@ -65,26 +66,24 @@ def _play(
     return runner.finished
 
 
-def play_unsaved(experiment: Experiment, threads: int | None, progress: Progress) -> Result:
+def play_unsaved(experiment: Experiment, crew: Crew, progress: Progress) -> Result:
     chunks: list[Chunk] = []
 
     def keep(batch: list[Chunk], _finished: bool) -> None:
         chunks[:] = joined(chunks + batch)
 
-    finished = _play(experiment, [0] * len(experiment.matchups), None, keep, threads, progress)
+    finished = _play(experiment, [0] * len(experiment.matchups), None, keep, crew, progress)
     tallies = tallies_of(find_game(experiment.game), chunks)
     kept = rounds_of(chunks, experiment.rotations)
     return Result(experiment, "done" if finished else "interrupted", tallies, kept=kept)
 
 
-def play_stored(
-    database: Database, entry: reading.Entry, threads: int | None, progress: Progress
-) -> None:
-    """The caller holds the experiment's lock."""
+def play_stored(database: Database, entry: reading.Entry, crew: Crew, progress: Progress) -> bool:
+    """The caller holds the experiment's lock. Returns whether it is finished."""
     with database.transaction() as connection:
         deals = reading.deals(connection, entry.number)
         stored = reading.tallies(connection, entry.number, measures=HEADLINE_MEASURES)
-    _play(entry.experiment, deals, stored, partial(_write, database, entry), threads, progress)
+    return _play(entry.experiment, deals, stored, partial(_write, database, entry), crew, progress)
 
 
 def _write(database: Database, entry: reading.Entry, batch: list[Chunk], finished: bool) -> None:

@@ -1,5 +1,6 @@
 """Tunes a strategy on one set of deals, and reports it on another."""
 
+from contextlib import closing
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any
@@ -118,11 +119,10 @@ class Tuning:
         return self.request.ladder * (self.request.trials + 2 * FRESH_FACTOR)
 
     def run(self, lab: Lab, progress: Progress) -> "Tuning":
-        from engine.play.runner import warm_up
-
         lab.database.check_writable()
         for experiment in self.trial_experiments:
-            warm_up(experiment, progress)
+            with closing(lab.cores.crew(experiment, progress)) as crew:
+                crew.get_ready()
         progress.begin(0, self.work)
         try:
             against = self.against
@@ -235,9 +235,8 @@ class Tuning:
         return {**keys, **(rungs[0] if rungs else {}), "ladder": rungs, "tournament": ladder}
 
 
-_started: LRUCache[str, Tuning] = LRUCache(
-    20
-)  # searches are not stored; their winners' matches are
+# Searches are not stored; their winners' matches are.
+_started: LRUCache[str, Tuning] = LRUCache(20)
 _starting = Lock()
 
 

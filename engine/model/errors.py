@@ -21,6 +21,10 @@ class StoreError(KnocklabError):
     """The store cannot be opened or written."""
 
 
+class ClusterError(KnocklabError):
+    """The Dask scheduler or one of its workers cannot play. What was played is kept."""
+
+
 class StrategyError(KnocklabError):
     """A strategy in Python raised an exception or took an illegal action."""
 

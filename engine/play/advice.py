@@ -1,6 +1,7 @@
 """What each legal action is worth, by playing on from many guesses at the hidden cards."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from engine.kernel.records import MAX_ACTIONS, NOBODY, STREAM, Array, Record
 from engine.model.errors import InputError
 from engine.model.experiment import Experiment
 from engine.model.limits import MAX_SAMPLES
-from engine.play.runner import pool, thread_count
+from engine.play.cores import Cores
 from engine.play.seating import Seating
 from engine.play.table import Table, whole_state
 
@@ -59,7 +60,8 @@ def advise(
         seating.play_out(worlds, action)
         return seating.kept["payoff"][seat % experiment.rotations :: experiment.rotations]
 
-    payoffs = np.array(list(pool(thread_count(threads)).map(payoffs_after, actions)), np.float64)
+    with ThreadPoolExecutor(Cores(threads).here) as pool:
+        payoffs = np.array(list(pool.map(payoffs_after, actions)), np.float64)
     order = np.argsort(-payoffs.mean(axis=1), kind="stable")
     payoffs = payoffs[order]
     # Playouts that all agree are no proof that every one would.

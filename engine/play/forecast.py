@@ -1,70 +1,100 @@
 """How long an experiment will take, from a few milliseconds of it."""
 
+import threading
 import time
+from concurrent.futures import CancelledError
+from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal
 
 from engine.analysis.stopping import FIRST_LOOK
 from engine.games import find_game
 from engine.model.errors import StrategyError
 from engine.model.experiment import Experiment
-from engine.play.chunk import Chunk, tallies_of
+from engine.play.chunk import tallies_of
+from engine.play.cores import Cores
+from engine.play.crew import Halt, Timed, timed_chunk, warm_up
 from engine.play.estimates import headlines
 from engine.play.progress import Progress, duration_text
-from engine.play.runner import lanes_of, play_chunk, thread_count, warm_up
+from engine.play.runner import lanes_of
 from engine.play.seating import plays_python
 
 # A matchup is decided at the latest when its whole interval, about ± 4 of these, fits the margin.
 STDERRS_IN_GOAL = {"precision": 2, "decided": 8}
 SAMPLED_LANES = 5
 SAMPLE_SECONDS = 0.002
-LONG_SAMPLE_SECONDS = 0.5
+LONG_SAMPLE_SECONDS = 0.1
+PATIENCE_SECONDS = 2.0  # for all the samples together
 
 
-def forecast_seconds(
-    experiment: Experiment, threads: int | None = None, progress: Progress | None = None
-) -> float:
-    """For a run until decided this is the most it can take."""
-    threads = thread_count(threads)
+@dataclass(frozen=True)
+class Forecast:
+    seconds: float
+    bound: Literal["", "or more", "at most"] = ""
+
+    def __add__(self, other: "Forecast") -> "Forecast":
+        return Forecast(self.seconds + other.seconds, max(self.bound, other.bound))
+
+    def times(self, factor: float) -> "Forecast":
+        return replace(self, seconds=self.seconds * factor)
+
+    def is_within(self, seconds: float) -> bool:
+        return self.seconds <= seconds and self.bound != "or more"
+
+    def __str__(self) -> str:
+        least = self.bound == "or more"
+        return f"{duration_text(max(self.seconds, least))} {self.bound}".strip()
+
+
+def forecast(experiment: Experiment, cores: Cores, progress: Progress | None = None) -> Forecast:
+    """A worker is taken to be as fast as this machine."""
+    with closing(cores.crew(experiment, Progress())) as crew:
+        width = min(crew.width, len(lanes_of(experiment)) * experiment.deals)
     warm_up(experiment, progress)
     try:
-        return _thread_seconds(experiment.model_dump_json()) / (
-            1 if plays_python(experiment) else threads
-        )
+        return _on_one_thread(experiment.model_dump_json()).times(1 / width)
     except StrategyError:
-        return 0  # the run itself meets the fault as soon, and keeps what came before
-
-
-def forecast_text(experiment: Experiment, seconds: float) -> str:
-    open_ended = experiment.until is not None and experiment.until.goal == "decided"
-    return duration_text(seconds) + " at most" * open_ended
+        return Forecast(0)  # the run itself meets the fault as soon, and keeps what came before
 
 
 @lru_cache(maxsize=256)
-def _thread_seconds(specification: str) -> float:
+def _on_one_thread(specification: str) -> Forecast:
     experiment = Experiment.model_validate_json(specification)
     lanes = lanes_of(experiment)
     count = min(SAMPLED_LANES, len(lanes))
-    sample = [lanes[(2 * index + 1) * len(lanes) // (2 * count)] for index in range(count)]
-    return sum(_lane_seconds(experiment, lane.same[0]) for lane in sample) * len(lanes) / count
-
-
-def _sample(experiment: Experiment, matchup: int, deals: int) -> tuple[Chunk, float]:
-    """By this thread's own clock, and the quicker of two: a hiccup would be scaled up."""
-    times: list[float] = []
-    while len(times) < 2 and sum(times) < LONG_SAMPLE_SECONDS:
-        started = time.thread_time()
-        chunk = play_chunk(experiment, matchup, range(deals))
-        times.append(time.thread_time() - started)
-    return chunk, min(times)
-
-
-def _lane_seconds(experiment: Experiment, matchup: int) -> float:
+    sample = [lanes[(2 * index + 1) * len(lanes) // (2 * count)].same[0] for index in range(count)]
     if plays_python(experiment):
-        play_chunk(experiment, matchup, range(2))  # compiles what only such a strategy calls
-    _, overhead = _sample(experiment, matchup, 0)
+        timed_chunk(experiment, sample[0], range(1), Halt())  # compiles what only Python calls
+    halt, seconds, started = Halt(), list[float](), time.thread_time()
+    (timer := threading.Timer(PATIENCE_SECONDS, halt)).start()
+    try:
+        for matchup in sample:
+            started = time.thread_time()
+            seconds.append(_lane_seconds(experiment, matchup, halt))
+    except CancelledError:
+        deals = min(experiment.deals, FIRST_LOOK) if experiment.until else experiment.deals
+        seconds.append((time.thread_time() - started) * deals)
+        return Forecast(sum(seconds) * len(lanes) / len(seconds), "or more")
+    finally:
+        timer.cancel()
+    open_ended = experiment.until is not None and experiment.until.goal == "decided"
+    return Forecast(sum(seconds) * len(lanes) / count, "at most" if open_ended else "")
+
+
+def _sample(experiment: Experiment, matchup: int, deals: int, halt: Halt) -> Timed:
+    """The quicker of two: a hiccup would be scaled up."""
+    chunk, seconds = timed_chunk(experiment, matchup, range(deals), halt)
+    if seconds < LONG_SAMPLE_SECONDS:
+        seconds = min(seconds, timed_chunk(experiment, matchup, range(deals), halt)[1])
+    return chunk, seconds
+
+
+def _lane_seconds(experiment: Experiment, matchup: int, halt: Halt) -> float:
+    _, overhead = _sample(experiment, matchup, 0, halt)
     deals = 1
     while True:
-        chunk, seconds = _sample(experiment, matchup, deals)
+        chunk, seconds = _sample(experiment, matchup, deals, halt)
         if seconds - overhead > SAMPLE_SECONDS or deals >= experiment.deals:
             break
         deals *= 4

@@ -149,6 +149,15 @@ def load_strategies(file: str | Path) -> None:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from None
     if len(source) > MAX_FILE_BYTES:
         raise InputError(f"{file} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
+    run_source(path, source)
+
+
+def source_of(path: Path) -> bytes | None:
+    """As it was loaded. None for a notebook or an imported module."""
+    return _loaded.get(path)
+
+
+def run_source(path: Path, source: bytes) -> None:
     with _loading:
         if _loaded.get(path) == source and _strategies_in(path):
             return

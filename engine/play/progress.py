@@ -15,7 +15,7 @@ class Progress:
     background: bool = False  # nobody is waiting at a slider for it
     _stop: Event = field(default_factory=Event)
     _part: "Progress | None" = None  # of several runs, the one that is going
-    detail: str = ""  # of slow set-up, in its own words
+    detail: str = ""  # of whatever holds it up, in its own words
     _began: tuple[float, int] = (0.0, 0)
 
     def begin(self, done: int, total: int) -> None:
@@ -63,7 +63,7 @@ class Progress:
             return "Stopping"
         if (part := self._part) and part.stage in ("waiting", "compiling"):
             return part.text
-        if self.stage == "compiling" and self.detail:
+        if self.detail:
             return self.detail
         if self.stage == "playing" and (left := self.seconds_left) is not None:
             return f"Playing: {self.share:.0%}, {duration_text(left)} left"

@@ -1,78 +1,20 @@
-"""Plays an experiment in chunks on a thread pool that all runs share."""
+"""Cuts an experiment into chunks, keeps a crew busy with them, and yields them in order."""
 
-import os
-import sys
-import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import nullcontext
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
 
 from engine.analysis.stopping import next_look
-from engine.kernel.status import listening
-from engine.model.errors import InputError, StrategyError
+from engine.model.errors import StrategyError
 from engine.model.experiment import Experiment
-from engine.model.limits import MAX_THREADS
 from engine.play.chunk import Chunk
+from engine.play.crew import Crew, Timed
 from engine.play.progress import Progress
-from engine.play.seating import Seating, check_playable, plays_python
 
-# Sums are exact, so chunks can be sized by the clock without moving any result. Short ones let
-# Cancel act at once and let a quick run slip in beside a long one.
-CHUNK_SECONDS = 0.04
-WORKER_NICENESS = 8
 PREVIEW_DEALS = 4000
 PREVIEW_GROWTH = 8
-
-
-def thread_count(threads: int | None) -> int:
-    if threads is None:
-        usable = getattr(os, "sched_getaffinity", None)
-        return len(usable(0)) if usable else os.cpu_count() or 1
-    if not 1 <= threads <= MAX_THREADS:
-        raise InputError(f"The number of threads must be from 1 to {MAX_THREADS}, not {threads}.")
-    return threads
-
-
-def _give_way() -> None:
-    """Pages and their quick runs go first. Only Linux can rank a single thread."""
-    if sys.platform == "linux":
-        os.nice(WORKER_NICENESS)
-
-
-@cache
-def pool(threads: int, background: bool = False) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads, "knocklab", _give_way if background else None)
-
-
-def play_chunk(experiment: Experiment, matchup: int, deals: range) -> Chunk:
-    kept = range(deals.start, min(deals.stop, experiment.kept_deals))
-    seating = Seating(experiment, experiment.matchups[matchup].sides, deals, len(kept))
-    seating.play()
-    return Chunk.of_sheet(matchup, deals, seating.sheet["cells"], seating.kept)
-
-
-def timed_chunk(experiment: Experiment, matchup: int, deals: range) -> tuple[Chunk, float]:
-    started = time.perf_counter()
-    return play_chunk(experiment, matchup, deals), time.perf_counter() - started
-
-
-def warm_up(experiment: Experiment, progress: Progress | None = None) -> None:
-    """Compile the game and build its strategies' tables, or load both, by playing no deals."""
-    check_playable(experiment)
-    listener = progress and partial(setattr, progress, "detail")
-    progress = progress or Progress()
-    progress.stage = "compiling"
-    ready: set[str] = set()
-    for matchup in experiment.matchups:
-        if not ready >= (sides := {side.identity for side in matchup.sides}):
-            ready |= sides
-            with listening(listener) if listener else nullcontext():
-                seating = Seating(experiment, matchup.sides, range(0))
-            progress.detail = ""
-            seating.play()
+IN_FLIGHT = 8  # chunks a thread at most, with those that wait for an earlier one
 
 
 @dataclass
@@ -91,9 +33,9 @@ class Lane:
         same = [replace(chunk, matchup=matchup) for matchup in self.same]
         return same + [chunk.mirrored(matchup) for matchup in self.swapped]
 
-    def receive(self, chunk: Chunk, seconds: float) -> None:
+    def receive(self, chunk: Chunk, seconds: float, wanted_seconds: float) -> None:
         self.received = chunk.deals.stop
-        growth = min(CHUNK_SECONDS / max(seconds, 1e-6), 100)
+        growth = min(wanted_seconds / max(seconds, 1e-6), 100)
         size = max(1, int(len(chunk.deals) * growth))
         # A short chunk is mostly overhead, so it is no reason to shrink.
         self.size = size if growth < 1 else max(size, self.size)
@@ -117,14 +59,12 @@ class Runner:
         experiment: Experiment,
         stored_deals: Sequence[int],
         is_settled: Callable[[int], bool],
-        threads: int,
+        crew: Crew,
         progress: Progress,
     ) -> None:
         """`is_settled` judges a matchup on all the chunks that were yielded so far."""
         self._experiment, self._is_settled = experiment, is_settled
-        # Strategies in Python hold the GIL, and threads that fight over it are slower than one.
-        self._threads, self._progress = 1 if plays_python(experiment) else threads, progress
-        self._pool = pool(self._threads, progress.background)
+        self._crew, self._progress = crew, progress
         self._open = lanes_of(experiment)
         for lane in self._open:
             lane.sent = lane.received = stored_deals[lane.same[0]]
@@ -139,11 +79,12 @@ class Runner:
 
     def __iter__(self) -> Iterator[list[Chunk]]:
         """A chunk with its copies at a time, each matchup's in deal order."""
-        flying: deque[tuple[Lane, Future[tuple[Chunk, float]]]] = deque()
+        crew = self._crew
+        flying: deque[tuple[Lane, Future[Timed]]] = deque()
         try:
             while self._open and not self._progress.cancelled:
                 busy = [future for _, future in flying if not future.done()]
-                while len(busy) <= self._threads and len(flying) < 8 * self._threads:
+                while len(busy) < crew.width + crew.spare and len(flying) < IN_FLIGHT * crew.width:
                     if (lane := self._neediest()) is None:
                         break
                     busy.append(self._send(lane))
@@ -156,10 +97,10 @@ class Runner:
                         fine := range(lane.received, fault.deal)
                     ):
                         # The deals before the fault are kept.
-                        yield lane.copies(play_chunk(self._experiment, lane.same[0], fine))
+                        yield lane.copies(crew.send(lane.same[0], fine).result()[0])
                     chunk, seconds = future.result()
                     yield lane.copies(chunk)
-                    lane.receive(chunk, seconds)
+                    lane.receive(chunk, seconds, crew.chunk_seconds)
                     self._progress.done += len(chunk.deals)
                     if lane.received == lane.goal:
                         self._move_goal(lane)
@@ -175,13 +116,13 @@ class Runner:
         )
         return min(ready, key=lambda lane: lane.goal, default=None)
 
-    def _send(self, lane: Lane) -> Future[tuple[Chunk, float]]:
-        size = lane.size
-        if len(self._open) < self._threads:  # a short run must not fall to one thread
-            size = min(size, -(-self._experiment.deals // (2 * self._threads)))
+    def _send(self, lane: Lane) -> Future[Timed]:
+        size, width = lane.size, self._crew.width
+        if len(self._open) < width:  # a short run must not fall to one thread
+            size = min(size, -(-self._experiment.deals // (2 * width)))
         deals = range(lane.sent, min(lane.sent + size, lane.goal))
         lane.sent = deals.stop
-        return self._pool.submit(timed_chunk, self._experiment, lane.same[0], deals)
+        return self._crew.send(lane.same[0], deals)
 
     def _move_goal(self, lane: Lane) -> None:
         experiment, deals = self._experiment, lane.received

@@ -55,9 +55,15 @@ def plays_python(experiment: Experiment) -> bool:
 
 class Seating:
     def __init__(
-        self, experiment: Experiment, sides: Sequence[Side], deals: range, kept_deals: int = 0
+        self,
+        experiment: Experiment,
+        sides: Sequence[Side],
+        deals: range,
+        kept_deals: int = 0,
+        game: Game | None = None,
     ) -> None:
-        self.game = game = find_game(experiment.game)
+        """A worker passes the `game`, with the strategies in Python that it was sent."""
+        self.game = game = game or find_game(experiment.game)
         self._loop = bind(game.compiled)
         self._tables = np.zeros(1, table_record(game.compiled))
         self._sheets = np.zeros(1, SHEET)
@@ -65,7 +71,7 @@ class Seating:
         self.kept = np.zeros(kept_deals * len(sides), KEPT_ROUND)
         self.sheet = self._sheets[0]
         self.table = table = self._tables[0]
-        self.stepwise = False
+        self.stepwise = self.halted = False
 
         self._sides, self._own = sides, [_strategy_of(game, side).own for side in sides]
         self._own_seats: dict[int, tuple[tuple[int, int], OwnSeat]] = {}
@@ -101,6 +107,13 @@ class Seating:
         self.table["rotation"] = self.table["first_rotation"] = rotation
         self.table["outside"] = (1 << len(self._sides)) - 1
 
+    def halt(self) -> None:
+        """From another thread: the loop stops at its next decision, and its sheet is spoilt."""
+        self.halted = True
+        self.table["outside"], self.table["end_deal"] = (1 << len(self._sides)) - 1, 0
+        if self.kit is not None and hasattr(self.game.compiled, "halt"):
+            self.game.compiled.halt(self.kit)
+
     def play(self, answer: int = UNANSWERED) -> int:
         """Run the loop, with the answer of the outside seat that it stopped for."""
         if answer == OWN_CHOICE and any(self._own):
@@ -108,7 +121,7 @@ class Seating:
         while True:
             self.table["answer"] = answer
             seat = self._loop(self._tables, self._sheets, self.kept, self._worlds, self.kit)
-            if seat == NOBODY or self.stepwise or not any(self._own):
+            if seat == NOBODY or self.stepwise or self.halted or not any(self._own):
                 return seat
             answer = self._own_choice(seat)
 

@@ -1,11 +1,12 @@
 """Short turns at one DuckDB file, so that several processes can share it."""
 
+import errno
 import os
 import shutil
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -23,6 +24,8 @@ OUTSIDER_TIMEOUT = 3.0  # and for a connection that somebody else holds
 POLL = 0.005
 CLOCK_TICK = 2.0  # seconds, on the coarsest file systems
 REMEMBERED_READS = 16
+FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NOT_THE_FILES_FAULT = (errno.EACCES, errno.EROFS, errno.EIO, errno.EMFILE, *FULL)
 
 Read = TypeVar("Read")
 
@@ -40,6 +43,23 @@ def default_path() -> Path:
     return Path(named) if named else platformdirs.user_data_path("knocklab") / "knocklab.duckdb"
 
 
+@contextmanager
+def _drafting(path: Path) -> Iterator[Path]:
+    """A file to build aside, so that a crash or a full disk leaves no half-made one."""
+    draft = path.with_name(f"{path.name}.new")
+
+    def clear() -> None:
+        for each in (draft, draft.with_name(f"{draft.name}.wal")):
+            each.unlink(missing_ok=True)
+
+    clear()
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        clear()
+
+
 class Database:
     """DuckDB lets one process write and locks out all others, so no connection is ever kept."""
 
@@ -50,28 +70,45 @@ class Database:
         self._reads: LRUCache[Hashable, object] = LRUCache(REMEMBERED_READS)
         self._remembering = threading.Lock()
 
+    @property
+    def _locks(self) -> Path:
+        return self.path.with_name(f"{self.path.name}.locks")
+
+    @property
+    def in_writable_folder(self) -> bool:
+        """Elsewhere no lock can be taken, and readers rely on DuckDB's own."""
+        nearest = next(it for it in (self._locks, *self.path.parents) if os.access(it, os.F_OK))
+        return os.access(nearest, os.W_OK)
+
     def lock(self, name: str) -> BaseFileLock:
         """The system frees it when its process dies."""
-        folder = self.path.with_name(f"{self.path.name}.locks")
-        with self._explaining():
-            folder.mkdir(parents=True, exist_ok=True)
-        return FileLock(folder / name, timeout=TURN_TIMEOUT, thread_local=False)
+        if not self.in_writable_folder:
+            raise StoreError(
+                f"Nothing can be stored in {self.path}, because its folder is read-only. "
+                "Name another store with --db."
+            )
+        with self.explaining():
+            self._locks.mkdir(parents=True, exist_ok=True)
+        return FileLock(self._locks / name, timeout=TURN_TIMEOUT, thread_local=False)
+
+    def discard_lock(self, name: str) -> None:
+        """Only for one that guards nothing any more."""
+        with suppress(OSError):
+            (self._locks / name).unlink()
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def turn(self, *, write: bool = False) -> Iterator[None]:
         """Sole use of the file. Queueing at a gate keeps a busy writer from starving readers."""
-        with self._explaining():
-            main = self.lock("main")
-            with self.lock("gate").acquire(poll_interval=POLL):
-                main.acquire(poll_interval=POLL)
-            try:
-                yield
-            finally:
-                main.release()
+        with self.explaining(), ExitStack() as held:
+            if write or self.in_writable_folder:
+                with self.lock("gate").acquire(poll_interval=POLL):
+                    held.enter_context(self.lock("main").acquire(poll_interval=POLL))
+            yield
 
     @property
     def exists(self) -> bool:
-        return self.path.exists() and self.path.stat().st_size > 0
+        with self.explaining():
+            return self.path.exists() and self.path.stat().st_size > 0
 
     def remembered(self, key: Hashable, read: Callable[[Connection], Read]) -> Read:
         """A read that is repeated only after the file has changed: connecting takes 20 ms."""
@@ -113,7 +150,7 @@ class Database:
                 migrate(empty, 0)
                 yield empty
             return
-        with self.turn():
+        with self.turn(write=write):
             self._prepare()
             with closing(self._connect(write)) as connection:
                 self._check(connection)
@@ -123,12 +160,12 @@ class Database:
 
     def _prepare(self) -> None:
         if not self.exists:
-            # Built aside, so that a crash leaves no half-made store.
-            new = self.path.with_name(f"{self.path.name}.new")
-            new.unlink(missing_ok=True)
-            with closing(duckdb.connect(new, config=SETTINGS)) as connection:
-                migrate(connection, 0)
-            new.replace(self.path)
+            with (
+                _drafting(self.path) as new,
+                closing(duckdb.connect(new, config=SETTINGS)) as empty,
+            ):
+                migrate(empty, 0)
+                empty.execute("CHECKPOINT")  # closing would fail in silence on a full disk
         elif not self._checked:
             # Read-only first: a file that is not ours must stay as it is.
             with closing(self._connect(write=False)) as connection:
@@ -142,9 +179,15 @@ class Database:
             raise StoreError(f"{self.path} needs an upgrade. Open it once without --read-only.")
         with closing(self._connect(write=True)) as connection:
             connection.execute("CHECKPOINT")
-        shutil.copyfile(self.path, self.path.with_name(f"{self.path.name}.v{version}.backup"))
-        with closing(self._connect(write=True)) as connection:
-            migrate(connection, version)
+        with _drafting(self.path.with_name(f"{self.path.name}.v{version}.backup")) as backup:
+            shutil.copyfile(self.path, backup)
+        try:
+            with closing(self._connect(write=True)) as connection:
+                migrate(connection, version)
+        except duckdb.Error as error:
+            raise StoreError(
+                f"Cannot upgrade {self.path}, so it stays as it was: {error}"
+            ) from error
 
     def _check(self, connection: Connection) -> int:
         version = version_of(connection)
@@ -173,16 +216,21 @@ class Database:
                     raise StoreError(
                         f"{self.path} is held by a DuckDB connection outside Knocklab. Close it."
                     ) from error
-                elif "Permission denied" in str(error) or "Read-only file" in str(error):
+                elif any(os.strerror(code) in str(error) for code in NOT_THE_FILES_FAULT):
                     raise
                 else:
                     raise self._not_a_store() from error
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def explaining(self) -> Iterator[None]:
         try:
             yield
         except Timeout as error:
             raise StoreError(f"Another Knocklab has kept {self.path} busy for too long.") from error
         except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+            if any(os.strerror(code) in str(error) for code in FULL):
+                raise StoreError(
+                    f"The disk has no room for {self.path}. What was stored is safe: "
+                    "free some space and ask again."
+                ) from error
             raise StoreError(f"Cannot use the store {self.path}: {error}") from error

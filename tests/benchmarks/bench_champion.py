@@ -5,8 +5,8 @@ import time
 from engine.lab.lab import Lab
 from engine.lab.tuning import Tuning
 from engine.model.tuning import TuneRequest
+from engine.play.crew import play_chunk
 from engine.play.progress import Progress
-from engine.play.runner import play_chunk
 from tests.benchmarks.measuring import report, scratch
 from tests.support import experiment, played
 

@@ -7,7 +7,8 @@ from playwright.sync_api import sync_playwright
 
 from engine.cli.serve import streamlit_flags
 from tests.benchmarks.measuring import report, scratch, timed
-from tests.browser.harness import CHROMIUM, QUIET, free_port, nudge, open_page, serving
+from tests.browser.harness import CHROMIUM, QUIET, nudge, open_page, serving
+from tests.support import free_port
 
 DRAWN = """words => document.querySelector('.lead')?.textContent.includes(words)
     && document.querySelector('.js-plotly-plot .main-svg')

@@ -15,7 +15,7 @@ from engine.games.morris.board import POINTS
 from engine.games.morris.search import UNSETTLED, search, slots_for
 from engine.games.morris.words import turn_points
 from engine.lab import words
-from engine.play.runner import play_chunk, warm_up
+from engine.play.crew import play_chunk, warm_up
 from engine.play.table import Table, whole_state
 from tests.benchmarks.measuring import report, scratch
 from tests.support import ROOT, experiment, played

@@ -2,15 +2,15 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
 
+from playwright.sync_api import TimeoutError as PageTimeoutError
 from playwright.sync_api import expect, sync_playwright
 
 from dashboard.parts.places import GROUPS, PLACES
-from tests.support import KNOCKLAB, ROOT, wait_until
+from tests.support import KNOCKLAB, ROOT, free_port, listens, wait_until
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -19,17 +19,6 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 PATIENCE = 120_000  # milliseconds; a first start compiles
 
 expect.set_options(timeout=PATIENCE)
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
@@ -101,8 +90,20 @@ def nudge(page, label, key="ArrowRight", index=0):
 
 
 def select(page, label, option):
-    page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    """A redraw or a fold that is still sliding open can close the list again."""
+    box = page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first
+
+    def picked():
+        settle(page)
+        box.click()
+        try:
+            page.get_by_role("option", name=option, exact=True).click(timeout=5000)
+        except PageTimeoutError:
+            page.keyboard.press("Escape")
+            return False
+        return True
+
+    wait_until(picked)
 
 
 def click_point(page, index):

@@ -12,7 +12,7 @@ from engine.kernel.records import NOBODY, OWN_CHOICE
 from engine.lab.lab import Lab
 from engine.play.advice import advise
 from engine.play.chunk import joined
-from engine.play.runner import play_chunk
+from engine.play.crew import play_chunk
 from engine.play.seating import Seating
 from engine.play.table import Table, whole_state
 from tests.contract.harness import (

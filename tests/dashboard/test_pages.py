@@ -80,7 +80,7 @@ def test_read_only_changes_nothing_and_starts_nothing(place, db, monkeypatch):
     monkeypatch.setenv("KNOCKLAB_READ_ONLY", "1")
     work = []
     monkeypatch.setattr(jobs, "start", lambda *job: work.append(job))
-    monkeypatch.setattr("engine.play.runner.play_chunk", lambda *chunk: work.append(chunk))
+    monkeypatch.setattr("engine.play.crew.play_chunk", lambda *chunk: work.append(chunk))
     for query in ({}, {"id": id, "pick": id}) if place in ("compare", "experiments") else ({},):
         for index in range(len(visit(place, **query).button)):
             if not (button := (app := visit(place, **query)).button[index]).disabled:

@@ -70,6 +70,10 @@ def make_kit(sides: Sequence[Side]) -> Array | None:
     return np.zeros(1, champion.KIT) if solves else None
 
 
+def halt(kit: Array) -> None:
+    kit["search"]["trick_limit"] = 1
+
+
 @kernel
 def choose_simply(view: Record, params: Record, stream: Record) -> int:
     """The strategies that need no kit."""

@@ -5,7 +5,7 @@ from scipy import stats
 from engine.analysis import intervals
 from engine.analysis.best import best_at_worst, best_on_average
 from engine.analysis.intervals import Sums
-from engine.play.runner import play_chunk
+from engine.play.crew import play_chunk
 from tests.support import experiment, played
 
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from engine.analysis import intervals, stopping
 from engine.analysis.intervals import Sums
-from engine.play.runner import play_chunk
+from engine.play.crew import play_chunk
 from tests.support import experiment, played, sums
 
 

@@ -10,7 +10,7 @@ import knocklab
 from engine.lab import playing
 from engine.lab.lab import Lab
 from engine.model.errors import InputError, StoreError
-from engine.play import runner
+from engine.play import crew
 from engine.store import reading, writing
 from tests.support import KNOCKLAB, ROOT, experiment, sums, wait_until
 
@@ -20,8 +20,8 @@ AXES = {"x": "knock=10,25,40", "y": "knock=10,25,40"}
 
 @pytest.fixture
 def deals_played(monkeypatch):
-    spans, real = [], runner.play_chunk
-    monkeypatch.setattr(runner, "play_chunk", lambda *a: spans.append(a[2]) or real(*a))
+    spans, real = [], crew.play_chunk
+    monkeypatch.setattr(crew, "play_chunk", lambda *a: spans.append(a[2]) or real(*a))
     return spans
 
 
@@ -64,7 +64,7 @@ def test_more_rounds_continue_from_the_stored_deals(lab, deals_played, tmp_path)
 
 
 def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab, monkeypatch):
-    spec, real = experiment(*PAIR, rounds=400_000, **AXES), runner.play_chunk
+    spec, real = experiment(*PAIR, rounds=400_000, **AXES), crew.play_chunk
 
     def cancelling(spec, matchup, deals):
         if deals.start > 50_000:
@@ -72,7 +72,7 @@ def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab,
         return real(spec, matchup, deals)
 
     with monkeypatch.context() as patch:
-        patch.setattr(runner, "play_chunk", cancelling)
+        patch.setattr(crew, "play_chunk", cancelling)
         partial = lab.start(spec).result()
     assert partial.status == lab.listing()["status"][0] == "interrupted"
     assert 0 < partial.matchups["rounds"].sum() < 9 * 400_000

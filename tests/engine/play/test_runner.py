@@ -1,6 +1,6 @@
 import pytest
 
-from engine.play import runner
+from engine.play import crew
 from engine.play.forecast import forecast_seconds
 from engine.play.progress import Progress, duration_text
 from tests.support import experiment, played, sums
@@ -10,8 +10,8 @@ GRID = {"x": "knock=0:60:5", "y": "knock=0:60:5"}
 
 def test_a_grid_plays_each_unordered_pair_once(monkeypatch):
     deals = []
-    real = runner.play_chunk
-    monkeypatch.setattr(runner, "play_chunk", lambda *a: deals.append(len(a[2])) or real(*a))
+    real = crew.play_chunk
+    monkeypatch.setattr(crew, "play_chunk", lambda *a: deals.append(len(a[2])) or real(*a))
     result = played("conservative", "conservative", rounds=200, **GRID)
     assert sum(deals) == 13 * 14 // 2 * 100
     assert result.matchups["rounds"].tolist() == [200] * 169

@@ -70,7 +70,7 @@ def test_a_migration_that_fails_changes_nothing(db, next_format, monkeypatch):
     Lab().run(SMALL)
     before = contents(db)
     next_format("DELETE FROM stored_rounds; SELECT error('broken step')")
-    with pytest.raises(duckdb.Error, match="broken step"):
+    with pytest.raises(StoreError, match=r"stays as it was.*broken step"):
         Lab().listing()
     monkeypatch.undo()
     assert contents(db) == before

@@ -1,0 +1,143 @@
+"""Sends a run's chunks to the workers of a Dask scheduler."""
+
+import asyncio
+import threading
+import uuid
+from collections.abc import Coroutine
+from concurrent.futures import CancelledError, Future, wait
+from pickle import PicklingError
+from typing import Any, TypeVar
+
+import cloudpickle
+from distributed import Client, KilledWorker
+
+from engine.games import find_game
+from engine.model.errors import ClusterError, InputError, quoted
+from engine.model.experiment import Experiment
+from engine.play import cluster_worker
+from engine.play.cluster_worker import Order, engine_version, refusal
+from engine.play.crew import Crew, Timed
+from engine.play.own import source_of
+from engine.play.progress import Progress
+from engine.play.seating import check_playable
+
+Answer = TypeVar("Answer")
+
+CHUNK_SECONDS = 0.5  # a chunk costs the coordinator and the scheduler some milliseconds
+CONNECT_SECONDS = 5
+FIRST_WORKER_SECONDS = 10
+HALT_SECONDS = 0.5
+RECOUNT_SECONDS = 2
+
+_clusters: dict[str, "Cluster"] = {}
+_connecting = threading.Lock()
+
+
+def cluster_at(address: str) -> "Cluster":
+    """One connection serves all the runs of this process."""
+    with _connecting:
+        if address not in _clusters or _clusters[address].client.status != "running":
+            _clusters[address] = Cluster(address)
+        return _clusters[address]
+
+
+def _order(experiment: Experiment) -> Order:
+    game = find_game(experiment.game)
+    own = {s.name: s for side in experiment.sides if (s := game.strategy(side.strategy)).own}
+    paths = {strategy.own.file for strategy in own.values() if strategy.own}
+    sources = tuple((str(path), source) for path in paths if (source := source_of(path)))
+    try:
+        strategies = cloudpickle.dumps(tuple(own.values()))
+    except (PicklingError, TypeError) as error:
+        raise InputError(
+            f"Your strategy cannot be sent to the workers: {error}. Load it from a file."
+        ) from None
+    return Order(uuid.uuid4().hex, experiment.model_dump_json(), sources, strategies)
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        self.address = address
+        try:
+            self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ClusterError(
+                f"No Dask scheduler answers at {quoted(address)}: {error}. "
+                "Give the address that `dask scheduler` prints."
+            ) from None
+
+    def crew(self, experiment: Experiment, progress: Progress) -> Crew:
+        check_playable(experiment)
+        order = _order(experiment)
+        try:
+            return Workers(self, order, self._checked_threads(), progress)
+        except OSError:
+            raise self.lost() from None
+
+    def _checked_threads(self) -> int:
+        try:
+            self.client.wait_for_workers(1, FIRST_WORKER_SECONDS)
+        except TimeoutError:
+            raise ClusterError(
+                f"The scheduler has no worker. Start one with `dask worker {self.address}`."
+            ) from None
+        workers = self.client.scheduler_info(n_workers=-1)["workers"]
+        answers = self.client.run(engine_version, workers=list(workers), on_error="return")
+        for address, theirs in answers.items():
+            # One that has just died is the scheduler's to replace.
+            if theirs != engine_version() and not isinstance(theirs, OSError):
+                raise refusal(workers[address]["name"], theirs, engine_version())
+        return max(sum(worker["nthreads"] for worker in workers.values()), 1)
+
+    def lost(self) -> ClusterError:
+        return ClusterError(f"The scheduler at {self.address} is gone. What was played is kept.")
+
+    def start(self, work: Coroutine[Any, Any, Answer]) -> Future[Answer]:
+        return asyncio.run_coroutine_threadsafe(work, self.client.loop.asyncio_loop)
+
+
+class Workers(Crew):
+    """The scheduler plays a dead worker's chunks again elsewhere, and each is collected once."""
+
+    def __init__(self, cluster: Cluster, order: Order, threads: int, progress: Progress) -> None:
+        self._cluster, self._client, self._order = cluster, cluster.client, order
+        self._progress, self.chunk_seconds = progress, CHUNK_SECONDS
+        self.width = self.spare = threads
+        self._counting = cluster.start(self._count())
+
+    async def _count(self) -> None:
+        """Workers come and go."""
+        while True:
+            await asyncio.sleep(RECOUNT_SECONDS)
+            threads = sum((await self._client.nthreads()).values())
+            self._progress.detail = "" if threads else "Waiting for a worker to join"
+            self.width = self.spare = max(threads, 1)
+
+    def get_ready(self) -> None:
+        """Each worker compiles when its first chunk arrives."""
+
+    def send(self, matchup: int, deals: range) -> Future[Timed]:
+        return self._cluster.start(self._play(matchup, deals))
+
+    async def _play(self, matchup: int, deals: range) -> Timed:
+        if self._client.status != "running":
+            raise self._cluster.lost()
+        arguments = engine_version(), self._order, matchup, deals
+        try:
+            timed: Timed = await self._client.submit(cluster_worker.play, *arguments, pure=False)
+        except KilledWorker as error:
+            raise ClusterError(
+                f"Deals {deals.start} to {deals.stop - 1} brought down every worker that played "
+                f"them, the last being {error.last_worker.name}. See its log."
+            ) from None
+        except (CancelledError, OSError):
+            raise self._cluster.lost() from None
+        return timed
+
+    async def _halt(self) -> None:
+        await self._client.run(cluster_worker.halt, self._order.run, on_error="ignore")
+
+    def close(self) -> None:
+        self._counting.cancel()
+        if self._client.status == "running":
+            wait([self._cluster.start(self._halt())], HALT_SECONDS)
