@@ -1,9 +1,12 @@
 """Helpers for tests and benchmarks."""
 
 import json
+import os
 import socket
+import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -67,3 +70,17 @@ def wait_until(condition, seconds=120):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return value
+
+
+@contextmanager
+def read_only(folder):
+    subprocess.run(["chmod", "-R", "a-w", folder], check=True)
+    try:
+        yield
+    finally:
+        subprocess.run(["chmod", "-R", "u+w", folder], check=True)
+
+
+def unprivileged(*command):
+    """Root would write to a read-only folder all the same."""
+    return ["setpriv", "--bounding-set=-dac_override", *command] if os.geteuid() == 0 else command

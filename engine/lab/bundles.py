@@ -22,7 +22,6 @@ from engine.model.notes import Notes
 
 FORMAT = 1
 MANIFEST = "knocklab.json"
-MAX_MANIFEST_BYTES = 10**6
 TABLES = {
     "tallies.csv": ["matchup", "side", "measure", "bucket", *SUMS],
     "rounds.csv": ["matchup", "deal", "rotation", "payoff", "turns"],
@@ -64,12 +63,15 @@ def unpack(data: bytes) -> Result:
             if missing := {MANIFEST, *TABLES} - members.keys():
                 raise InputError(f"This is no Knocklab bundle: it lacks {min(missing)}.")
             size = sum(members[name].file_size for name in TABLES)
-            if size > limits.MAX_UNPACKED_BYTES or members[MANIFEST].file_size > MAX_MANIFEST_BYTES:
+            if (
+                size > limits.MAX_UNPACKED_BYTES
+                or members[MANIFEST].file_size > limits.MAX_MANIFEST_BYTES
+            ):
                 raise InputError(
                     f"It unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} bytes."
                 )
             with bundle.open(members[MANIFEST]) as file:
-                manifest = _manifest(file.read(MAX_MANIFEST_BYTES))
+                manifest = _manifest(file.read(limits.MAX_MANIFEST_BYTES))
             tallies, rounds = (
                 pd.read_csv(
                     bundle.open(members[name]),

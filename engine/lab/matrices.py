@@ -12,11 +12,13 @@ import numpy as np
 
 from engine.analysis.intervals import Floats
 from engine.model.errors import InputError, quoted
+from engine.model.limits import (
+    MAX_CHOICE_LENGTH,
+    MAX_MATRIX_CHOICES,
+    MAX_MATRIX_LENGTH,
+    MAX_MATRIX_PAYOFF,
+)
 
-MAX_CHOICES = 10
-MAX_PAYOFF = 10**6
-MAX_NAME_LENGTH = 40
-MAX_TEXT_LENGTH = 5000
 PLAYERS = ("Row", "Column")
 
 _NUMBER = re.compile(r"[-+]?(\d+/\d+|\d+\.?\d*|\.\d+)")
@@ -39,8 +41,10 @@ class Matrix:
 def _number(text: str) -> float:
     if not _NUMBER.fullmatch(text) or re.search(r"/0+$", text):
         raise InputError(f"{quoted(text)} is not a number. Write one like 3, -0.5 or 1/3.")
-    if len(text) > MAX_NAME_LENGTH or abs(Fraction(text)) > MAX_PAYOFF:
-        raise InputError(f"{quoted(text)} is too long, or past the limit of ±{MAX_PAYOFF:,}.")
+    if len(text) > MAX_CHOICE_LENGTH or abs(Fraction(text)) > MAX_MATRIX_PAYOFF:
+        raise InputError(
+            f"{quoted(text)} is too long, or past the limit of ±{MAX_MATRIX_PAYOFF:,}."
+        )
     return float(Fraction(text))
 
 
@@ -61,11 +65,11 @@ def _heading(line: str) -> list[str] | None:
 
 
 def _checked(names: list[str], kind: str) -> list[str]:
-    if len(names) > MAX_CHOICES:
-        raise InputError(f"There are {len(names)} {kind}s, and the limit is {MAX_CHOICES}.")
+    if len(names) > MAX_MATRIX_CHOICES:
+        raise InputError(f"There are {len(names)} {kind}s, and the limit is {MAX_MATRIX_CHOICES}.")
     for name in names:
-        if len(name) > MAX_NAME_LENGTH:
-            raise InputError(f"{quoted(name)} is longer than {MAX_NAME_LENGTH} characters.")
+        if len(name) > MAX_CHOICE_LENGTH:
+            raise InputError(f"{quoted(name)} is longer than {MAX_CHOICE_LENGTH} characters.")
         if names.count(name) > 1:
             raise InputError(f"Two {kind}s are named {quoted(name)}. Rename one.")
     return names
@@ -73,8 +77,10 @@ def _checked(names: list[str], kind: str) -> list[str]:
 
 def read_matrix(text: str, players: tuple[str, str] = PLAYERS) -> Matrix:
     """A row a line, perhaps after `name:`. A cell is `3, -1`, or one number if it is zero-sum."""
-    if len(text) > MAX_TEXT_LENGTH:
-        raise InputError(f"The matrix is longer than the limit of {MAX_TEXT_LENGTH:,} characters.")
+    if len(text) > MAX_MATRIX_LENGTH:
+        raise InputError(
+            f"The matrix is longer than the limit of {MAX_MATRIX_LENGTH:,} characters."
+        )
     lines = [line for line in text.replace("−", "-").splitlines() if line.strip()]
     columns = _heading(lines[0]) if lines else None
     rows, cells = [], []

@@ -1,4 +1,7 @@
-"""Every limit on input, in one place. docs/command-line.md lists them."""
+"""The limits on input. A search budget's is its parameter's bound, which `strategies` lists.
+
+docs/command-line.md states them all.
+"""
 
 MAX_ROUNDS = 10**10  # in one matchup
 MAX_TOTAL_ROUNDS = 10**11  # in one experiment
@@ -27,3 +30,9 @@ MAX_TRIALS = 10_000
 MAX_TUNING_FIELD = 16
 MAX_RUNGS = 10
 MAX_SAMPLES = 100_000  # guesses behind one piece of advice
+MAX_STRATEGY_FILE_BYTES = 10**6
+MAX_MANIFEST_BYTES = 10**6  # a bundle's specification and notes
+MAX_MATRIX_CHOICES = 10
+MAX_MATRIX_PAYOFF = 10**6
+MAX_MATRIX_LENGTH = 5000
+MAX_CHOICE_LENGTH = 40

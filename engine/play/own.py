@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 from engine.games import GAMES, find_game
 from engine.model.errors import InputError, KnocklabError, look_up
 from engine.model.game import Game, Own, Strategy
+from engine.model.limits import MAX_STRATEGY_FILE_BYTES
 from engine.model.parameters import Choice, Integer, IntegerList, Parameter, Real, Switch
 from engine.model.text import read_side
 
@@ -24,7 +25,6 @@ Code = TypeVar("Code", bound=Callable[..., Any])
 
 ANY_ACTION = "act"
 GIVEN = ("legal", "random")  # what a function or method may ask for by name, beside the view
-MAX_FILE_BYTES = 10**6
 
 _loaded: dict[Path, bytes] = {}
 _loading = threading.RLock()
@@ -144,11 +144,11 @@ def load_strategies(file: str | Path) -> None:
     path = Path(file).expanduser().resolve()
     try:
         with path.open("rb") as opened:
-            source = opened.read(MAX_FILE_BYTES + 1)
+            source = opened.read(MAX_STRATEGY_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from None
-    if len(source) > MAX_FILE_BYTES:
-        raise InputError(f"{file} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
+    if len(source) > MAX_STRATEGY_FILE_BYTES:
+        raise InputError(f"{file} is larger than the limit of {MAX_STRATEGY_FILE_BYTES:,} bytes.")
     run_source(path, source)
 
 

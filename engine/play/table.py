@@ -101,8 +101,11 @@ class Table:
         seat = self._acting()
         answer = OWN_CHOICE if action is None else self._game.notation.read_action(action)
         if action is not None and answer not in self._legal_actions():
+            view = self._game.compiled.observe(whole_state(self), seat)
+            why = getattr(self._game.notation, "why_illegal", None)
+            cause = f": {why(view, answer).rstrip('.')}" if why else ""
             raise InputError(
-                f"{quoted(action)} is not legal here. Legal: {', '.join(self.legal())}."
+                f"{quoted(action)} is not legal here{cause}. Legal: {', '.join(self.legal())}."
             )
         self._before = whole_state(self)
         self._seat = self._seating.play(answer)

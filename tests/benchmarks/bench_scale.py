@@ -3,7 +3,9 @@
 import subprocess
 import time
 
+from engine.lab import studies
 from engine.lab.lab import Lab
+from engine.play.progress import Progress
 from tests.benchmarks.measuring import report, scratch
 from tests.browser.harness import chromium, new_page, serving
 from tests.support import KNOCKLAB, ROOT, experiment, wait_until
@@ -16,7 +18,7 @@ GO = "url => { history.pushState({}, '', url); dispatchEvent(new PopStateEvent('
 
 
 def fill(lab, count):
-    """Copies of one played match under other ids, and then a sweep and a tournament."""
+    """Copies of one played match under other ids, and then what the pages will show."""
     each = ROUNDS_KEPT // count
     match = lab.run(experiment("dynamic", "conservative", rounds=each, keep=each))
     with lab.database.transaction(write=True) as connection:
@@ -35,6 +37,7 @@ def fill(lab, count):
     axes = {"x": "knock=0:60:5", "y": "knock=0:60:5"}
     sweep = lab.run(experiment("conservative", "conservative", **axes))
     field = lab.run(experiment("dynamic", "conservative", "aggressive", "random", tournament=True))
+    studies.play(lab, studies.experiments(match.game, None, None, None), Progress())
     return {
         "Compare": f"compare?id={match.id}",
         "Heatmap": f"?id={sweep.id}",
@@ -43,6 +46,11 @@ def fill(lab, count):
         "Replay": f"replay?id={sweep.id}&matchup=70",
         "Experiments": "experiments?q=copy",
         "SQL": "sql",
+        "Study": "study?game=ninecard",
+        "Tune": "tune",
+        "Game theory": "theory",
+        "Play": "play",
+        "Advisor": "advisor",
     }
 
 

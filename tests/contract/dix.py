@@ -7,6 +7,18 @@ TABLES = [
     {"strategies": ["oracle", "champion:samples=1,depth=0,voids=off"], "deals": 1},
 ]
 
+SLOW = "champion:samples=1000,depth=10"
+
+OWN_POSITIONS = [
+    {"hand": "5C 7C 9C JC KC 5D 7D 9H JS AS", "seat": 3, "bids": [[0, 0], [1, 55], [2, "pass"]]}
+]
+POSITIONS = [
+    *OWN_POSITIONS,
+    {"hands": ["JC TH", "7H QH", "QC 6D", "5D QD"], "trump": "D", "leader": 3},
+    {"hands": [["JC"], ["7H", "QH"], "QC 6D", "5D"], "trump": "D", "leader": 3, "trick": "QD TH"},
+    {"hands": ["JC TH", "7H QH", "QC 6D", "5D QD"], "model": "simple", "leader": 0},
+]
+
 GAME_VERSION = "1"
 SIGNATURES = {
     ("random", "1"): "db9ec220ac",

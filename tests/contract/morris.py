@@ -14,6 +14,14 @@ TABLES = [
     },
 ]
 
+SLOW = "champion:nodes=10000000,tables=0"
+
+OWN_POSITIONS = [
+    {"white": ["a1", "d1", "g4"], "black": "c5 e3 f6 b2", "to_move": "white"},
+    {"white": "a1", "black": [], "white_in_hand": 8, "black_in_hand": 9, "turns": ["d2"]},
+]
+POSITIONS = [*OWN_POSITIONS, {"turns": ["d2", "d6", "b2"], "depth": 2, "tables": 0, "perft": 1}]
+
 GAME_VERSION = "1"
 SIGNATURES = {
     ("random", "1"): "adeb9bad49",

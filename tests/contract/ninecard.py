@@ -18,6 +18,12 @@ TABLES = [
     {"strategies": ["thumb", "champion"], "rules": {"hand_size": 7, "knocking": False}, "deals": 3},
 ]
 
+POSITIONS = [{"hand": ["AS", "2S", "3S", "TH"]}]
+OWN_POSITIONS = [
+    {"hand": "AS 2S 3S TH 9D 9C KH 4D 6C", "top": "9H", "turn": 7, "seen": ["QD"], "taken": "5H"},
+    {"hand": "AS 2S 3S TH 9D 9C KH 4D 6C 7C", "turn": 4, "knocked": True, "top": "QD"},
+]
+
 GAME_VERSION = "1"
 SIGNATURES = {
     ("conservative", "1"): "3cb974a2e6",

@@ -8,13 +8,19 @@ import numpy as np
 from engine.games.morris import analysis
 from engine.games.morris.moves import perft
 from engine.games.morris.options import DEPTH, HOUSE_RULES, TABLES
-from engine.games.morris.positions import BOARD_KEYS, legal_turns, read_number, read_position
+from engine.games.morris.positions import (
+    BOARD_KEYS,
+    legal_turns,
+    read_number,
+    read_position,
+    why_illegal,
+)
 from engine.games.morris.rules import STATE
 from engine.games.morris.words import action_name, read_action, readable_view
 from engine.kernel.records import Record
 from engine.model.errors import InputError, unknown
 
-__all__ = ["action_name", "analyze", "read_action", "read_position", "readable_view"]
+__all__ = ["action_name", "analyze", "read_action", "read_position", "readable_view", "why_illegal"]
 
 USUAL_PERFT, MAX_PERFT = 3, 12
 MOST_LINES_TO_EXTEND = 20_000_000

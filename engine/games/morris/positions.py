@@ -102,7 +102,7 @@ def legal_turns(view: Record) -> list[int]:
     return list(turns[: legal(view, turns)].tolist())
 
 
-def _fault(view: Record, turn: int) -> str:
+def why_illegal(view: Record, turn: int) -> str:
     """Why a turn is not among the legal ones."""
     seen = readable_view(view)
     own, other, mover = int(view["own"]), int(view["other"]), seen.to_move.capitalize()
@@ -141,6 +141,6 @@ def read_position(position: Mapping[str, Any], state: Record) -> None:
         turn = read_action(str(text))
         if turn not in legal_turns(view):
             raise InputError(
-                f"Turn {number}, {action_name(turn)}, is not legal: {_fault(view, turn)}."
+                f"Turn {number}, {action_name(turn)}, is not legal: {why_illegal(view, turn)}."
             )
         apply(state, turn)

@@ -1,8 +1,6 @@
 import json
-import random
 import signal
 import subprocess
-import time
 
 import pytest
 
@@ -80,8 +78,7 @@ def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab,
     assert sums(lab.result(spec.id)) == sums(lab.try_out(spec))
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_process_loses_nothing_and_counts_nothing_twice(lab, stop):
+def test_ctrl_c_loses_nothing_and_counts_nothing_twice(lab):
     spec = experiment("dynamic", "marathoner", rounds=10**10)
     line = "match ninecard dynamic marathoner --rounds 10000000000 --threads 1"
     with subprocess.Popen([*KNOCKLAB, *line.split()], cwd=ROOT, stderr=subprocess.PIPE) as process:
@@ -90,10 +87,10 @@ def test_a_stopped_process_loses_nothing_and_counts_nothing_twice(lab, stop):
             assert lab.result(spec.id).status == "running"
             with pytest.raises(InputError, match="is running"):
                 lab.delete(spec.id)
-            time.sleep(random.Random(stop).random())
         finally:
-            process.send_signal(stop)
+            process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == 130
     result = lab.result(spec.id)
     kept = int(result.matchups["rounds"][0])
     assert (result.status, kept >= seen) == ("interrupted", True)

@@ -1,7 +1,6 @@
 """Both directions of the contest, over real pipes."""
 
 import os
-import subprocess
 import sys
 import time
 
@@ -11,7 +10,7 @@ from engine.play.onze.outsider import Bot
 from engine.play.onze.player import warmed_up
 from engine.play.onze.referee import plan_match, play_match
 from engine.play.table import Table
-from tests.support import experiment, played
+from tests.support import experiment, played, read_only
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="bots are Unix programs")
 
@@ -104,8 +103,7 @@ def test_refusals(cli, tmp_path, line, fault):
 def test_a_written_bot_plays_from_a_moved_and_read_only_folder(cli, tmp_path):
     assert cli("bot dix rules:daring=5 --out", tmp_path / "written").code == 0
     folder = (tmp_path / "written").rename(tmp_path / "moved here")
-    subprocess.run(["chmod", "-R", "a-w", folder], check=True)
-    try:
+    with read_only(folder):
         files = sorted(folder.rglob("*"))
         bot = Bot(folder, move_seconds=30, start_seconds=120)
         entrants, twins = [bot, "rules"], ["rules:daring=5", "rules"]
@@ -113,8 +111,6 @@ def test_a_written_bot_plays_from_a_moved_and_read_only_folder(cli, tmp_path):
         assert not bot.faults
         assert match == play_match(plan_match(twins, 2, None), twins)
         assert sorted(folder.rglob("*")) == files  # nothing was compiled again
-    finally:
-        subprocess.run(["chmod", "-R", "u+w", folder], check=True)
 
 
 def test_a_champion_that_could_think_for_minutes_answers_legally_by_its_deadline():

@@ -1,0 +1,61 @@
+"""Kills a run at random moments and resumes it, for a test and a benchmark."""
+
+import random
+import subprocess
+import sys
+import time
+from collections import Counter
+
+from engine.lab.lab import Lab
+from tests.support import ROOT, experiment, sums, wait_until
+
+AXES = {"x": "knock=10,25,40", "y": "knock=15,30"}
+# With no rest between its writes, most kills fall inside a transaction.
+RESTLESS = """from engine.lab import playing
+playing.WRITE_SECONDS = 0
+from engine.cli.main import main
+main()"""
+
+
+def stored_deals(lab, spec):
+    result = lab.find(spec.id, brief=True)
+    return result.deals if result else [0] * len(spec.matchups)
+
+
+def kill_once(lab, spec, line, seconds):
+    """`seconds` into its play. Returns what the kill left."""
+    before = stored_deals(lab, spec)
+    command = [sys.executable, "-c", RESTLESS, *line, "--db", lab.database.path]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
+        wait_until(lambda: process.poll() is not None or stored_deals(lab, spec) != before)
+        seen = stored_deals(lab, spec)
+        time.sleep(seconds)
+        process.kill()
+    in_log = lab.database.path.with_suffix(".duckdb.wal").exists()
+    result = lab.result(spec.id)
+    assert all(now >= then for now, then in zip(result.deals, seen, strict=True))
+    if result.status == "done":
+        return "too late"
+    assert result.status == "interrupted"
+    return "with a write in the log" if in_log else "between commits"
+
+
+def survive_kills(db, count, rounds):
+    """Each experiment is resumed after every kill, and must end as an unbroken run does."""
+    lab, rng, kills, seed = Lab(db), random.Random(count), Counter(), 0
+    while kills.total() - kills["too late"] < count:
+        seed += 1
+        assert seed <= 2 * count, "the runs end before they can be killed"
+        spec = experiment("conservative", "conservative", rounds=rounds, seed=seed, **AXES)
+        line = f"sweep ninecard conservative conservative --rounds {rounds} --seed {seed}".split()
+        line += ["--x", AXES["x"], "--y", AXES["y"]]
+        left = None
+        while left != "too late" and kills.total() - kills["too late"] < count:
+            kills[left := kill_once(lab, spec, line, 0.3 * rng.random())] += 1
+            line = ["resume", spec.id]
+        assert lab.run(spec).status == "done"
+        unbroken = lab.try_out(spec)
+        assert sums(lab.result(spec.id)) == sums(unbroken)
+        kept = unbroken.kept.sort_values(["matchup", "deal", "rotation"])
+        assert lab.rounds(spec.id).to_numpy().tolist() == kept.to_numpy().tolist()
+    return kills
