@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,6 +52,10 @@ def sums(result):
     """A result's exact tallies, in a form that compares."""
     table = result.tallies.astype({"measure": str})
     return sorted(table.itertuples(index=False, name=None))
+
+
+def playing_threads():
+    return [each for each in threading.enumerate() if each.name.startswith("knocklab")]
 
 
 def free_port():

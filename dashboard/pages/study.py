@@ -44,7 +44,7 @@ def show_finding(finding: studies.Finding) -> bool:
     """Returns whether its chart is open."""
     claim = finding.claim
     with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             theirs, ours = map(studies.figure_text, (claim.published, finding.ours))
             entry(claim.text, f"Published: {theirs}. Ours: {ours}. {finding.reasoning}", [])
             st.markdown(BADGES[finding.verdict], width="content")
@@ -86,8 +86,8 @@ changes = {
 runs = studies.experiments(game, rules, changes["players"], seed)
 key = f"{lab().database.path}#study-{'-'.join(run.id for run in runs.values())}"
 job = jobs.find(key)
-stored = {name: lab().find(run.id, brief=run.kind != "match") for name, run in runs.items()}
-results = {name: result for name, result in stored.items() if result and result.status == "done"}
+stored = lab().finished(run.id for run in runs.values())
+results = {name: stored[run.id] for name, run in runs.items() if run.id in stored}
 found = studies.findings(game, results)
 
 heading = st.container(horizontal=True, vertical_alignment="center")

@@ -16,9 +16,10 @@ from dashboard.parts.visit import arrive, go
 from engine.analysis.bimatrix import best_replies
 from engine.lab import theory
 from engine.lab.lab import planned
-from engine.lab.matrices import MAX_TEXT_LENGTH, Example, examples, read_matrix
+from engine.lab.matrices import Example, examples, read_matrix
 from engine.lab.result import Result
 from engine.model.game import Game
+from engine.model.limits import MAX_MATRIX_LENGTH
 from engine.model.request import Request
 
 TOURNAMENT = "tournament"
@@ -99,7 +100,7 @@ def show(game: theory.Solved, note: str = "") -> None:
 
 def show_typed(example: Example) -> None:
     first = visit.text("matrix") or example.matrix
-    text = st.sidebar.text_area("Payoffs", first, 240, MAX_TEXT_LENGTH, visit.key("matrix"))
+    text = st.sidebar.text_area("Payoffs", first, 240, MAX_MATRIX_LENGTH, visit.key("matrix"))
     st.sidebar.caption(plain(SYNTAX))
     edited = text.split() != example.matrix.split()
     visit.publish({}, source=source, matrix=text if edited else None)

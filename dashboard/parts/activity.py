@@ -6,7 +6,9 @@ from dashboard.parts.context import read_only
 from dashboard.parts.text import plain
 from engine.play import jobs
 
-REFRESH_SECONDS = 1.0  # each one costs the browser a redraw, while the job has the cores
+# Each refresh costs the browser a redraw, while the job has the cores.
+REFRESH_SECONDS = 1.0
+BYSTANDER_SECONDS = 5.0  # on a page that shows none of the jobs' results
 TITLE_LENGTH = 90
 
 
@@ -16,9 +18,9 @@ def watch(job: jobs.Job) -> None:
 
 
 def show_jobs() -> None:
-    watched = list(dict.fromkeys([*st.session_state.pop("watched", []), *jobs.running()]))
-    if watched:
-        st.fragment(_strip, run_every=REFRESH_SECONDS)(watched)
+    own = st.session_state.pop("watched", [])
+    if watched := list(dict.fromkeys([*own, *jobs.running()])):
+        st.fragment(_strip, run_every=REFRESH_SECONDS if own else BYSTANDER_SECONDS)(watched)
 
 
 def _strip(watched: list[jobs.Job]) -> None:

@@ -1,6 +1,6 @@
 """One store, and everything that can be done with the experiments in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -37,6 +37,12 @@ def replayable(experiment: Experiment) -> Request | None:
         return request if planned(request).id == experiment.id else None
     except InputError:
         return None
+
+
+def _whole_if_single(connection: Any, entry: reading.Entry) -> Result:
+    measures = None if len(entry.experiment.matchups) == 1 else BRIEF_MEASURES
+    tallies = reading.tallies(connection, entry.number, measures=measures)
+    return Result(entry.experiment, "done", tallies, entry.notes, entry.created)
 
 
 class Lab:
@@ -141,6 +147,17 @@ class Lab:
                 entry, tallies = read(connection) or found
                 status = self._status(entry.experiment.id, entry.done)
         return Result(entry.experiment, status, tallies, entry.notes, entry.created)
+
+    def finished(self, ids: Iterable[str]) -> dict[str, Result]:
+        """Those of these experiments that are done, by id. One of many matchups is brief."""
+        wanted = tuple(ids)
+
+        def read(connection: Any) -> dict[str, Result]:
+            entries = filter(None, (reading.find(connection, id) for id in wanted))
+            results = (_whole_if_single(connection, entry) for entry in entries if entry.done)
+            return {result.id: result for result in results}
+
+        return self.database.remembered(("finished", wanted), read)
 
     def result(self, id: str, *, brief: bool = False, matchup: int | None = None) -> Result:
         result = self.find(id, brief=brief, matchup=matchup)

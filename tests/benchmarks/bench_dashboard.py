@@ -12,8 +12,8 @@ from tests.support import free_port
 
 DRAWN = """words => document.querySelector('.lead')?.textContent.includes(words)
     && document.querySelector('.js-plotly-plot .main-svg')
-    && !document.querySelector('[data-testid=stProgress]')
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState == 'notRunning'"""
+NO_JOB = "() => !document.querySelector('[data-testid=stProgress]')"
 
 # The peer: the least that Streamlit and Plotly can show.
 BARE_PAGE = """import streamlit as st
@@ -37,6 +37,8 @@ def start(profile, folder, port, sliders=False, command=None):
         folder / "store.duckdb", port=port, command=command, NUMBA_CACHE_DIR=str(folder)
     ) as site:
         page.goto(site)
+        drawn(page, "is best")
+        page.wait_for_function(NO_JOB, polling=20)
         drawn(page, "is best")
         seconds = time.perf_counter() - started
         if sliders:

@@ -21,6 +21,7 @@ from tests.support import experiment
 
 CONTRACTS = {name: importlib.import_module(f"tests.contract.{name}") for name in GAMES}
 TABLES = [(name, table) for name, contract in CONTRACTS.items() for table in contract.TABLES]
+SLOW = {name: contract.SLOW for name, contract in CONTRACTS.items() if hasattr(contract, "SLOW")}
 
 
 def planned_table(game, table, **keys):

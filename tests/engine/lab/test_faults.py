@@ -2,22 +2,24 @@
 
 import json
 import subprocess
-import threading
 
 import pytest
 
 from engine.play import crew
 from engine.play.cores import Cores
 from engine.play.forecast import forecast
-from tests.contract.harness import CONTRACTS
+from tests.contract.harness import SLOW
 from tests.kills import survive_kills
-from tests.support import KNOCKLAB, ROOT, experiment, read_only, sums, unprivileged, wait_until
-
-SLOW = {game: contract.SLOW for game, contract in CONTRACTS.items() if hasattr(contract, "SLOW")}
-
-
-def playing_threads():
-    return [each for each in threading.enumerate() if each.name.startswith("knocklab")]
+from tests.support import (
+    KNOCKLAB,
+    ROOT,
+    experiment,
+    playing_threads,
+    read_only,
+    sums,
+    unprivileged,
+    wait_until,
+)
 
 
 def test_kills_at_random_moments_change_no_number(db):
