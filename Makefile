@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bounds lint bench
+.PHONY: run test bounds wheel lint bench
 
 run: .venv/has-base
 	$(BIN)/knocklab $(ARGS)
@@ -12,6 +12,10 @@ test: .venv/has-test
 # Compiled code reads past an array's end in silence, unless it is built like this.
 bounds: .venv/has-test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses 2 tests/contract $(ARGS)
+
+# Builds the wheel and installs it, with all that it needs, in a clean environment.
+wheel: .venv/has-test
+	$(BIN)/pytest tests/install/test_install.py $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check

@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import contextmanager
@@ -88,4 +89,7 @@ def read_only(folder):
 
 def unprivileged(*command):
     """Root would write to a read-only folder all the same."""
-    return ["setpriv", "--bounding-set=-dac_override", *command] if os.geteuid() == 0 else command
+    with tempfile.NamedTemporaryFile() as probe:
+        Path(probe.name).chmod(0o444)
+        writes_anyway = os.access(probe.name, os.W_OK)
+    return ["setpriv", "--bounding-set=-dac_override", *command] if writes_anyway else command

@@ -22,14 +22,14 @@ expect.set_options(timeout=PATIENCE)
 
 
 @contextmanager
-def serving(db, *flags, command=None, port=None, **environment):
+def serving(db, *flags, command=None, port=None, cwd=ROOT, **environment):
     """Yields the server's address. A traceback in its log is an error."""
     port = port or free_port()
     command = command or [*KNOCKLAB, "--no-browser", *flags, "--port"]
     environment = {**os.environ, "KNOCKLAB_DB": str(db), **environment}
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(
-            [*command, str(port)], cwd=ROOT, env=environment, stdout=log, stderr=log
+            [*command, str(port)], cwd=cwd, env=environment, stdout=log, stderr=log
         )
         try:
             wait_until(lambda: listens(port) or process.poll() is not None)

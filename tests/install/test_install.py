@@ -1,0 +1,90 @@
+"""`make wheel`: Knocklab as it reaches a user, in a clean environment outside the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+import tomllib
+from zipfile import ZipFile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import CHROMIUM, button, chromium, lead, new_page, serving
+from tests.support import ROOT, read_only, unprivileged
+
+SHIPPED = {"engine": "engine", "dashboard": "dashboard", "data": "knocklab_data"}
+
+
+def output(*command, **options):
+    return subprocess.check_output(command, text=True, **options)
+
+
+def pip(*words):
+    output(sys.executable, "-m", "pip", "--quiet", *words)
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def source(home):
+    """A clean clone of the working tree: a build folder left over would hide a missing file."""
+    git = ["git", "--git-dir", home / "all.git", "--work-tree", ROOT]
+    output("git", "init", "--quiet", "--bare", home / "all.git")
+    output(*git, "add", "--all")
+    output(*git, "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "All")
+    output("git", "clone", "--quiet", home / "all.git", home / "source")
+    return home / "source"
+
+
+@pytest.fixture(scope="module")
+def wheel(home, source):
+    pip("wheel", "--no-deps", "--wheel-dir", home, source)
+    return next(home.glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def programs(home, wheel):
+    output(sys.executable, "-m", "venv", "--without-pip", home / "env")
+    pip("--python", home / "env/bin/python", "install", "--no-compile", wheel)
+    output(home / "env/bin/python", "-c", "import knocklab, streamlit")  # byte code, for speed
+    return home / "env/bin"
+
+
+def test_the_wheel_holds_every_source_and_data_file(wheel, source):
+    packed = set(ZipFile(wheel).namelist())
+    for folder, package in SHIPPED.items():
+        names = output("git", "ls-files", folder, cwd=source).splitlines()
+        assert names
+        assert {package + name.removeprefix(folder) for name in names} <= packed
+
+
+def test_a_read_only_install_plays_and_serves(home, programs, db):
+    settings = {"NUMBA_CACHE_DIR": str(home / "cache")}
+    knocklab = unprivileged(programs / "knocklab")
+    with read_only(home / "env"):
+        line = ["match", "ninecard", "dynamic", "conservative", "--rounds", "1000", "--json"]
+        played = json.loads(output(*knocklab, *line, cwd=home, env=os.environ | settings))
+        assert played["matchups"][0]["rounds"] == 1000
+        compiled = " ".join(map(str, (home / "cache").rglob("*.nbi")))
+        assert ("ninecard" in compiled, "dix" in compiled or "morris" in compiled) == (True, False)
+
+        if CHROMIUM is None:
+            pytest.skip("needs Chromium on the PATH, or its path in CHROMIUM")
+        command = [*knocklab, "--no-browser", "--port"]
+        with chromium() as browser, serving(db, command=command, cwd=home, **settings) as site:
+            page = new_page(browser, f"{site}/compare?id={played['id']}")
+            expect(lead(page)).to_contain_text("dynamic")
+            page.goto(f"{site}/study")  # its claims are shipped data
+            theme = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())["theme"]
+            colour = tuple(bytes.fromhex(theme["light"]["primaryColor"][1:]))
+            expect(button(page, "Check the claims")).to_have_css("background-color", f"rgb{colour}")
+
+
+def test_a_git_url_installs(home, programs, source):
+    pip("--python", programs / "python", "uninstall", "--yes", "knocklab")
+    pip("--python", programs / "python", "install", "--no-deps", f"git+{source.as_uri()}")
+    assert "conservative" in output(programs / "knocklab", "strategies", "ninecard", cwd=home)
