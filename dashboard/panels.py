@@ -18,6 +18,7 @@ from engine.lab import words
 from engine.lab.contrasts import difference
 from engine.lab.result import Result
 from engine.model.experiment import Axis, Experiment, Side
+from engine.model.game import Game
 from engine.model.measures import Measure
 from engine.model.parameters import as_text
 from engine.model.study import Figure as Published
@@ -79,12 +80,33 @@ def _grid_caption(cells: pd.DataFrame) -> str:
     )
 
 
+def _with_outcomes(result: Result) -> pd.DataFrame:
+    """The matchups, with the first strategy's wins, draws and losses or their like as text."""
+    cells, names = result.matchups, result.game.outcomes
+    if not names:
+        return cells
+    rates = [
+        result.measure(name).query("side == 0").set_index("matchup").reindex(cells["matchup"])
+        for name in names
+    ]
+    by_cell = list(zip(*(rows[["mean", "low", "high"]].to_numpy() for rows in rates), strict=True))
+    return cells.assign(
+        outcomes=[" / ".join(f"{100 * rate[0]:.0f}" for rate in cell) for cell in by_cell],
+        outcomes_hover=[
+            "".join(map("<br>{} {}".format, names, (words.percent(*rate) for rate in cell)))
+            for cell in by_cell
+        ],
+    )
+
+
 def sweep_panel(
     result: Result, criterion: words.Criterion = "worst", *, roomy: bool = True
 ) -> Panel:
-    cells, unit = result.matchups, f"{result.unit} a round for the player"
+    cells, unit = _with_outcomes(result), f"{result.unit} a round for the player"
     best = words.best_of_sweep(result, criterion) if cells["rounds"].all() else None
     drawn, caption = _sweep_picture(result.experiment, cells, unit, best, roomy)
+    if names := result.game.outcomes:
+        caption += f" Point at a matchup for the player's {' / '.join(names)} in percent."
     return Panel("The sweep", caption, drawn)
 
 
@@ -158,12 +180,19 @@ def published_panels(result: Result, published: Mapping[tuple[Any, Any], Publish
     return found
 
 
+def curve_title(game: Game) -> str:
+    label = game.measures[game.curve.measure].label
+    return f"{label} ({game.curve.unit})" if game.curve.unit else label
+
+
 def curve_panel(result: Result, matchup: int) -> Panel:
     measure = result.game.measures[result.game.curve.measure]
     curves = worth_drawing(named(result.curve(matchup), result, matchup))
     caption = "Among the rounds still going; points fade with their share. Pale bands: the spread."
     return Panel(
-        "Score per turn", caption, score_curves(curves, measure.bucket_label, measure.label)
+        "Score per turn",
+        caption,
+        score_curves(curves, measure.bucket_label, curve_title(result.game)),
     )
 
 

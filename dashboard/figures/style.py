@@ -45,9 +45,11 @@ def figure(traces: Sequence[Any], x_title: str, y_title: str, height: int = 320)
 
 
 def band(x: Any, low: Any, high: Any, fill: str, group: str = "") -> Any:
+    """Points without an interval are left out: a gap would tear the outline."""
+    known = [row for row in zip(x, low, high, strict=True) if pd.notna(row[1] + row[2])]
     return go.Scatter(
-        x=[*x, *list(x)[::-1]],
-        y=[*high, *list(low)[::-1]],
+        x=[at for at, _, _ in (*known, *known[::-1])],
+        y=[*(top for _, _, top in known), *(bottom for _, bottom, _ in known[::-1])],
         mode="lines",
         fill="toself",
         fillcolor=fill,

@@ -29,9 +29,10 @@ def includes_zero(cells: pd.DataFrame) -> pd.Series:
 
 def _hover(cells: pd.DataFrame, unit: str) -> list[str]:
     return [
-        f"{inert(' v '.join(dict.fromkeys(names)))}<br>"
-        f"<b>{signed(mean, low, high)}</b> {inert(unit)}"
-        for names, mean, low, high in cells[["strategies", "mean", "low", "high"]].to_numpy()
+        f"{inert(' v '.join(dict.fromkeys(cell['strategies'])))}<br>"
+        f"<b>{signed(cell['mean'], cell['low'], cell['high'])}</b> {inert(unit)}"
+        f"{cell.get('outcomes_hover', '')}"
+        for cell in cells.to_dict("records")
     ]
 
 
@@ -51,6 +52,8 @@ def heatmap(
     if max(len(columns), len(rows) / 1.5) <= MOST_COLUMNS_WITH_TEXT / (1 if roomy else 2):
         labels = [f"{mean:+.{decimals}f}" if mean else "0" for mean in means]
         labels = [f"({text})" if mark else text for text, mark in zip(labels, unsure, strict=True)]
+        if "outcomes" in cells and len(columns) <= MOST_COLUMNS_WITH_TEXT / 2:
+            labels = list(map("{}<br>{}".format, labels, cells["outcomes"]))
     else:
         labels = ["·" if mark else "" for mark in unsure]
     played = ~np.isnan(means)
@@ -77,9 +80,8 @@ def heatmap(
         customdata=cells[["matchup"]][played].to_numpy().tolist(),
         showlegend=False,
     )
-    drawn = figure(
-        [colours, points], *titles[:2], height=min(200 + (30 if roomy else 16) * len(rows), 640)
-    )
+    row_height = 16 if not roomy else 55 if "outcomes" in cells else 30
+    drawn = figure([colours, points], *titles[:2], height=min(200 + row_height * len(rows), 640))
     fixed = {"showgrid": False, "zeroline": False, "fixedrange": True}
     drawn.update_layout(
         hovermode="closest",

@@ -7,13 +7,22 @@ from dashboard.figures.style import Figure, band, colour, figure, inert
 from engine.lab.words import amount, percent
 
 FEW_LEFT = 0.01  # of the rounds; a curve ends there
+FEWEST_ROUNDS = 10
+STRAGGLERS = 0.25
+LEVEL = 0.002  # of an axis's height
 # Curves often coincide, and then each must still show.
 DASHES = ("solid", "solid", "dot", "dash")
 SYMBOLS = ("circle", "square", "diamond-open", "triangle-up-open")
 
 
 def worth_drawing(curves: pd.DataFrame) -> pd.DataFrame:
-    return curves[curves["going"] >= FEW_LEFT]
+    """Rounds that are stuck until a turn limit would stretch the axis with a level line."""
+    enough = (curves["count"] >= FEWEST_ROUNDS) | (curves["going"] == 1)
+    drawn = curves[(curves["going"] >= FEW_LEFT) & enough].reset_index(drop=True)
+    by_name = drawn.groupby("name", sort=False)
+    stuck = (by_name["going"].diff().abs() < LEVEL) & (drawn["going"] < STRAGGLERS)
+    stuck &= by_name["mean"].diff().abs() < LEVEL * drawn["mean"].abs().max()
+    return drawn[drawn["turn"] <= drawn["turn"][~stuck].max()]
 
 
 def _line(index: int, name: str, rows: pd.DataFrame, y: pd.Series, texts: list[str]) -> Figure:

@@ -2,17 +2,12 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
 import plotly.graph_objects as go
 
 from dashboard.figures.style import GREY, Figure, colour, figure
-from dashboard.figures.sweeps import heatmap
 from engine.games.morris.analysis import Effort, verdict
-from engine.lab import words
-from engine.lab.result import Result
 
 EDGE = 1200  # where a decided game is drawn
-OUTCOMES = ("wins", "draws", "losses")
 
 
 def evaluations(values: dict[int, int]) -> Figure:
@@ -50,21 +45,3 @@ def nodes_by_depth(rows: Sequence[Effort]) -> Figure:
     return figure(lines, "Depth in turns", "Nodes (log scale)").update_layout(
         hovermode="x unified", xaxis={"dtick": 1}, yaxis={"type": "log", "dtick": 1}
     )
-
-
-def depth_grid(result: Result) -> Figure:
-    """A sweep of depth against depth, with the player's wins, draws and losses in every cell."""
-    assert result.experiment.x is not None
-    depths = list(map(str, result.experiment.x.values))
-    titles = "Depth of the player", "Depth of the opponent", "points a game"
-    drawn = heatmap(result.matchups, depths, depths, titles)
-    shares: list[pd.DataFrame] = [result.measure(name).query("side == 0") for name in OUTCOMES]
-    cells = list(zip(*(rows[["mean", "low", "high"]].to_numpy() for rows in shares), strict=True))
-    drawn.data[1].text = [" / ".join(f"{100 * each[0]:.0f}" for each in cell) for cell in cells]
-    drawn.data[1].hovertext = [
-        "<br>".join(
-            f"{name} {words.percent(*each)}" for name, each in zip(OUTCOMES, cell, strict=True)
-        )
-        for cell in cells
-    ]
-    return drawn

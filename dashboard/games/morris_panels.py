@@ -6,18 +6,15 @@ import streamlit as st
 from dashboard.games import morris_figures
 from dashboard.markup import table_html
 from dashboard.parts import charts
-from dashboard.parts.answers import compiling, side_answer
+from dashboard.parts.answers import compiling
 from dashboard.parts.text import say
-from engine.games.morris import GAME, analysis
+from engine.games.morris import analysis
 from engine.games.morris.options import DEPTH, FEWEST_MEN, MOST_TABLE_MEN, TABLES
 from engine.games.morris.words import read_action
 from engine.kernel.records import Record
-from engine.lab.lab import planned
-from engine.model.request import Request
 from engine.play.table import Table, whole_state
 
 GAME_DEPTH, EFFORT_DEPTH = 4, 7
-DEPTH_AXIS, DEPTH_ROUNDS = GAME.showcase.axis, GAME.showcase.rounds
 
 
 def turn_values(table: Table, key: str) -> None:
@@ -62,20 +59,6 @@ def _pruning(state: Record, key: str) -> None:
     st.caption(f"Plain minimax is given up at {analysis.MOST_UNPRUNED_NODES:,} nodes.")
 
 
-def _depth_against_depth(key: str) -> None:
-    sweep = {"strategies": ["minimax"] * 2, "x": DEPTH_AXIS, "y": DEPTH_AXIS}
-    experiment = planned(Request.of(game=GAME.name, rounds=DEPTH_ROUNDS, **sweep))
-    result = side_answer(experiment, "Play every depth against every depth")
-    if result is None or result.status != "done":
-        st.caption("The picture appears once the games are played.")
-        return
-    charts.show(morris_figures.depth_grid(result), f"{key}-depths")
-    st.caption(
-        f"The player's wins / draws / losses in percent of {DEPTH_ROUNDS} games a cell, under the "
-        "usual rules. Point at a cell for the 95% intervals."
-    )
-
-
 def extras(table: Table, key: str) -> None:
     state = whole_state(table)
     grid = st.grid(2, min_column_width=380)
@@ -91,7 +74,3 @@ def extras(table: Table, key: str) -> None:
         if fold.open:
             with fold:
                 _pruning(state, key)
-    fold = st.expander("Depth against depth", key=f"{key}-grid", on_change="rerun")
-    if fold.open:
-        with fold:
-            _depth_against_depth(key)

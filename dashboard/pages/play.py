@@ -28,7 +28,7 @@ from engine.model.experiment import Experiment, pairs_text
 from engine.model.request import Request
 from engine.model.study import Figure, average
 from engine.model.text import read_side
-from engine.play.sitting import SEAT, Sitting
+from engine.play.sitting import Sitting
 from engine.play.table import whole_state
 
 NEW_DEALS = 10**9
@@ -43,6 +43,8 @@ def pick_company(players: int) -> list[str]:
         raise broken_link(error) from None
     first = first or [game.showcase.assumed_strategy]
     labels = ["Your partner", *(f"Opponent {number}" for number in range(1, players))]
+    if players == 2:
+        labels[1] = "Opponent" if game.seats_per_side == 1 else "Opponents"
     picked = first[:1] if game.seats_per_side == 1 else []
     for side in range(len(picked), players):
         with st.container(border=True):
@@ -54,21 +56,22 @@ def pick_company(players: int) -> list[str]:
 
 
 def sitting_at(experiment: Experiment) -> Sitting:
-    """Other company or other rules start the game anew; the link's moves are for its own."""
+    """Other company, rules or seat start the game anew; the link's moves are for its own."""
     key = visit.key("sitting")
     held_id, sitting = st.session_state.get(key, (None, None))
-    if held_id != experiment.id:
+    if held_id != (experiment.id, seat):
         linked = held_id is None
         actions = filter(None, (visit.text("moves") or "").split(BETWEEN_ACTIONS) if linked else [])
         try:
             with compiling():
                 sitting = Sitting.resumed(
-                    experiment, deal, actions, visit.integer("round") * linked
+                    experiment, deal, actions, visit.integer("round") * linked, seat
                 )
         except InputError as error:
             raise broken_link(error) from None
-        sitting.table.strategies = ("you", *sitting.table.strategies[1:])
-        st.session_state[key] = experiment.id, sitting
+        names = sitting.table.strategies
+        sitting.table.strategies = (*names[:seat], "you", *names[seat + 1 :])
+        st.session_state[key] = (experiment.id, seat), sitting
     found: Sitting = sitting
     return found
 
@@ -77,12 +80,12 @@ def sentence(sitting: Sitting) -> str:
     table = sitting.table
     if table.seat is not None:
         return f"Round {table.round + 1}: your turn." if game.whole_game else "Your turn."
-    text = f"You score {table.payoffs[SEAT]:+} in this round."
+    text = f"You score {table.payoffs[seat]:+} in this round."
     if table.game_over:
         won = (
-            game.compiled.won_game(whole_state(table), SEAT)
+            game.compiled.won_game(whole_state(table), seat)
             if game.whole_game
-            else table.payoffs[SEAT] > 0
+            else table.payoffs[seat] > 0
         )
         return f"{text} The game is over{', and you win' if won else ''}."
     return text
@@ -90,23 +93,23 @@ def sentence(sitting: Sitting) -> str:
 
 def story(sitting: Sitting) -> str:
     """What the others did since the person's last action."""
-    theirs = list(takewhile(lambda move: move.seat != SEAT, reversed(sitting.table.moves)))
+    theirs = list(takewhile(lambda move: move.seat != seat, reversed(sitting.table.moves)))
     return " ".join(f"Seat {move.seat + 1} {board.describe(move)}." for move in reversed(theirs))
 
 
 def review(sitting: Sitting) -> None:
     rounds = range(len(sitting.payoffs))
     number = st.selectbox(
-        "Round", rounds, rounds[-1], lambda n: f"Round {n + 1}: {sitting.payoffs[n][SEAT]:+}"
+        "Round", rounds, rounds[-1], lambda n: f"Round {n + 1}: {sitting.payoffs[n][seat]:+}"
     )
     rows, losses = [], []
     for decision in sitting.decisions[number]:
         advice = advice_for(adviser, decision.state, assumed.samples)
         mine = advice.set_index("action").loc[decision.action]
         losses.append(Figure.of(mine, "loss"))
-        best = "" if bool(mine["close"]) else phrase(game, SEAT, advice["action"][0])
+        best = "" if bool(mine["close"]) else phrase(game, seat, advice["action"][0])
         lost = words.amount(*losses[-1]) if losses[-1].value else "0"
-        rows.append((len(losses), phrase(game, SEAT, decision.action), lost, best))
+        rows.append((len(losses), phrase(game, seat, decision.action), lost, best))
     if rows:
         total = words.amount(*average(losses).times(len(losses)))
         say(f"Your decisions lost {total} {game.unit} in all.")
@@ -124,6 +127,9 @@ with st.sidebar:
     controls.pick_game(visit, game)
     new_game = st.button("New game", icon=":material/refresh:")
     players, rules = controls.pick_table(visit, game)
+    seats = {str(number): str(number + 1) for number in range(players)}
+    was = str(min(visit.integer("seat"), players - 1))
+    seat = int(controls.toggle_between("Your seat", seats, was, visit.key(f"seat-{players}")))
     company = pick_company(players)
     assumed = controls.folded(
         "What hints assume",
@@ -131,7 +137,9 @@ with st.sidebar:
         visit.key("assumed"),
         lambda held: pick_assumptions(visit, game, held),
     )
-setting = {"game": [game.name], "s": company, "rule": pairs_text(rules), "players": [str(players)]}
+setting = with_keys(
+    {"s": company, "rule": pairs_text(rules)}, game=game.name, players=players, seat=seat or None
+)
 if new_game:
     go("play", with_keys(setting, **assumed.query()))
 
@@ -151,7 +159,7 @@ with heading:
 
 lead(sentence(sitting))
 say(story(sitting) or " ")
-st.html(board.draw(table, SEAT))
+st.html(board.draw(table, seat))
 turn = visit.key(f"{table.round}-{len(sitting.actions)}")
 if table.seat is not None:
     if action := board.pick(table, turn):

@@ -8,7 +8,7 @@ from dashboard.parts.answers import compiling, held_back, kept_rounds, offer, wa
 from dashboard.parts.context import read_only
 from dashboard.parts.opening import linked_matchup, opening, pick_stored, publish
 from dashboard.parts.sharing import copy_link
-from dashboard.parts.text import lead, plain, say
+from dashboard.parts.text import lead, say
 from dashboard.parts.visit import arrive, go
 from engine.lab.replays import Recording, parting_step, record, swing_names, swings_caption
 from engine.model.errors import InputError
@@ -127,8 +127,6 @@ with st.sidebar:
                 "The first strategy's seat", seats, str(rotation), visit.key("seat")
             )
         )
-    if side_by_side and hasattr(board_of(game), "extras"):
-        st.caption(plain(f"One seating has room for {game.title}'s own panels."))
 
 st.title("Replay", anchor=False)
 view = {
@@ -165,3 +163,6 @@ else:
             if recording[0].round < round:
                 st.caption(f"This game ends with round {recording[0].round + 1}.")
             show(rotation, recording, step)
+            has_more = side_by_side and hasattr(board_of(game), "extras")
+            if has_more and st.button("Analyse this seating", visit.key(f"analyse-{rotation}")):
+                go("replay", visit.published, show="one", rotation=rotation)

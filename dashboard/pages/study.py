@@ -11,6 +11,7 @@ from dashboard.parts.places import PLACE_OF_KIND, page
 from dashboard.parts.sharing import copy_link
 from dashboard.parts.text import entry, lead, plain, typed
 from dashboard.parts.visit import arrive
+from engine.games import GAMES
 from engine.lab import studies
 from engine.lab.links import flags_text
 from engine.lab.result import Result
@@ -78,6 +79,11 @@ with st.sidebar:
     seed = controls.pick_seed(visit.integer("seed", DEFAULT_SEED), visit.key("seed"))
 
 st.title("Study", anchor=False)
+if game.optional("claims") is None:
+    lead(f"{game.title} has no published claims to check. These games do:")
+    for other in (each for each in GAMES.values() if each.optional("claims")):
+        st.page_link(page("study"), label=other.title, query_params={"game": other.name})
+    st.stop()
 study = studies.study_of(game)
 changes = {
     "players": None if players == game.sides[0] else players,

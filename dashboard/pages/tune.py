@@ -14,6 +14,7 @@ from dashboard.parts.text import figures, lead, plain, say, typed
 from dashboard.parts.visit import arrive, broken_link
 from engine.lab import words
 from engine.lab.ranking import ranking_of
+from engine.lab.summary import summary
 from engine.lab.tuning import Rung, Tuning, known_tuning, start_tuning
 from engine.model import limits
 from engine.model.errors import InputError
@@ -21,7 +22,7 @@ from engine.model.experiment import pairs_text
 from engine.model.game import Game
 from engine.model.study import Figure
 from engine.model.text import read_pairs, read_side
-from engine.model.tuning import TuneRequest
+from engine.model.tuning import TuneRequest, usual_free
 
 GOALS = {"tune": "Tune a strategy", "reply": "Find the best reply"}
 REFRESH_SECONDS = 1.0
@@ -63,7 +64,7 @@ def pick_tuning(game: Game, first: Tuning, goal: str) -> Tuning:
         free = st.multiselect(
             "Free parameters",
             list(dict.fromkeys([*names, *linked_free])),
-            list(linked_free or list(side.parameters)[:1]),
+            list(linked_free or usual_free(game, side)),
             key=visit.key(f"free-{side.strategy}"),
             accept_new_options=True,
             help="Type key=START:END:STEP to narrow one.",
@@ -132,11 +133,8 @@ def show_rung(run: Tuning, rung: Rung, number: int) -> None:
 
 
 def show(run: Tuning) -> None:
-    for number, rung in enumerate(list(run.rungs)):
-        if rung.trials:
-            with st.container(border=run.request.ladder > 1):
-                show_rung(run, rung, number)
     if run.tournament is not None:
+        lead(summary(run.tournament))
         with st.card(
             "The ladder's equilibrium", caption="All rungs against each other, on fresh deals."
         ):
@@ -146,6 +144,10 @@ def show(run: Tuning) -> None:
                 label="Open the tournament",
                 query_params={"id": run.tournament.id},
             )
+    for number, rung in enumerate(list(run.rungs)):
+        if rung.trials:
+            with st.card(f"Rung {number + 1}") if run.request.ladder > 1 else st.container():
+                show_rung(run, rung, number)
 
 
 visit = arrive("tune")
@@ -175,8 +177,10 @@ else:
     if job is not None and job.error is not None:
         st.error(plain(job.error))
     if not run.done:
-        lead(
-            "A search crowns whatever was lucky on its deals, so the winner then plays fresh ones."
+        free = words.listed(list(dict.fromkeys(knob.parameter for knob in asked.space.knobs)))
+        lead(f"Search {free} for the best {asked.origin} against {words.listed(asked.against)}.")
+        say(
+            "A search favours whatever was lucky on its deals, so its winner then plays fresh ones."
         )
         start = st.button(GOALS[goal], type="primary", disabled=read_only())
         if not read_only() and not visit.from_outside:

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.figures import turns
+from dashboard.panels import curve_title
 from dashboard.parts import charts, controls, pickers
 from dashboard.parts.answers import answer, side_answer
 from dashboard.parts.context import lab
@@ -36,7 +37,8 @@ def linked_field() -> Request:
     try:
         if request := request_in(visit.query):
             for text in request.strategies:
-                planned(request.but(strategies=[text, visit.text("against") or text]))
+                against = visit.text("against") or ITSELF
+                planned(request.but(strategies=[text, text if against == ITSELF else against]))
     except InputError as error:
         raise broken_link(error) from None
     return request or usual(controls.current_game(visit))
@@ -50,7 +52,7 @@ def pick_tables(game: Game, first: Request) -> list[Request]:
         min(len(first.strategies), MOST_CURVES),
         key=visit.key("count"),
     )
-    was = visit.text("against") or ITSELF
+    was = visit.text("against") or game.curve.against or ITSELF
     rivals = dict.fromkeys([ITSELF, was, *(strategy.name for strategy in game.strategies)])
     against = controls.choose("Each plays against", rivals, was, visit.key("against"))
     players = controls.pick_players(game, first.players or game.sides[0], visit.key("players"))
@@ -60,7 +62,7 @@ def pick_tables(game: Game, first: Request) -> list[Request]:
         rules=controls.pick_rules(game, first.rules, visit.key("rules")),
         **controls.pick_length(game, first, visit.key("length"), goals=False),
     )
-    visit.publish(query_of(field), against=None if against == ITSELF else against)
+    visit.publish(query_of(field), against=against)
     return [
         field.but(strategies=[text, text if against == ITSELF else against])
         for text in dict.fromkeys(field.strategies)
@@ -90,7 +92,9 @@ def curves_of(lines: list[Line]) -> pd.DataFrame:
 
 def draw_curves(game: Game, lines: list[Line], unended: list[Line]) -> None:
     measure = game.measures[game.curve.measure]
-    sets = {"Among the rounds still going": curves_of(lines)}
+    own = curves_of(lines)
+    rounds_end_apart = bool((own["going"] < 1).any())
+    sets = {"Among the rounds still going" if rounds_end_apart else measure.label: own}
     if unended:
         sets[game.curve.full_length_label] = curves_of(unended)
     if any(curves.empty for curves in sets.values()):
@@ -102,19 +106,17 @@ def draw_curves(game: Game, lines: list[Line], unended: list[Line]) -> None:
     grid = st.grid(len(sets), min_column_width=380)
     for title, curves in sets.items():
         with grid.card(title):
-            drawn = turns.score_curves(
-                curves, measure.bucket_label, f"{measure.label} ({game.unit})", ranges
-            )
+            drawn = turns.score_curves(curves, measure.bucket_label, curve_title(game), ranges)
             charts.show(drawn, visit.key(f"curve-{title}"))
-            st.markdown("**Share of the rounds still going**")
-            charts.show(
-                turns.still_going(curves, measure.bucket_label, ranges[0]),
-                visit.key(f"going-{title}"),
-            )
+            if rounds_end_apart:
+                st.markdown("**Share of the rounds still going**")
+                going = turns.still_going(curves, measure.bucket_label, ranges[0])
+                charts.show(going, visit.key(f"going-{title}"))
     st.caption(
         "The pale band is the spread of single rounds, one standard deviation each way. The strong "
-        "band, often thinner than the line, is the mean's 95% interval. A curve ends where under "
-        f"{turns.FEW_LEFT:.0%} of the rounds are left."
+        "band, often thinner than the line, is the mean's 95% interval."
+        + f" A curve ends where under {turns.FEW_LEFT:.0%} of the rounds are left, or levels out."
+        * rounds_end_apart
     )
     if game.curve.learn:
         learn(game, lines)

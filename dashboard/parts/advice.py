@@ -8,7 +8,7 @@ import streamlit as st
 from dashboard.games import board_of
 from dashboard.markup import table_html
 from dashboard.parts import controls, pickers
-from dashboard.parts.answers import compiling
+from dashboard.parts.answers import QUICK_SECONDS, compiling, forecast
 from dashboard.parts.context import lab
 from dashboard.parts.text import lead, plain
 from dashboard.parts.visit import Visit, broken_link
@@ -25,6 +25,8 @@ from engine.model.request import Request
 from engine.model.text import read_side
 from engine.play.advice import advise
 from engine.play.table import Move
+
+USUAL_ACTIONS = 10  # to choose from
 
 
 @dataclass(frozen=True)
@@ -62,14 +64,22 @@ def linked_assumptions(visit: Visit, game: Game) -> Assumptions:
     )
 
 
+def _affordable_samples(game: Game, mine: str, theirs: str) -> int:
+    """The usual count, or fewer where these strategies would keep the answer waiting."""
+    usual = game.showcase.samples
+    request = Request.of(game=game.name, strategies=[mine, theirs], rounds=usual * USUAL_ACTIONS)
+    seconds = forecast([planned(request)], here=True).seconds
+    fitting = usual * min(QUICK_SECONDS / max(seconds, 1e-9), 1)
+    return max((count for count in (*controls.COUNTS, usual) if count <= fitting), default=2)
+
+
 def pick_assumptions(visit: Visit, game: Game, first: Assumptions) -> Assumptions:
-    return Assumptions(
-        theirs=pickers.pick_strategy(
-            game, "The opposition plays", first.theirs, visit.key("theirs")
-        ),
-        mine=pickers.pick_strategy(game, "You play on as", first.mine, visit.key("mine")),
-        samples=controls.pick_count("Playouts", first.samples, visit.key("samples"), MAX_SAMPLES),
-    )
+    theirs = pickers.pick_strategy(game, "The opposition plays", first.theirs, visit.key("theirs"))
+    mine = pickers.pick_strategy(game, "You play on as", first.mine, visit.key("mine"))
+    same = (mine, theirs) == (first.mine, first.theirs)
+    samples = first.samples if same else _affordable_samples(game, mine, theirs)
+    key = visit.key(f"samples-{mine}-{theirs}")
+    return Assumptions(mine, theirs, controls.pick_count("Playouts", samples, key, MAX_SAMPLES))
 
 
 @st.cache_data(max_entries=500, show_spinner=False)

@@ -27,6 +27,7 @@ from engine.model.request import DEFAULT_MARGIN, UNTIL_PATIENCE, Request
 from engine.model.text import read_pairs
 
 LONGEST_SLIDER = 1000  # steps
+COUNTS = tuple(step * 10**power for power in range(1, 10) for step in (1, 3))
 
 Held = TypeVar("Held")
 
@@ -132,8 +133,7 @@ def pick_table(visit: Visit, game: Game) -> tuple[int, dict[str, Value]]:
 
 
 def pick_count(label: str, first: int, key: str, most: int = 10**9) -> int:
-    steps = (step * 10**power for power in range(1, 10) for step in (1, 3))
-    counts = sorted({first, *(count for count in steps if count <= most)})
+    counts = sorted({first, *(count for count in COUNTS if count <= most)})
     return int(st.select_slider(label, counts, first, "{:,}".format, key))
 
 

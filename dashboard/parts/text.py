@@ -13,6 +13,7 @@ STYLE = (
     + """<style>
 [data-testid=stMainBlockContainer] { padding-top: 4rem; max-width: 84rem; }
 [data-testid=stMain] h1 { font-size: 1.8rem; padding: 0; }
+.js-plotly-plot .textpoint text { fill: currentColor !important; }
 .entry { overflow-wrap: anywhere; }
 .entry small { display: block; opacity: .75; font-size: .87rem; }
 .entry span { background: #8883; border-radius: .6rem; padding: 0 .5rem; margin-left: .4rem; }

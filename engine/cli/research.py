@@ -66,7 +66,7 @@ def tune(
     ] = None,
     free: Annotated[
         list[str] | None,
-        Option(metavar="KEY[=VALUES]", help="A parameter to search (the first). May be repeated."),
+        Option(metavar="KEY[=VALUES]", help="A parameter to search. May be repeated."),
     ] = None,
     trials: Annotated[int | None, Option(help="Strategies to try (200).")] = None,
     rounds: Annotated[

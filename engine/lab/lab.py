@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from filelock import Timeout
 
-from engine.games import find_game
+from engine.games import GAMES, find_game
 from engine.lab.result import Result, Status
 from engine.model.errors import InputError
 from engine.model.experiment import ID_LENGTH, Experiment
@@ -23,7 +23,11 @@ from engine.play.progress import Progress
 from engine.store import reading, writing
 from engine.store.database import Database
 
-BRIEF_MEASURES = (*HEADLINE_MEASURES, BLOCK_PAYOFF.name)
+BRIEF_MEASURES = (
+    *HEADLINE_MEASURES,
+    BLOCK_PAYOFF.name,
+    *(name for game in GAMES.values() for name in game.outcomes),
+)
 
 
 def planned(request: Request) -> Experiment:

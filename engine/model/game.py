@@ -40,6 +40,8 @@ class Curve:
     """The game's score-per-turn curve."""
 
     measure: str
+    unit: str = ""  # where the measure's label does not say it
+    against: str = ""  # the usual opponent, where a strategy against itself would always draw level
     # Rules under which no strategy can end a round early, and their name on a page.
     full_length_rules: Values = field(default_factory=dict)
     full_length_label: str = ""
@@ -57,7 +59,8 @@ class Showcase:
     swept: str
     axis: str
     rounds: int  # about a tenth of a second of play
-    replier: str = ""  # whose first parameter a best reply searches; `swept` without it
+    replier: str = ""  # among whose parameters a best reply is searched; `swept` without it
+    free: tuple[str, ...] = ()  # those parameters; its first without it
     assumed: str = ""  # a quick strategy for advice and as a base; the pair's first without it
     playing_on: str = ""  # how advice has its asker go on; as `assumed` without it
     play_rules: tuple[str, ...] = ()  # as key=value, where a person wants others than a run
@@ -84,6 +87,7 @@ class Game:
     rules: tuple[Parameter, ...]
     strategies: tuple[Strategy, ...]
     own_measures: tuple[Measure, ...]
+    outcomes: tuple[str, ...] = ()  # rates among those that a heatmap spells out in each cell
     curve: Curve
     whole_game: str | None  # a game of many rounds, with rules in braces: "game to {target}"
     showcase: Showcase

@@ -89,13 +89,18 @@ def _nearest(values: Sequence[Any], value: Value) -> int:
     return values.index(min(numbers, key=lambda each: abs(each - value)))
 
 
+def usual_free(game: Game, side: Side) -> tuple[str, ...]:
+    named = tuple(name for name in game.showcase.free if name in side.parameters)
+    return named or tuple(side.parameters)[:1]
+
+
 def space_of(game: Game, request: TuneRequest) -> Space:
     origin = read_side(game, request.strategy or game.showcase.replier or game.showcase.swept)
     strategy = game.strategy(origin.strategy)
     if not strategy.parameters:
         raise InputError(f"{strategy.name} has no parameter to tune.")
     knobs: list[Knob] = []
-    for text in request.free or list(origin.parameters)[:1]:
+    for text in request.free or usual_free(game, origin):
         name, _, listed = text.partition("=")
         parameter = look_up(f"{strategy.name} parameter", name, by_name(strategy.parameters))
         for knob in knobs:

@@ -7,8 +7,6 @@ from engine.kernel.records import Record
 from engine.model.experiment import Experiment
 from engine.play.table import Table, whole_state
 
-SEAT = 0  # the person's
-
 
 @dataclass(frozen=True)
 class Decision:
@@ -19,14 +17,15 @@ class Decision:
 @dataclass
 class Sitting:
     table: Table
+    seat: int  # the person's
     decisions: list[list[Decision]] = field(default_factory=lambda: [[]])  # by round
     payoffs: list[tuple[int, ...]] = field(default_factory=list)  # of the rounds that are over
 
     @classmethod
     def resumed(
-        cls, experiment: Experiment, deal: int, actions: Iterable[str], round: int
+        cls, experiment: Experiment, deal: int, actions: Iterable[str], round: int, seat: int = 0
     ) -> "Sitting":
-        sitting = cls(Table(experiment, deal=deal))
+        sitting = cls(Table(experiment, deal=deal, rotation=seat), seat)
         sitting._let_others_play()
         for action in actions:
             while sitting.table.seat is None:
@@ -40,13 +39,6 @@ class Sitting:
     def actions(self) -> list[str]:
         return [decision.action for decisions in self.decisions for decision in decisions]
 
-    @property
-    def totals(self) -> list[int]:
-        return [
-            sum(payoffs[seat] for payoffs in self.payoffs)
-            for seat in range(len(self.table.strategies))
-        ]
-
     def play(self, action: str) -> None:
         state = whole_state(self.table)
         self.decisions[-1].append(Decision(state, self.table.play(action).action))
@@ -58,7 +50,7 @@ class Sitting:
         self._let_others_play()
 
     def _let_others_play(self) -> None:
-        while self.table.seat not in (None, SEAT):
+        while self.table.seat not in (None, self.seat):
             self.table.play()
         if self.table.seat is None:
             self.payoffs.append(self.table.payoffs)

@@ -1,9 +1,10 @@
 import pandas as pd
 
 from dashboard.figures.ranks import quick_chart
+from dashboard.figures.turns import worth_drawing
 from dashboard.panels import sweep_panel, tournament_panels
 from engine.lab.ranking import ranking_of
-from tests.support import played
+from tests.support import experiment, played
 
 
 def test_a_heatmap_puts_x_across_and_marks_what_includes_zero():
@@ -16,6 +17,22 @@ def test_a_heatmap_puts_x_across_and_marks_what_includes_zero():
     assert colours.z[0][1] == result.matchups.query("x == 60 and y == 0")["mean"].item() < -5
     assert cells[1, 0] == (f"{colours.z[0][1]:+.2f}", [3])
     assert {place for place, (text, _) in cells.items() if text.startswith("(")} == {(0, 1), (1, 2)}
+
+
+def test_a_morris_heatmap_spells_out_wins_draws_and_losses(lab):
+    spec = experiment("minimax", "minimax", game="morris", x="depth=1,2", y="depth=1", rounds=20)
+    payoffs = lab.rounds(lab.run(spec).id, matchup=1)["payoff"]
+    shares = " / ".join(str(5 * (payoffs == each).sum()) for each in (1, 0, -1))
+    points = sweep_panel(lab.result(spec.id, brief=True)).figure.data[1]
+    assert points.text[1].endswith(f"<br>{shares}")
+    assert "<br>draws " in points.hovertext[1]
+
+
+def test_a_curve_ends_where_only_stuck_rounds_are_left():
+    going = [1, 0.6, 0.1, 0.1, 0.1]
+    curve = pd.DataFrame({"name": "a", "turn": range(5), "count": 99, "going": going})
+    assert worth_drawing(curve.assign(mean=[9, 5, 3, 3, 3]))["turn"].tolist() == [0, 1, 2]
+    assert len(worth_drawing(curve.assign(mean=[9, 5, 3, 2, 1]))) == 5
 
 
 def test_the_payoff_matrix_reads_row_against_column():

@@ -6,9 +6,11 @@ from streamlit.testing.v1 import AppTest
 import knocklab
 from dashboard.parts.places import PLACES
 from engine.games import GAMES
+from engine.lab import studies
 from engine.lab.links import query_of
 from engine.model.request import Request
 from engine.play import jobs
+from engine.play.forecast import Forecast
 from tests.support import ROOT
 
 SPEC = {"game": "ninecard", "s": ["dynamic", "conservative"], "rounds": "2000"}
@@ -132,5 +134,25 @@ def test_every_page_serves_every_game(game, lab):
     app = visit("replay", **query_of(small), show="one")
     assert "The round is over" in text(click(app, "End"))
     assert not click(visit("play", game=game, deal="1", samples="4"), "Hint").error
+    assert not click(visit("play", game=game, seat="1", samples="4"), "Hint").error
     for place in ("study", "tune", "advisor"):
-        visit(place, game=game, samples="4")
+        assert not visit(place, game=game, samples="4").error
+
+
+def test_the_study_page_judges_every_claim_under_a_house_rule_with_three_players(monkeypatch):
+    study = studies.study_of(GAMES["ninecard"])
+    for keys in study.runs.values():
+        monkeypatch.setitem(keys, "rounds", 600)
+    opened = [claim.key for claim in study.claims]
+    app = visit("study", game="ninecard", players="3", rule="penalty=10", open=opened)
+    assert "Claims that hold" in text(click(app, "Check the claims"))
+    assert sum("-badge[" in each.value for each in app.markdown) == len(study.claims)
+    rules = knocklab.sql("SELECT DISTINCT specification->>'$.rules.penalty' FROM experiments")
+    assert rules.to_numpy().tolist() == [["10"]]
+
+
+def test_slow_assumed_strategies_get_fewer_playouts(monkeypatch):
+    app = visit("advisor", game="ninecard")
+    monkeypatch.setattr("dashboard.parts.advice.forecast", lambda *_, **__: Forecast(100))
+    next(box for box in app.selectbox if box.label == "You play on as").set_value("dynamic")
+    assert any("over 100 playouts" in each.value for each in ran(app).caption)

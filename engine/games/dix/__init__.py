@@ -18,7 +18,7 @@ GAME = Game(
     rules=HOUSE_RULES,
     strategies=STRATEGIES,
     own_measures=tuple(SLOTS.measures),
-    curve=Curve(measure="points_by_trick"),
+    curve=Curve(measure="points_by_trick", against="lowest"),
     whole_game="game to {target}",
     showcase=Showcase(
         pair=("rules", "rules:daring=10"),

@@ -14,7 +14,8 @@ GAME = Game(
     rules=HOUSE_RULES,
     strategies=STRATEGIES,
     own_measures=tuple(SLOTS.measures),
-    curve=Curve(measure="lead_by_turn"),
+    outcomes=("wins", "draws", "losses"),
+    curve=Curve(measure="lead_by_turn", against="greedy"),
     whole_game=None,
     showcase=Showcase(
         pair=("minimax:depth=3", "minimax:depth=2"),
@@ -23,7 +24,8 @@ GAME = Game(
         axis="depth=1:4:1",
         rounds=200,
         play_rules=("opening=0",),
-        replier="greedy",
+        replier="minimax:depth=2",
+        free=("mills", "open_mills", "mobility"),
         assumed="minimax:depth=2",
     ),
 )

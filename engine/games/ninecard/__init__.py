@@ -29,6 +29,7 @@ GAME = Game(
     own_measures=tuple(SLOTS.measures),
     curve=Curve(
         measure="deadwood_by_turn",
+        unit="points",
         full_length_rules={"knocking": False},
         full_length_label="When nobody knocks",
         learn=learn_schedule,
