@@ -106,7 +106,7 @@ def sweep_panel(
     best = words.best_of_sweep(result, criterion) if cells["rounds"].all() else None
     drawn, caption = _sweep_picture(result.experiment, cells, unit, best, roomy)
     if names := result.game.outcomes:
-        caption += f" Point at a matchup for the player's {' / '.join(names)} in percent."
+        caption += f" Point at the player's {' / '.join(names)}, in percent, for their intervals."
     return Panel("The sweep", caption, drawn)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from plotly.offline import get_plotlyjs
 
 from dashboard import panels
+from dashboard.figures.style import CONFIG
 from dashboard.markup import STYLE, figures_html, table_html
 from engine.lab import bundles, exchange, words
 from engine.lab.lab import Lab, replayable
@@ -19,7 +20,8 @@ from engine.model.experiment import pairs_text
 
 PAGE_STYLE = """<style>
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; }
-h1 { overflow-wrap: anywhere; } .small { color: #666; font-size: .9rem; }
+h1 { font-size: 1.6rem; overflow-wrap: anywhere; }
+.small { color: #666; font-size: .9rem; }
 </style>"""
 OFFLINE = (
     "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; "
@@ -55,7 +57,7 @@ def as_html(result: Result) -> bytes:
     parts, pictures = _body(result)
     for panel in pictures:
         chart = panel.figure.update_layout(template="plotly_white").to_html(
-            full_html=False, include_plotlyjs=False, config={"displaylogo": False}
+            full_html=False, include_plotlyjs=False, config=CONFIG
         )
         parts += [_text("h2", panel.title), _text("p", panel.caption, "small"), chart]
     if len(experiment.matchups) > 1:

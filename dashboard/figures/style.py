@@ -20,6 +20,11 @@ DIVERGING = (
     (0.6, "rgba(31,131,196,0.27)"),
     (1.0, "rgba(31,131,196,0.85)"),
 )
+CONFIG = {
+    "displaylogo": False,
+    "showSendToCloud": False,  # Plotly's own default is a button that uploads the data
+    "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
+}
 
 
 def inert(text: object) -> str:
@@ -42,6 +47,11 @@ def figure(traces: Sequence[Any], x_title: str, y_title: str, height: int = 320)
         "hoverlabel": {"namelength": -1},
     }
     return go.Figure(list(traces), layout)
+
+
+def needing_width(drawn: Figure, pixels: int) -> Figure:
+    """On a narrower screen it scrolls sideways, and its labels stay apart."""
+    return drawn.update_layout(meta={"least_width": pixels})
 
 
 def band(x: Any, low: Any, high: Any, fill: str, group: str = "") -> Any:

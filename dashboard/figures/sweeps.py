@@ -15,12 +15,14 @@ from dashboard.figures.style import (
     error_bars,
     figure,
     inert,
+    needing_width,
     ticks,
 )
 from engine.analysis.best import Best
 from engine.lab.words import signed
 
 MOST_COLUMNS_WITH_TEXT = 16
+MARGINS = 150  # pixels, for the axis and the colour bar
 
 
 def includes_zero(cells: pd.DataFrame) -> pd.Series:
@@ -52,10 +54,11 @@ def heatmap(
     if max(len(columns), len(rows) / 1.5) <= MOST_COLUMNS_WITH_TEXT / (1 if roomy else 2):
         labels = [f"{mean:+.{decimals}f}" if mean else "0" for mean in means]
         labels = [f"({text})" if mark else text for text, mark in zip(labels, unsure, strict=True)]
+        cell_width = 38
         if "outcomes" in cells and len(columns) <= MOST_COLUMNS_WITH_TEXT / 2:
-            labels = list(map("{}<br>{}".format, labels, cells["outcomes"]))
+            labels, cell_width = list(map("{}<br>{}".format, labels, cells["outcomes"])), 70
     else:
-        labels = ["·" if mark else "" for mark in unsure]
+        labels, cell_width = ["·" if mark else "" for mark in unsure], 0
     played = ~np.isnan(means)
     colours = go.Heatmap(
         z=means.reshape(len(columns), len(rows)).T.tolist(),
@@ -91,7 +94,7 @@ def heatmap(
     )
     if best is not None:
         _mark(drawn, best)
-    return drawn
+    return needing_width(drawn, MARGINS + cell_width * len(columns))
 
 
 def _mark(drawn: Figure, best: Best) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.figures.style import GREY, Figure, colour, error_bars, figure
+from dashboard.figures.style import GREY, Figure, colour, error_bars, figure, needing_width
 
 SHADES = ((0, "rgba(128,128,128,0.04)"), (1, colour(0, 0.9)))
 
@@ -32,7 +32,8 @@ def belief_map(chances: pd.DataFrame, holders: Mapping[str, str]) -> Figure:
         hoverinfo="skip",
     )
     drawn = figure([heat, truth], "", "", height=230)
-    return drawn.update_xaxes(type="category", dtick=1).update_yaxes(showgrid=False)
+    drawn.update_xaxes(type="category", dtick=1).update_yaxes(showgrid=False)
+    return needing_width(drawn, 150 + 16 * len(chances.columns))
 
 
 def value_bars(values: Mapping[str, int], needed: int) -> Figure:

@@ -4,13 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.games import cards, dix_figures, tricks
+from dashboard.games.dix_calibration import calibration
 from dashboard.parts.charts import show
 from engine.games.dix.notation import View, beliefs, worlds
 from engine.games.dix.options import ALL_POINTS, BID_STEP
 from engine.games.dix.rules import DECK, points_needed
 from engine.games.dix.values import card_values, ending_of
 from engine.games.tricks import SEATS
-from engine.lab.dix_calibration import calibration
 from engine.play.table import Table, whole_state
 
 CALIBRATION_DEALS = 60

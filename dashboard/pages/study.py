@@ -45,21 +45,18 @@ def show_finding(finding: studies.Finding) -> bool:
     """Returns whether its chart is open."""
     claim = finding.claim
     with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            theirs, ours = map(studies.figure_text, (claim.published, finding.ours))
-            entry(claim.text, f"Published: {theirs}. Ours: {ours}. {finding.reasoning}", [])
+        theirs, ours = map(studies.figure_text, (claim.published, finding.ours))
+        entry(claim.text, f"Published: {theirs}. Ours: {ours}. {finding.reasoning}", [])
+        with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(BADGES[finding.verdict], width="content")
             for result in finding.results[:1]:
                 place = "turns" if claim.chart == "curve" else PLACE_OF_KIND[result.experiment.kind]
                 st.page_link(page(place), label="Open", query_params={"id": result.id})
-        was_open = claim.key in visit.query.get("open", [])
-        fold = st.expander(
-            "Chart", was_open, key=visit.key(claim.key), type="compact", on_change="rerun"
-        )
-        if fold.open:
-            with fold:
-                show_chart(finding)
-    return bool(fold.open)
+            was_open = claim.key in visit.query.get("open", [])
+            is_open = st.toggle("Chart", was_open, key=visit.key(claim.key))
+        if is_open:
+            show_chart(finding)
+    return is_open
 
 
 def show_grids(results: dict[str, Result]) -> None:

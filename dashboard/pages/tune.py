@@ -178,7 +178,7 @@ else:
         st.error(plain(job.error))
     if not run.done:
         free = words.listed(list(dict.fromkeys(knob.parameter for knob in asked.space.knobs)))
-        lead(f"Search {free} for the best {asked.origin} against {words.listed(asked.against)}.")
+        lead(f"Which {free} should {asked.origin} use against {words.listed(asked.against)}?")
         say(
             "A search favours whatever was lucky on its deals, so its winner then plays fresh ones."
         )

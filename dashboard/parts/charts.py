@@ -4,21 +4,31 @@ from typing import Any
 
 import streamlit as st
 
+from dashboard.figures.style import CONFIG
 from dashboard.markup import table_html
 from dashboard.panels import Panel, matchup_panels, measure_table
 from dashboard.parts.text import plain
 from engine.lab.result import Result
 
-CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
+NARROWEST_SCREEN = 320  # pixels
+
+
+def _room_for(figure: Any, key: str) -> Any:
+    pixels = (figure.layout.meta or {}).get("least_width", 0)
+    if pixels < NARROWEST_SCREEN:
+        return st
+    room = f"wide-{pixels}px-"
+    st.html(f"<style>[class*=st-key-{room}] > div {{ min-width: {pixels}px; }}</style>")
+    return st.container(key=room + key)
 
 
 def show(figure: Any, key: str) -> None:
-    st.plotly_chart(figure, key=key, config=CONFIG)
+    _room_for(figure, key).plotly_chart(figure, key=key, config=CONFIG)
 
 
 def clicked(figure: Any, key: str) -> int | None:
     """Show a figure, and return the first custom datum of the point that was clicked."""
-    event = st.plotly_chart(
+    event = _room_for(figure, key).plotly_chart(
         figure, key=key, config=CONFIG, on_select="rerun", selection_mode="points"
     )
     points = [point for point in event["selection"]["points"] if "customdata" in point]

@@ -12,11 +12,14 @@ STYLE = (
     markup.STYLE
     + """<style>
 [data-testid=stMainBlockContainer] { padding-top: 4rem; max-width: 84rem; }
-[data-testid=stMain] h1 { font-size: 1.8rem; padding: 0; }
-.js-plotly-plot .textpoint text { fill: currentColor !important; }
+[data-testid=stMain] h1 { font-size: 1.8rem; padding: .2rem 0 .3rem; }
+[data-testid=stCardCaption] { -webkit-line-clamp: none !important; }
+[class*=st-key-wide-] { overflow-x: auto; }
+.js-plotly-plot .textpoint text { fill-opacity: 1 !important; }
 .entry { overflow-wrap: anywhere; }
 .entry small { display: block; opacity: .75; font-size: .87rem; }
-.entry span { background: #8883; border-radius: .6rem; padding: 0 .5rem; margin-left: .4rem; }
+.entry span { display: inline-block;
+  background: #8883; border-radius: .6rem; padding: 0 .5rem; margin-left: .4rem; }
 .copy { font: inherit; color: inherit; background: none; border: 1px solid #8885; cursor: pointer;
   border-radius: .5rem; min-height: 2.5rem; padding: 0 .75rem; white-space: nowrap; }
 .copy:hover { background: #8882; }

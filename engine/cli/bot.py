@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from engine import onze
 from engine.cli import options as o
-from engine.play import onze
 
 if TYPE_CHECKING:
-    from engine.play.onze.referee import Entrant
+    from engine.onze.referee import Entrant
 
 
 def bot(
@@ -50,8 +50,8 @@ def bot(
 
 def _write(strategy: str, folder: Path, as_json: bool) -> None:
     from engine.cli.printing import print_json, printable
-    from engine.play.onze.folder import write_bot
-    from engine.play.onze.outsider import compile_bot
+    from engine.onze.folder import write_bot
+    from engine.onze.outsider import compile_bot
 
     write_bot(strategy, folder)
     print("Compiling the bot", file=sys.stderr)
@@ -79,8 +79,8 @@ def _match(
     from engine.cli.printing import print_json, printable
     from engine.lab.words import percent
     from engine.model.errors import InputError
-    from engine.play.onze.outsider import Bot, compile_bot
-    from engine.play.onze.referee import plan_match, play_match
+    from engine.onze.outsider import Bot, compile_bot
+    from engine.onze.referee import plan_match, play_match
 
     entrants = [each if isinstance(each, str) else Bot(each, move_ms / 1000) for each in given]
     experiment = plan_match(entrants, games, seed)

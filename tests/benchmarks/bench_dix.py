@@ -16,10 +16,10 @@ from engine.games.dix.solver import new_searches, value_after
 from engine.games.tricks.trick import SUITS
 from engine.kernel.records import NOBODY
 from engine.lab import words
-from engine.play.onze.folder import write_bot
-from engine.play.onze.outsider import Bot, compile_bot
-from engine.play.onze.player import warmed_up
-from engine.play.onze.referee import plan_match, play_match
+from engine.onze.folder import write_bot
+from engine.onze.outsider import Bot, compile_bot
+from engine.onze.player import warmed_up
+from engine.onze.referee import plan_match, play_match
 from tests.benchmarks.measuring import report, scratch, timed
 from tests.support import played
 

@@ -20,8 +20,8 @@ from engine.lab.outside import tournament_of
 from engine.lab.summary import summary
 from engine.model.errors import InputError
 from engine.model.request import Request
+from engine.onze.player import Player
 from engine.play.advice import advise, state_at
-from engine.play.onze.player import Player
 from engine.play.table import Table
 from engine.store.result_csv import read_results
 from tests.contract.harness import CONTRACTS

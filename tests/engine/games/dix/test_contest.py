@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from engine.play.onze.outsider import Bot
-from engine.play.onze.player import warmed_up
-from engine.play.onze.referee import plan_match, play_match
+from engine.onze.outsider import Bot
+from engine.onze.player import warmed_up
+from engine.onze.referee import plan_match, play_match
 from engine.play.table import Table
 from tests.support import experiment, played, read_only
 

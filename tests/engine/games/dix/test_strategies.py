@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from dashboard.games.dix_calibration import calibration
 from engine.games.cards import members
 from engine.games.dix import compiled
 from engine.games.dix.notation import analyze, beliefs, read_position
@@ -9,7 +10,6 @@ from engine.games.dix.positions import HARD_EVIDENCE, new_state
 from engine.games.dix.rules import DECK
 from engine.games.dix.values import card_values, ending_of
 from engine.kernel.records import STREAM
-from engine.lab.dix_calibration import calibration
 from engine.play.table import Table, whole_state
 from tests.engine.games.dix import plain
 from tests.support import experiment, played

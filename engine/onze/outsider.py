@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.model.errors import InputError, quoted
-from engine.play.onze import COMPILE_SECONDS, MOVE_MILLISECONDS, START_SECONDS
+from engine.onze import COMPILE_SECONDS, MOVE_MILLISECONDS, START_SECONDS
 
 STANDARD_ERROR = 2
 MAX_LINE = 4096  # bytes

@@ -15,7 +15,7 @@ from engine.games.tricks import SEATS
 from engine.kernel.records import NOBODY, STREAM, Record
 from engine.model.parameters import pack
 from engine.model.text import read_side
-from engine.play.onze import flipped
+from engine.onze import flipped
 
 THINKING_SECONDS = 0.05  # half of a move's time; the rest is for a busy machine
 TRICKS_A_SECOND = 1_000_000  # that the solver is counted on to search: a fraction of its usual pace

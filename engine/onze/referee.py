@@ -11,8 +11,8 @@ from engine.games.dix import GAME
 from engine.games.tricks import SEATS
 from engine.model.experiment import Experiment
 from engine.model.request import Request, plan
-from engine.play.onze import flipped
-from engine.play.onze.outsider import Bot, Outsider
+from engine.onze import flipped
+from engine.onze.outsider import Bot, Outsider
 from engine.play.table import Table
 
 Entrant = Bot | str  # a folder, or a built-in strategy

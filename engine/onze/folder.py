@@ -10,7 +10,7 @@ from engine.games.dix import GAME
 from engine.model.errors import InputError
 from engine.model.text import read_side
 
-ENGINE = Path(__file__).parents[2]
+ENGINE = Path(__file__).parents[1]
 NEEDS = ("numba", "numpy", "platformdirs", "pydantic")
 
 # The processor is named so that code compiled on one machine is found again on another.
@@ -19,7 +19,7 @@ SETTINGS = """\
 set -e
 cd "$(dirname "$0")"
 export PYTHONPATH="$PWD:$PWD/lib" NUMBA_CACHE_DIR="$PWD/cache" NUMBA_BOUNDSCHECK=0
-export NUMBA_CACHE_LOCATOR_CLASSES=engine.play.onze.cache.MovableCache
+export NUMBA_CACHE_LOCATOR_CLASSES=engine.onze.cache.MovableCache
 export NUMBA_NUM_THREADS=1 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 export NUMBA_CPU_NAME=generic NUMBA_CPU_FEATURES=
 if [ "$(uname -m)" = x86_64 ]; then NUMBA_CPU_NAME=x86-64-v2; fi
@@ -38,13 +38,13 @@ if ! "$python" -c 'import {needs}' 2>/dev/null; then
     fi
     "$python" -m pip install --no-index --find-links wheels --target lib -r requirements.txt
 fi
-"$python" -m engine.play.onze.player {strategy} --compile
+"$python" -m engine.onze.player {strategy} --compile
 echo "$python" > interpreter
 """
 
 RUN = """\
 read -r python < interpreter
-exec "$python" -m engine.play.onze.player {strategy}
+exec "$python" -m engine.onze.player {strategy}
 """
 
 
