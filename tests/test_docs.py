@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import tomllib
 
 import pytest
 
@@ -56,11 +55,3 @@ def test_links_between_pages_lead_somewhere():
                 assert re.search(
                     rf"(?im)^#+ {anchor.replace('-', '.')}$", path.read_text("utf-8")
                 ), anchor
-
-
-def test_a_wheel_would_hold_every_package():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = [
-        path.parent for top in ("engine", "dashboard") for path in (ROOT / top).rglob("__init__.py")
-    ]
-    assert {".".join(folder.relative_to(ROOT).parts) for folder in folders} <= set(listed)

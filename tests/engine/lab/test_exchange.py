@@ -42,6 +42,7 @@ def test_every_form_carries_the_result(cli, tmp_path, db, line):
         assert table["mean"].tolist() == pytest.approx(means)
     assert pd.read_csv(files["csv"])["title"][0] == f"'{TITLE}"
     report = files["html"].read_text("utf-8")
+    assert '"showSendToCloud": false' in report
     assert ("<b>x</b>" in report, "&lt;b&gt;x" in report, "Plotly.newPlot" in report) == (
         False,
         True,
