@@ -1,7 +1,8 @@
 import pytest
 
 from engine.play import crew
-from engine.play.forecast import forecast_seconds
+from engine.play.cores import Cores
+from engine.play.forecast import forecast
 from engine.play.progress import Progress, duration_text
 from tests.support import experiment, played, sums
 
@@ -44,7 +45,7 @@ def test_a_run_cancelled_before_it_began_is_empty(lab):
 
 def test_the_forecast_grows_with_the_work():
     small, large = (experiment("dynamic", "random", rounds=rounds) for rounds in (10**4, 10**10))
-    assert forecast_seconds(large) > 1000 * forecast_seconds(small) > 0
+    assert forecast(large, Cores()).seconds > 1000 * forecast(small, Cores()).seconds > 0
 
 
 def test_durations_read_well():
