@@ -11,7 +11,7 @@ from engine.games import find_game
 from engine.lab import catalogue, exchange, files, studies
 from engine.lab.lab import Lab, planned
 from engine.lab.result import LEARNED_TURNS, Result
-from engine.model.errors import InputError, unknown
+from engine.model.errors import InputError, quoted, unknown
 from engine.model.limits import MAX_UPLOAD_BYTES
 from engine.model.notes import Notes
 from engine.model.parameters import as_text
@@ -71,6 +71,8 @@ def _ask(options: Options, **request: object) -> pd.DataFrame:
 def _axis(axis: AxisValues | None) -> str | None:
     if axis is None or isinstance(axis, str):
         return axis
+    if not (isinstance(axis, tuple | list) and len(axis) == 2 and isinstance(axis[1], Iterable)):
+        raise InputError(f'An axis is "knock=0:60:5" or ("knock", values), not {quoted(axis)}.')
     name, values = axis
     return f"{name}={','.join(as_text(tuple(v) if isinstance(v, list) else v) for v in values)}"
 

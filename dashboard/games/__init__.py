@@ -1,4 +1,4 @@
-"""Each game's drawing and its own widgets. docs/architecture.md says what a module holds."""
+"""Each game's drawing and its own widgets. docs/new-game.md says what a module holds."""
 
 import importlib
 from typing import Any

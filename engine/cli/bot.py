@@ -15,10 +15,8 @@ if TYPE_CHECKING:
 
 
 def bot(
-    game: Annotated[str, Argument(metavar="GAME", help="Only dix has a contest.")],
-    strategy: Annotated[
-        str, Argument(metavar="STRATEGY", help="A strategy; with --against also a bot's folder.")
-    ],
+    game: Annotated[str, Argument(help="Only dix has a contest.")],
+    strategy: Annotated[str, Argument(help="A strategy; with --against also a bot's folder.")],
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write the strategy to this folder, as a bot.")
     ] = None,

@@ -10,7 +10,7 @@ from engine.cli import options as o
 
 
 def strategies(
-    game: Annotated[str | None, Argument(metavar="[GAME]", help="Only this game's.")] = None,
+    game: Annotated[str | None, Argument(help="Only this game's.")] = None,
     own: o.Own = None,
     db: o.Db = None,
     json: o.Json = False,
@@ -53,9 +53,7 @@ def strategies(
 
 def analyze(
     game: o.GameName,
-    file: Annotated[
-        Path | None, Argument(metavar="[FILE]", help="JSON Lines; standard input without it.")
-    ] = None,
+    file: Annotated[Path | None, Argument(help="JSON Lines; standard input without it.")] = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:

@@ -1,21 +1,34 @@
 """Arguments and flags that several commands share."""
 
+import re
+from decimal import Decimal
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
-GameName = Annotated[str, Argument(metavar="GAME", help="A game that `strategies` lists.")]
-Strategies = Annotated[
-    list[str], Argument(metavar="STRATEGY...", help="name, or name:key=value,key=value.")
-]
-Id = Annotated[str, Argument(metavar="ID", help="An experiment's id, or the start of it.")]
+_COUNT = r"-?([0-9]{1,3}([,_ ][0-9]{3}){1,6}|[0-9]{1,30})([eE][0-9]{1,2})?"
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(_COUNT, text.strip()):
+        raise BadParameter("write a whole number, like 100000, 100,000 or 1e5.")
+    return int(Decimal(re.sub("[,_ ]", "", text)))
+
+
+def count_option(help: str) -> Any:
+    return Option(parser=_count, metavar="N", help=help)
+
+
+GameName = Annotated[str, Argument(help="A game that `strategies` lists.")]
+Strategies = Annotated[list[str], Argument(help="name, or name:key=value,key=value.")]
+Id = Annotated[str, Argument(help="An experiment's id, or the start of it.")]
 
 Rounds = Annotated[
     int | None,
-    Option(help="Rounds of each matchup, rounded up to whole deals.", show_default=False),
+    count_option("Rounds of each matchup, rounded up to whole deals."),
 ]
-Games = Annotated[int | None, Option(help="Play this many whole games in place of single rounds.")]
+Games = Annotated[int | None, count_option("Play this many whole games in place of single rounds.")]
 Players = Annotated[int | None, Option(help="The last strategy fills the table up to this.")]
 Until = Annotated[
     str | None,
@@ -28,12 +41,15 @@ Margin = Annotated[
     float | None, Option(help="With --until decided: this near counts as equal (0.1).")
 ]
 Seed = Annotated[int | None, Option(help="Picks the deals (1).")]
-Keep = Annotated[int | None, Option(help="Single rounds to store of each matchup (1000).")]
+Keep = Annotated[int | None, count_option("Single rounds to store of each matchup (1000).")]
 Rules = Annotated[
     list[str] | None, Option("--rule", metavar="KEY=VALUE", help="A house rule. May be repeated.")
 ]
 Title = Annotated[str | None, Option(help="A title to store with it.")]
-Tags = Annotated[list[str] | None, Option("--tag", help="A tag to store with it. May be repeated.")]
+Tags = Annotated[
+    list[str] | None,
+    Option("--tag", metavar="TAG", help="A tag to store with it. May be repeated."),
+]
 Threads = Annotated[int | None, Option(help="Threads to play on (all cores).")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")

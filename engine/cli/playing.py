@@ -62,7 +62,7 @@ def tournament(
 
 
 def run(
-    file: Annotated[Path, Argument(metavar="EXPERIMENT.toml")],
+    file: Annotated[Path, Argument(help="An experiment file, in TOML.")],
     running: Running,
     seed: o.Seed = None,
     rules: o.Rules = None,

@@ -1,5 +1,6 @@
 """Commands that play many experiments to answer one question."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -11,9 +12,7 @@ from engine.cli.flag_groups import Running
 
 def study(
     running: Running,
-    game: Annotated[
-        str | None, Argument(metavar="[GAME]", help="The first game's without it.")
-    ] = None,
+    game: Annotated[str | None, Argument(help="Nine Card without it.")] = None,
     players: o.Players = None,
     seed: o.Seed = None,
     rules: o.Rules = None,
@@ -51,6 +50,7 @@ def study(
             ),
         )
     if not done:
+        print("Stopped early, so claims are missing. Ask again for the rest.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED)
 
 
@@ -62,7 +62,7 @@ def tune(
     ],
     strategy: Annotated[
         str | None,
-        Argument(metavar="[STRATEGY]", help="Where to start. Without it: find the best reply."),
+        Argument(help="Where to start. Without it: find the best reply."),
     ] = None,
     free: Annotated[
         list[str] | None,
@@ -70,7 +70,7 @@ def tune(
     ] = None,
     trials: Annotated[int | None, Option(help="Strategies to try (200).")] = None,
     rounds: Annotated[
-        int | None, Option(help="Rounds of a trial. Fresh deals get ten times that.")
+        int | None, o.count_option("Rounds of a trial. Fresh deals get ten times that.")
     ] = None,
     ladder: Annotated[int | None, Option(help="Reply to each reply, for this many rungs.")] = None,
     players: o.Players = None,
@@ -98,4 +98,5 @@ def tune(
         if tuning.tournament is not None:
             print_frame(ranking_of(tuning.tournament).readable)
     if not tuning.done:
+        print("Stopped early. A search starts anew when you ask again.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED)

@@ -9,6 +9,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 
 from engine.cli.printing import print_result
 from engine.lab.lab import Lab
+from engine.model.errors import ClusterError
 from engine.model.experiment import Experiment
 from engine.model.notes import Notes
 from engine.play.jobs import Job
@@ -19,12 +20,14 @@ INTERRUPTED = 130  # the shells' exit code for Ctrl-C
 def follow(job: Job) -> Any:
     """The job's result, with a bar on a terminal meanwhile. Ctrl-C cancels it."""
     columns = BarColumn(), TextColumn("{task.description}", markup=False)
-    quiet = not sys.stderr.isatty()
+    quiet, said = not sys.stderr.isatty(), ""
     with Progress(*columns, console=Console(stderr=True), transient=True, disable=quiet) as bar:
         task = bar.add_task(job.progress.text, total=1.0)
         try:
             while not job.wait(0.1):
                 bar.update(task, completed=job.progress.share, description=job.progress.text)
+                if quiet and (text := job.progress.text) != said and text.startswith("Waiting"):
+                    print(said := text, file=sys.stderr)
         except KeyboardInterrupt:
             job.cancel()
             if job.progress.stage != "playing":
@@ -45,8 +48,13 @@ def _say_forecast(lab: Lab, experiment: Experiment) -> None:
 
 def play(lab: Lab, experiment: Experiment, notes: Notes | None, as_json: bool) -> None:
     _say_forecast(lab, experiment)
-    result = follow(lab.start(experiment, notes))
+    mend = f"`knocklab resume {experiment.id}` finishes it."
+    job = lab.start(experiment, notes)
+    try:
+        result = follow(job)
+    except ClusterError as error:
+        raise ClusterError(f"{error} {mend}" if job.progress.done else str(error)) from None
     print_result(result, as_json)
     if result.status != "done":
-        print(f"Stopped early. `knocklab resume {result.id}` finishes it.", file=sys.stderr)
+        print(f"Stopped early. {mend}", file=sys.stderr)
         raise typer.Exit(INTERRUPTED)

@@ -1,6 +1,6 @@
 """The one play loop, for bulk simulation and for a table played step by step.
 
-A game is a module with these names (docs/architecture.md has the details):
+A game is a module with these names (docs/new-game.md has the details):
 
     STATE, VIEW, RULES, PARAMS, MEMORY            record types
     start(state, rules, seats)                    a new game
@@ -28,6 +28,7 @@ from engine.kernel.records import (
     FIRST_SEAT_PAYOFF,
     GAME_WON,
     IN_ROUND,
+    MAX_PAYOFF,
     NEW_GAME,
     NEW_ROUND,
     NOBODY,
@@ -77,7 +78,7 @@ def _restart_streams(table: Record) -> None:
 
 @inline
 def _note_payoff(sheet: Record, seat: int, payoff: int) -> None:
-    note(sheet, seat, PAYOFF_ZERO + payoff, payoff)
+    note(sheet, seat, PAYOFF_ZERO + min(max(payoff, -MAX_PAYOFF), MAX_PAYOFF), payoff)
     note(sheet, seat, PAYOFF, payoff)
     note(sheet, seat, SEAT_PAYOFF + seat, payoff)
     note(sheet, seat, WON, int(payoff > 0))

@@ -42,7 +42,7 @@ SHEET = record(
 )
 
 # Slots that the loop fills for every game.
-MAX_PAYOFF = 1500
+MAX_PAYOFF = 1500  # the histogram's end bars take all that lies beyond
 BLOCKS = 64  # deals are dealt out over blocks, whose means pair one matchup with another
 PAYOFF, WON, TURNS, GAME_WON, FIRST_SEAT_PAYOFF, SEAT_PAYOFF = range(6)
 BLOCK_PAYOFF = SEAT_PAYOFF + MAX_SEATS

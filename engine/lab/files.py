@@ -57,6 +57,8 @@ def read_experiment(
             raise unknown("key", key, known)
         notes = Notes.of(**{key: keys.pop(key, None) for key in Notes.model_fields})
         request = Request.of(**keys)
+        for key in _lowered(request.rules).keys() & known:
+            raise InputError(f"{key} is no house rule. Move its line above [rules].")
         rules = _lowered(request.rules) | _lowered(rules or {})
         return request.but(seed=request.seed if seed is None else seed, rules=rules), notes
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -91,4 +93,4 @@ def _json(text: str) -> object:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", "too large")
-        raise InputError(f"This is not JSON ({cause}). Write one position object a line.") from None
+        raise InputError(f"This line is not JSON ({cause}). Write one position a line.") from None

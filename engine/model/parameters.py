@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
-from engine.kernel.records import Record, record
+from engine.kernel.records import NO_MEMORY, Record, record
 from engine.model.errors import InputError, look_up, quoted
 from engine.model.limits import MAX_LIST_LENGTH
 
@@ -191,7 +191,7 @@ def by_name(parameters: Iterable[Parameter]) -> dict[str, Parameter]:
 
 def record_of(parameters: Iterable[Parameter], **more: Any) -> np.dtype[Any]:
     fields = {name: kind for each in parameters for name, kind in each.fields().items()}
-    return record(**more, **fields)
+    return record(**more, **fields) if more or fields else NO_MEMORY  # Numba fails on no fields
 
 
 def pack(parameters: Iterable[Parameter], values: Values, target: Record) -> None:

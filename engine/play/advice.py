@@ -28,6 +28,10 @@ def _seating(experiment: Experiment, seat: int, samples: int) -> Seating:
 
 def _worlds(seating: Seating, state: Record, seat: int, samples: int) -> Array:
     worlds = np.repeat(np.array([state]), samples)
+    chance = np.random.SeedSequence(int(seating.table["seed"]))
+    for name in state.dtype.names:
+        if state.dtype[name] == STREAM:  # nobody knows the dice to come
+            worlds[name]["state"] = chance.spawn(1)[0].generate_state(samples, np.uint64)
     if hasattr(compiled := seating.game.compiled, "imagine"):
         table, stream = seating.table, np.zeros(1, STREAM)
         stream["state"] = table["seed"]

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import cloudpickle
 from distributed import Client, KilledWorker
+from distributed.comm import get_address_host_port
 
 from engine.games import find_game
 from engine.model.errors import ClusterError, InputError, quoted
@@ -59,6 +60,7 @@ class Cluster:
     def __init__(self, address: str) -> None:
         self.address = address
         try:
+            get_address_host_port(address)  # a Client that fails on its form stalls the exit
             self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise ClusterError(
@@ -90,7 +92,7 @@ class Cluster:
         return max(sum(worker["nthreads"] for worker in workers.values()), 1)
 
     def lost(self) -> ClusterError:
-        return ClusterError(f"The scheduler at {self.address} is gone. What was played is kept.")
+        return ClusterError(f"The scheduler at {self.address} is gone.")
 
     def start(self, work: Coroutine[Any, Any, Answer]) -> Future[Answer]:
         return asyncio.run_coroutine_threadsafe(work, self.client.loop.asyncio_loop)

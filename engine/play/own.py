@@ -170,13 +170,15 @@ def run_source(path: Path, source: bytes) -> None:
         module = types.ModuleType(f"knocklab_strategies_{path.stem}")
         module.__file__ = str(path)
         sys.modules[module.__name__] = module
+        if str(path.parent) not in sys.path:
+            sys.path.append(str(path.parent))  # as a script can, it may import its neighbours
         try:
             exec(compile(source, str(path), "exec"), vars(module))
         except (Exception, SystemExit) as error:
             del _loaded[path]
             raise InputError(f"{path.name} cannot be loaded. {fault_in(path, error)}.") from error
         if not _strategies_in(path):
-            raise InputError(f"{path.name} holds no strategy. Mark one with @knocklab.strategy.")
+            raise InputError(f"{path.name} holds no strategy. Mark one: @knocklab.strategy(GAME).")
 
 
 def _strategies_in(path: Path) -> list[Strategy]:

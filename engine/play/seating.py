@@ -33,6 +33,11 @@ def _check_version(name: str, then: str, now: str) -> None:
 
 def _strategy_of(game: Game, side: Side) -> Strategy:
     """Checked for every chunk: a user's file can change under a running job."""
+    if all(each.name != side.strategy for each in game.strategies):
+        raise InputError(
+            f"This experiment needs {side.strategy}, which is not built in. "
+            "Load its file, with --strategies FILE."
+        )
     strategy = game.strategy(side.strategy)
     _check_version(side.strategy, side.version, strategy.version)
     return strategy

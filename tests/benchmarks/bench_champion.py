@@ -56,7 +56,7 @@ def best_reply():
             strategy=start,
             against=("champion",),
             free=free,
-            trials=100,
+            trials=500,
             rounds=3000,
         )
         with scratch() as folder:

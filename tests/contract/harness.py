@@ -2,7 +2,7 @@
 
 TABLES                           dicts of `strategies` and perhaps `rules`; every strategy is in one
 SIGNATURES                       {(strategy, version): signature}, and GAME_VERSION
-POSITIONS, OWN_POSITIONS         one of each kind that `analyze` takes, and that the Advisor takes
+POSITIONS, OWN_POSITIONS         examples for `analyze`, and for the Advisor if it has one
 SLOW                             perhaps a strategy that would need hours for a few rounds
 material(state)                  whatever no move may change: all the cards, say
 shuffle_hidden(state, seat, rng) changes in place all that the seat cannot know; False if nothing is

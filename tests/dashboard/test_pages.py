@@ -4,6 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import knocklab
+from dashboard.games import BOARDS
 from dashboard.parts.places import PLACES
 from engine.games import GAMES
 from engine.lab import studies
@@ -11,6 +12,7 @@ from engine.lab.links import query_of
 from engine.model.request import Request
 from engine.play import jobs
 from engine.play.forecast import Forecast
+from tests import pig
 from tests.support import ROOT
 
 SPEC = {"game": "ninecard", "s": ["dynamic", "conservative"], "rounds": "2000"}
@@ -114,7 +116,7 @@ def test_notes_filters_more_rounds_and_deletion(lab):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_page_serves_every_game(game, lab):
+def test_every_page_serves_every_game(game):
     showcase = GAMES[game].showcase
     pair = [showcase.assumed_strategy, showcase.pair[1]]
     small = Request.of(game=game, strategies=pair, rounds=20)
@@ -135,8 +137,29 @@ def test_every_page_serves_every_game(game, lab):
     assert "The round is over" in text(click(app, "End"))
     assert not click(visit("play", game=game, deal="1", samples="4"), "Hint").error
     assert not click(visit("play", game=game, seat="1", samples="4"), "Hint").error
-    for place in ("study", "tune", "advisor"):
+    advised = hasattr(GAMES[game].notation, "read_position")
+    for place in ("study", "tune", *["advisor"] * advised):
         assert not visit(place, game=game, samples="4").error
+
+
+def test_the_guides_example_needs_only_its_two_lines(monkeypatch):
+    monkeypatch.setitem(GAMES, "pig", pig.GAME)
+    monkeypatch.setitem(BOARDS, "pig", "tests.pig.board")
+    test_every_page_serves_every_game("pig")
+
+    row = knocklab.match("pig", "hold", "random", rounds=1000).iloc[0]
+    assert row["rounds"] == 1000
+    assert row["mean"] == pytest.approx(pig.PRIZE * (2 * row["win_rate"] - 1))
+
+    # One player rolls a one next and another does not, and advice cannot tell them apart.
+    advice = {}
+    for deal in range(200):
+        (table := knocklab.table("pig", "hold", "hold", deal=deal)).play()
+        if table.view().pot == 2:
+            advised = knocklab.advise("pig", table, samples=20)
+            table.play("roll")
+            advice[table.view().pot == 0] = advised
+    assert advice[True].equals(advice[False])
 
 
 def test_the_study_page_judges_every_claim_under_a_house_rule_with_three_players(monkeypatch):

@@ -88,7 +88,7 @@ def test_positions(game, data):
         json.dumps(files.answer(GAMES[game], data.draw(damaged(position))), allow_nan=False)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [game for game in GAMES if CONTRACTS[game].OWN_POSITIONS])
 @settings(max_examples=200)
 @given(st.data())
 def test_the_advisors_positions(game, data):

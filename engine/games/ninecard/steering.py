@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.games.ninecard.rules import KNOCK
 from engine.kernel.records import NOBODY, OWN_CHOICE, Record
+from engine.model.errors import InputError, quoted
 
 DECISIONS = ("knock", "draw", "discard")
 
@@ -23,6 +24,8 @@ def steer(
 
     may_knock = view["knocker"] == NOBODY and view["knocking"]
     knocks = ask("knock", view) if may_knock and "knock" in hooks else None
+    if knocks not in (True, False, None):
+        raise InputError(f"It returned {quoted(knocks)}, and knock takes True or False")
     if knocks:
         return KNOCK
     if knocks is None and "draw" not in hooks:

@@ -199,3 +199,15 @@ def test_the_server_is_private_unless_told_otherwise():
         "localhost",
     ]
     assert "--server.allowedHosts=lab.example" in streamlit_flags("lab.example", None, browser=True)
+
+
+@pytest.mark.parametrize("count", ["1000", "1,000", "1_000", "1e3", "1E3"])
+def test_a_count_as_people_type_it(cli, count):
+    played = cli("match ninecard dynamic random --json --rounds", count).json
+    assert played["matchups"][0]["rounds"] == 1000
+
+
+@pytest.mark.parametrize("count", ["1,5", "1.000", "1e999", "many"])
+def test_a_count_that_is_none_or_ambiguous_is_refused(cli, count):
+    ran = cli("match ninecard dynamic random --rounds", count)
+    assert (ran.code, "write a whole number" in ran.err) == (2, True)

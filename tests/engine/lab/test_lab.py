@@ -64,10 +64,10 @@ def test_more_rounds_continue_from_the_stored_deals(lab, deals_played, tmp_path)
 def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab, monkeypatch):
     spec, real = experiment(*PAIR, rounds=400_000, **AXES), crew.play_chunk
 
-    def cancelling(spec, matchup, deals):
+    def cancelling(spec, matchup, deals, *more):
         if deals.start > 50_000:
             lab.job(spec.id).cancel()
-        return real(spec, matchup, deals)
+        return real(spec, matchup, deals, *more)
 
     with monkeypatch.context() as patch:
         patch.setattr(crew, "play_chunk", cancelling)

@@ -115,9 +115,10 @@ def test_a_worker_with_another_engine_is_refused_by_name(cli, db, tmp_path):
     assert (ran.code, "Worker stale-laptop has engine" in ran.err, db.exists()) == (2, True, False)
 
 
-def test_no_scheduler_is_an_error_that_stores_nothing(cli, db, monkeypatch):
+@pytest.mark.parametrize("form", ["127.0.0.1:{}", "http://127.0.0.1:{}", "127.0.0.1:{}x"])
+def test_no_scheduler_is_an_error_that_stores_nothing(cli, db, monkeypatch, form):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.1)
-    ran = cli("match ninecard dynamic random --scheduler", f"127.0.0.1:{free_port()}")
+    ran = cli("match ninecard dynamic random --scheduler", form.format(free_port()))
     assert (ran.code, "No Dask scheduler answers" in ran.err, db.exists()) == (2, True, False)
 
 

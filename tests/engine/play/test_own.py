@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 
@@ -126,3 +127,19 @@ def test_a_bad_file(cli, file, text, message):
     file.write_text(text)
     ran = cli("strategies --strategies", file)
     assert (ran.code, message in ran.err) == (2, True), ran.err
+
+
+def test_a_file_imports_its_neighbour_and_a_word_is_no_answer_to_knock(tmp_path, cli, monkeypatch):
+    monkeypatch.setattr("sys.path", [*sys.path])
+    (folder := tmp_path / "bots").mkdir()
+    (folder / "vocabulary.py").write_text("NO = 'no'")
+    (folder / "wordy.py").write_text(
+        "import knocklab, vocabulary\n"
+        "@knocklab.strategy('ninecard', decides='knock')\n"
+        "def wordy(view): return vocabulary.NO"
+    )
+    before = dict(GAMES)
+    ran = cli("match ninecard wordy random --rounds 1,000 --strategies", folder / "wordy.py")
+    assert (ran.code, "returned 'no', and knock takes True or False" in ran.err) == (2, True)
+    GAMES.update(before)
+    assert "--strategies FILE" in cli("resume", knocklab.list_experiments()["id"][0]).err
