@@ -26,7 +26,9 @@ def kill_once(lab, spec, line, seconds):
     """`seconds` into its play. Returns what the kill left."""
     before = stored_deals(lab, spec)
     command = [sys.executable, "-c", RESTLESS, *line, "--db", lab.database.path]
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         wait_until(lambda: process.poll() is not None or stored_deals(lab, spec) != before)
         seen = stored_deals(lab, spec)
         time.sleep(seconds)
