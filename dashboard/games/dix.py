@@ -80,17 +80,10 @@ def pick(table: Table, key: str) -> str | None:
 
 
 def enter_position(visit: Visit) -> dict[str, Any]:
-    fields = {
-        "hand": ("Your hand", "AS KS 9S 6S 5S AH 7H TD 8D JC", "The cards that you hold now."),
-        "bids": ("Bids so far", "50 pass", "In order, from the first bidder."),
-        "cards": ("Cards played so far", "", "In order, your own included."),
-        "totals_before": ("Totals", "0 0", "The first bidder's team, then the other."),
-    }
-    linked = visit.text("hand") is not None
-    position = {
-        name: st.text_input(
-            label, (visit.text(name) or "") if linked else usual, key=visit.key(name), help=help
-        )
-        for name, (label, usual, help) in fields.items()
-    }
-    return {name: text for name, text in position.items() if text.strip()}
+    return tricks.enter_texts(
+        visit,
+        hand=("Your hand", "AS KS 9S 6S 5S AH 7H TD 8D JC", "The cards that you hold now."),
+        bids=("Bids so far", "50 pass", "In order, from the first bidder."),
+        cards=("Cards played so far", "", "In order, your own included."),
+        totals_before=("Totals", "0 0", "The first bidder's team, then the other."),
+    )

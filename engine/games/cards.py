@@ -7,9 +7,15 @@ from functools import cache, cached_property
 from engine.model.errors import InputError, quoted
 
 SUITS = "CDHS"
+SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 SUIT_BITS = 16
 EVERY_SUIT = 0x0001_0001_0001_0001  # times a set of ranks: those ranks in all four suits
 _SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f ")
+
+
+def plainly(text: object) -> str:
+    """In capitals, with letters for the signs of the suits."""
+    return str(text).strip().upper().translate(_SYMBOLS)
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,7 @@ class Deck:
 
     def card(self, text: object) -> int:
         """From rank then suit, as people type it: `TH`, `10h` or `T♥`."""
-        plain = str(text).strip().upper().translate(_SYMBOLS).replace("10", "T")
+        plain = plainly(text).replace("10", "T")
         if len(plain) != 2 or plain[0] not in self.ranks or plain[1] not in SUITS:
             raise InputError(
                 f"{quoted(text)} is not a card. Write a rank ({self.ranks}) "

@@ -16,6 +16,7 @@ from engine.games.dix.rules import (
     unseen,
 )
 from engine.games.tricks import SEATS
+from engine.games.tricks.hands import masters_of, ruffed_by
 from engine.games.tricks.trick import (
     SUITS,
     beating,
@@ -61,15 +62,6 @@ def _bid(view: Record, daring: int) -> int:
     return PASS + least_bid(view) if least_bid(view) <= min(limit, ALL_POINTS) else PASS
 
 
-@inline
-def _masters(hand: int, others: int) -> int:
-    """The cards that none of the others tops in its suit."""
-    masters = 0
-    for suit in SUITS:
-        masters |= hand & suit & -(1 << highest(others & suit | 1))
-    return masters
-
-
 @kernel
 def _cheapest(cards: int, trump: int, masters: int) -> int:
     plain = cards & ~trump
@@ -89,21 +81,11 @@ def _may_hold(view: Record, steps: int) -> int:
     return int(unseen(view) & ~view.lacks[seat_after(view.seat, steps)])
 
 
-@inline
-def _ruffed_by(cards: int, trump: int) -> int:
-    """The plain suits in which a player who can hold only these cards may trump."""
-    ruffed = 0
-    for suit in SUITS:
-        if cards & trump and not cards & suit:
-            ruffed |= suit
-    return ruffed
-
-
 @kernel
 def _lead(view: Record) -> int:
     hand, trump = view.hand, view.trump or count_hand(view.hand)[1]
     left, partner, right = _may_hold(view, 1), _may_hold(view, 2), _may_hold(view, 3)
-    masters, trumps = _masters(hand, left | right), hand & trump
+    masters, trumps = masters_of(hand, left | right), hand & trump
     against = (left | right) & trump
     if against and view.declarer & 1 == view.seat & 1:
         if trumps & masters:
@@ -112,10 +94,10 @@ def _lead(view: Record) -> int:
             return highest(trumps & ~COUNTERS)
     if not view.trump:
         return _cheapest(trumps, 0, masters)
-    safe = hand & ~trump & ~_ruffed_by(left, trump) & ~_ruffed_by(right, trump)
+    safe = hand & ~trump & ~ruffed_by(left, trump) & ~ruffed_by(right, trump)
     if safe & masters:
         return highest_ranked(safe & masters)
-    for_a_ruff = safe & _ruffed_by(partner, trump)
+    for_a_ruff = safe & ruffed_by(partner, trump)
     if for_a_ruff:
         return lowest_ranked(for_a_ruff & COUNTERS or for_a_ruff)
     return _cheapest(safe & ~COUNTERS or hand, trump, masters)
@@ -124,7 +106,7 @@ def _lead(view: Record) -> int:
 @kernel
 def _follow(view: Record) -> int:
     cards, trump, place = legal_cards(view), view.trump, view.played % SEATS
-    masters = _masters(view.hand, unseen(view))
+    masters = masters_of(view.hand, unseen(view))
     # An opponent still to play is expected to follow suit, unless it is known not to.
     threats = 0 if place == SEATS - 1 else _may_hold(view, 1)
     to_beat = strongest(threats & view.led or threats, view.best, trump)

@@ -8,7 +8,6 @@ from engine.games.dix.compiled import belief_of
 from engine.games.dix.options import EVIDENCE
 from engine.games.dix.positions import (
     HARD_EVIDENCE,
-    Position,
     new_state,
     read_ending,
     read_own_view,
@@ -17,6 +16,7 @@ from engine.games.dix.positions import (
 from engine.games.dix.rules import DECK, PASS, worth
 from engine.games.dix.values import card_values
 from engine.games.tricks import SEATS
+from engine.games.tricks.reading import Position
 from engine.games.tricks.worlds import chances, tally
 from engine.kernel.records import NOBODY, Record
 from engine.model.errors import InputError

@@ -5,11 +5,11 @@ import numpy as np
 from engine.games.cards import EVERY_SUIT, Deck
 from engine.games.dix.options import ALL_POINTS, BID_STEP, GAME_BID, HOUSE_RULES, LOWEST_BID
 from engine.games.tricks import MAX_HAND, SEATS
+from engine.games.tricks.hands import deal_out, list_cards
 from engine.games.tricks.trick import beating, following, seat_after, suit_of
-from engine.kernel.bits import count, lowest
+from engine.kernel.bits import count
 from engine.kernel.jit import inline, kernel
 from engine.kernel.records import NOBODY, Array, Record, record
-from engine.kernel.streams import below
 from engine.model.parameters import record_of
 
 DECK = Deck("56789TJQKA")
@@ -91,15 +91,7 @@ def open_deal(state: Record) -> None:
 @kernel
 def deal(state: Record, chance: Record) -> None:
     open_deal(state)
-    # Each card takes one of the free places, which lie in a row. Seat 0's end at `first`.
-    first, second, third, cards = MAX_HAND, 2 * MAX_HAND, 3 * MAX_HAND, ALL_CARDS
-    for free in range(CARDS, 0, -1):
-        place = below(chance, free)
-        state.hands[(place >= first) + (place >= second) + (place >= third)] |= cards & -cards
-        cards &= cards - 1
-        first -= place < first
-        second -= place < second
-        third -= place < third
+    deal_out(state.hands, ALL_CARDS, MAX_HAND, chance)
 
 
 @inline
@@ -132,18 +124,12 @@ def unseen(view: Record) -> int:
 
 @kernel
 def legal(view: Record, actions: Array) -> int:
-    found = 0
-    if view.bidding:
-        actions[0] = PASS
-        for bid in range(least_bid(view), GAME_BID + 1, BID_STEP):
-            found += 1
-            actions[found] = PASS + bid
-        return found + 1
-    cards = legal_cards(view)
-    while cards:
-        actions[found] = lowest(cards)
+    if not view.bidding:
+        return list_cards(legal_cards(view), actions)
+    actions[0], found = PASS, 1
+    for bid in range(least_bid(view), GAME_BID + 1, BID_STEP):
+        actions[found] = PASS + bid
         found += 1
-        cards &= cards - 1
     return found
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from engine.games.dix.options import ALL_POINTS
-from engine.games.dix.positions import Ending, suit_set
+from engine.games.dix.positions import Ending
 from engine.games.dix.solver import new_searches, value_after
 from engine.games.tricks import SEATS
+from engine.games.tricks.reading import suit_set
 from engine.kernel.records import NOBODY, Record
 
 

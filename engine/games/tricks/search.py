@@ -23,27 +23,11 @@ import numpy as np
 from engine.games.tricks import MAX_HAND, SEATS
 from engine.games.tricks.ranks import reopened
 from engine.games.tricks.table import KEY_WORDS, OPEN, PLANES, TABLE, UNBOUNDED, look_up, store
-from engine.games.tricks.trick import beating, from_up, seat_after, suit_of
-from engine.games.tricks.worlds import CARD_SLOTS
+from engine.games.tricks.trick import from_up, suit_of
+from engine.games.tricks.turns import TURN, play, take_most_promising
 from engine.kernel.bits import lowest
 from engine.kernel.jit import inline, kernel
 from engine.kernel.records import Record, record
-
-TURN = record(
-    # The trick so far.
-    seat=np.int64,
-    place=np.int64,  # 0 for the lead
-    trick=np.int64,
-    led=np.int64,
-    best=np.int64,
-    winner=np.int64,
-    # The search at this turn.
-    untried=np.int64,
-    card=np.int64,
-    value=np.int64,
-    decisive=np.int64,
-    promises=(np.int16, CARD_SLOTS),
-)
 
 
 def search_record(own_layout: dict[str, Any], **own: Any) -> np.dtype[Any]:
@@ -79,30 +63,6 @@ def search_record(own_layout: dict[str, Any], **own: Any) -> np.dtype[Any]:
 @inline
 def gave_up(search: Record) -> bool:
     return bool(0 < search.trick_limit < search.tricks)
-
-
-@inline
-def _take_most_promising(turn: Record) -> int:
-    card = lowest(turn.untried)
-    rest = turn.untried & turn.untried - 1
-    while rest:
-        if turn.promises[lowest(rest)] > turn.promises[card]:
-            card = lowest(rest)
-        rest &= rest - 1
-    turn.untried ^= 1 << card
-    turn.card = card
-    return card
-
-
-@inline
-def _play(turn: Record, card: int, trump: int, after: Record) -> None:
-    takes = turn.place == 0 or beating(turn.best, trump) >> card & 1
-    after.best = card if takes else turn.best
-    after.winner = turn.seat if takes else turn.winner
-    after.led = turn.led or suit_of(card)
-    after.trick = turn.trick | 1 << card
-    after.seat = seat_after(turn.seat, 1)
-    after.place = turn.place + 1
 
 
 def bind(game: Any) -> Callable[[Record, int], int]:
@@ -156,7 +116,7 @@ def bind(game: Any) -> Callable[[Record, int], int]:
 
             ply += 1
             after = search.turns[ply]
-            _play(turn, _take_most_promising(turn), search.trump, after)
+            play(turn, take_most_promising(turn), search.trump, after)
             if ply & 3 == 0:
                 rivals = after.trick & suit_of(after.best) ^ 1 << after.best
                 layout.trick, layout.won_by_rank = after.trick, from_up(after.best) if rivals else 0

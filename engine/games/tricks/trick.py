@@ -46,16 +46,16 @@ def strongest(cards: int, best: int, trump: int) -> int:
 
 
 @inline
-def _ranks(cards: int) -> int:
+def ranks_of(cards: int) -> int:
     cards |= cards >> 32
     return (cards | cards >> 16) & ONE_SUIT
 
 
 @inline
 def lowest_ranked(cards: int) -> int:
-    return lowest(cards & EVERY_SUIT << lowest(_ranks(cards)))
+    return lowest(cards & EVERY_SUIT << lowest(ranks_of(cards)))
 
 
 @inline
 def highest_ranked(cards: int) -> int:
-    return lowest(cards & EVERY_SUIT << highest(_ranks(cards)))
+    return lowest(cards & EVERY_SUIT << highest(ranks_of(cards)))

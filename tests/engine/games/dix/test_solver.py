@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.games.dix.notation import analyze
-from engine.games.dix.positions import suit_set
 from engine.games.dix.rules import DECK
 from engine.games.dix.solver import new_searches, value_after
+from engine.games.tricks.reading import suit_set
 from engine.games.tricks.table import ENTRIES
 from engine.kernel.records import NOBODY
 from tests.engine.games.dix import plain
