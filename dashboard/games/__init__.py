@@ -8,6 +8,7 @@ from engine.model.game import Game
 BOARDS = {
     "ninecard": "dashboard.games.ninecard",
     "dix": "dashboard.games.dix",
+    "klaverjas": "dashboard.games.klaverjas",
     "morris": "dashboard.games.morris",
 }
 

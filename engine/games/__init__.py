@@ -1,6 +1,6 @@
 """The only list of games."""
 
-from engine.games import dix, morris, ninecard
+from engine.games import dix, klaverjas, morris, ninecard
 from engine.model.errors import look_up
 from engine.model.game import Game
 
@@ -9,6 +9,7 @@ GAMES = {
     for game in [
         ninecard.GAME,
         dix.GAME,
+        klaverjas.GAME,
         morris.GAME,
     ]
 }

@@ -1,0 +1,128 @@
+"""Klaverjassen as the play loop sees it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.games.klaverjas import champion, club, endgame, measures, oracle, signals
+from engine.games.klaverjas.deck import action_of
+from engine.games.klaverjas.hints import belief_of, settle_credit
+from engine.games.klaverjas.instinct import trained_weights
+from engine.games.klaverjas.kit import KIT
+from engine.games.klaverjas.options import CHAMPION, CLUB, PARAMETERS, RANDOM, TRICKS
+from engine.games.klaverjas.rules import (
+    NAME_TRUMP,
+    RULES,
+    STATE,
+    VIEW,
+    apply,
+    game_over,
+    is_nat,
+    legal,
+    legal_cards,
+    next_deal,
+    observe,
+    payoff,
+    start,
+    taken,
+    to_act,
+    turns,
+    won_game,
+)
+from engine.games.tricks import SEATS
+from engine.games.tricks.worlds import draw, tally
+from engine.kernel.jit import inline, kernel
+from engine.kernel.records import NO_MEMORY, Array, Record
+from engine.kernel.sheet import note
+from engine.kernel.streams import any_of, below
+from engine.model.experiment import Side
+from engine.model.parameters import record_of
+
+__all__ = [
+    "RULES",
+    "STATE",
+    "VIEW",
+    "apply",
+    "game_over",
+    "legal",
+    "observe",
+    "payoff",
+    "start",
+    "to_act",
+    "turns",
+    "won_game",
+]
+
+PARAMS = record_of(PARAMETERS, code=np.int64)
+MEMORY = NO_MEMORY
+
+
+@kernel
+def deal(state: Record, chance: Record) -> None:
+    settle_credit(state.seen)
+    next_deal(state, chance)
+
+
+def make_kit(sides: Sequence[Side]) -> Array | None:
+    if not any(
+        side.strategy in ("oracle", "champion") or side.parameters.get("kripke", "off") != "off"
+        for side in sides
+    ):
+        return None
+    kits = np.zeros(1, KIT)
+    kits["instinct"]["weights"] = trained_weights()
+    return kits
+
+
+@inline
+def choose(view: Record, params: Record, memory: Record, stream: Record, kit: Array | None) -> int:
+    if params.code == RANDOM:
+        if view.trump:
+            return action_of(any_of(stream, legal_cards(view)))
+        return NAME_TRUMP + below(stream, 4)
+    if params.code == CLUB:
+        return club.decide(view)
+    if kit is not None:  # noqa: SIM102 (Numba drops the branch only if this test stands alone)
+        if params.code == CHAMPION:
+            return champion.decide(view, params, stream, kit[0])
+    sensible, signallers = signals.heeded(view, params, stream)
+    action = signals.decide(view, params, sensible, signallers, stream)
+    if kit is not None:  # noqa: SIM102
+        if params.kripke != endgame.OFF:
+            return endgame.decide(view, params, sensible, signallers, action, kit[0])
+    return action
+
+
+@inline
+def choose_openly(
+    state: Record, view: Record, params: Record, stream: Record, kit: Array | None
+) -> int:
+    if kit is not None:
+        return oracle.decide(state, view, params, kit[0])
+    return 0  # never reached: an oracle always has a kit
+
+
+@inline
+def measure_move(state: Record, seat: int, sheet: Record) -> None:
+    seen = state.seen
+    if seen.played % SEATS == 0 and seen.played:
+        for team in range(2):
+            note(sheet, team, measures.POINTS_BY_TRICK + seen.played // SEATS, taken(seen, team))
+
+
+@inline
+def measure_round(state: Record, sheet: Record) -> None:
+    seen = state.seen
+    note(sheet, seen.maker, measures.NAT, int(is_nat(seen)))
+    note(sheet, seen.maker, measures.PIT, int(seen.tricks[seen.maker & 1] == TRICKS))
+    for team in range(2):
+        note(sheet, team, measures.ROEM, seen.roem[team])
+
+
+def imagine(worlds: Array, seat: int, params: Array, stream: Record) -> None:
+    sensible = sum(int(params[other]["code"] != RANDOM) << other for other in range(SEATS))
+    signallers = sum(int(params[other]["send"]) << other for other in range(SEATS))
+    belief = belief_of(worlds[0], seat, sensible, signallers)
+    tally(belief)
+    for hands in worlds["hands"]:
+        draw(belief, stream, hands)

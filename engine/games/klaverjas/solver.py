@@ -1,0 +1,66 @@
+"""Exact values with all four hands open: the makers' score less the defenders'.
+
+Makers who get home score their margin. Makers who are nat lose all the roem, their own too, so
+then the question is how little roem they can hold the deal to.
+"""
+
+from engine.games.klaverjas.deck import ALL_POINTS, PIT
+from engine.games.klaverjas.layouts import NO_ALLOWANCE
+from engine.games.klaverjas.search import bound
+from engine.games.tricks import SEATS
+from engine.kernel.jit import inline, kernel
+from engine.kernel.records import MAX_PAYOFF, Record
+
+ROEM_STEP = 10
+
+
+@inline
+def gave_up(search: Record) -> bool:
+    return bool(search.budget < 0)
+
+
+@inline
+def _set_root(search: Record, state: Record) -> None:
+    seen, hands = state.seen, state.hands
+    turn, layout = search.turns[seen.played], search.layouts[seen.played // SEATS]
+    turn.seat, turn.place, turn.trick = state.seat, seen.played % SEATS, seen.trick
+    turn.led, turn.best, turn.winner = seen.led, seen.best, seen.winner
+    layout.present = hands[0] | hands[1] | hands[2] | hands[3] | seen.trick
+    layout.pit = 0 if search.bare or seen.tricks[~seen.maker & 1] else PIT
+
+
+@kernel
+def solve(search: Record, state: Record, guess: int, low: int, high: int) -> int:
+    """The value of a position of the deal that is laid out, held between `low` and `high`.
+
+    Null-window searches step away from the guess, ever farther, and then halve what is left.
+    """
+    seen, layout = state.seen, search.layouts[state.seen.played // SEATS]
+    _set_root(search, state)
+    makers, defenders = seen.maker & 1, ~seen.maker & 1
+    margin = seen.points[makers] - seen.points[defenders]
+    margin += 0 if search.bare else seen.roem[makers] - seen.roem[defenders]
+    nat = -ALL_POINTS - seen.roem[0] - seen.roem[1]  # if no more roem falls
+    home = -MAX_PAYOFF if search.bare else 1
+    floor, ceiling, stride = low, high, 1
+    while floor < ceiling and not gave_up(search):
+        target = min(max(guess, floor + 1), ceiling)
+        goal, layout.allowance = max(target, home), NO_ALLOWANCE
+        if ceiling <= nat and not search.bare:
+            layout.allowance = (nat - target) // ROEM_STEP * ROEM_STEP
+        layout.need = goal - margin
+        value = margin + bound(search, seen.played)
+        if layout.allowance >= 0:
+            if value >= goal:
+                floor = nat - layout.allowance
+            else:
+                ceiling = nat - layout.allowance - ROEM_STEP
+            guess = ceiling
+            continue
+        if value >= goal:
+            floor, guess = value, min(value + stride, (value + ceiling + 1) // 2)
+        else:
+            ceiling = value if value >= home else min(nat, ceiling)
+            guess = max(ceiling - stride + 1, (floor + ceiling + 1) // 2)
+        stride = 2 * stride + 2
+    return min(floor, high)
