@@ -1,8 +1,14 @@
 """Helpers for tests and benchmarks."""
 
 import json
+import os
+import socket
+import subprocess
 import sys
+import tempfile
+import threading
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -49,9 +55,41 @@ def sums(result):
     return sorted(table.itertuples(index=False, name=None))
 
 
+def playing_threads():
+    return [each for each in threading.enumerate() if each.name.startswith("knocklab")]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return value
+
+
+@contextmanager
+def read_only(folder):
+    subprocess.run(["chmod", "-R", "a-w", folder], check=True)
+    try:
+        yield
+    finally:
+        subprocess.run(["chmod", "-R", "u+w", folder], check=True)
+
+
+def unprivileged(*command):
+    """Root would write to a read-only folder all the same."""
+    with tempfile.NamedTemporaryFile() as probe:
+        Path(probe.name).chmod(0o444)
+        writes_anyway = os.access(probe.name, os.W_OK)
+    return ["setpriv", "--bounding-set=-dac_override", *command] if writes_anyway else command

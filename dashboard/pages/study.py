@@ -11,6 +11,7 @@ from dashboard.parts.places import PLACE_OF_KIND, page
 from dashboard.parts.sharing import copy_link
 from dashboard.parts.text import entry, lead, plain, typed
 from dashboard.parts.visit import arrive
+from engine.games import GAMES
 from engine.lab import studies
 from engine.lab.links import flags_text
 from engine.lab.result import Result
@@ -44,21 +45,18 @@ def show_finding(finding: studies.Finding) -> bool:
     """Returns whether its chart is open."""
     claim = finding.claim
     with st.container(border=True, gap="xsmall"):
+        theirs, ours = map(studies.figure_text, (claim.published, finding.ours))
+        entry(claim.text, f"Published: {theirs}. Ours: {ours}. {finding.reasoning}", [])
         with st.container(horizontal=True, vertical_alignment="center"):
-            theirs, ours = map(studies.figure_text, (claim.published, finding.ours))
-            entry(claim.text, f"Published: {theirs}. Ours: {ours}. {finding.reasoning}", [])
             st.markdown(BADGES[finding.verdict], width="content")
             for result in finding.results[:1]:
                 place = "turns" if claim.chart == "curve" else PLACE_OF_KIND[result.experiment.kind]
                 st.page_link(page(place), label="Open", query_params={"id": result.id})
-        was_open = claim.key in visit.query.get("open", [])
-        fold = st.expander(
-            "Chart", was_open, key=visit.key(claim.key), type="compact", on_change="rerun"
-        )
-        if fold.open:
-            with fold:
-                show_chart(finding)
-    return bool(fold.open)
+            was_open = claim.key in visit.query.get("open", [])
+            is_open = st.toggle("Chart", was_open, key=visit.key(claim.key))
+        if is_open:
+            show_chart(finding)
+    return is_open
 
 
 def show_grids(results: dict[str, Result]) -> None:
@@ -78,6 +76,11 @@ with st.sidebar:
     seed = controls.pick_seed(visit.integer("seed", DEFAULT_SEED), visit.key("seed"))
 
 st.title("Study", anchor=False)
+if game.optional("claims") is None:
+    lead(f"{game.title} has no published claims to check. These games do:")
+    for other in (each for each in GAMES.values() if each.optional("claims")):
+        st.page_link(page("study"), label=other.title, query_params={"game": other.name})
+    st.stop()
 study = studies.study_of(game)
 changes = {
     "players": None if players == game.sides[0] else players,
@@ -86,8 +89,8 @@ changes = {
 runs = studies.experiments(game, rules, changes["players"], seed)
 key = f"{lab().database.path}#study-{'-'.join(run.id for run in runs.values())}"
 job = jobs.find(key)
-stored = {name: lab().find(run.id, brief=run.kind != "match") for name, run in runs.items()}
-results = {name: result for name, result in stored.items() if result and result.status == "done"}
+stored = lab().finished(run.id for run in runs.values())
+results = {name: stored[run.id] for name, run in runs.items() if run.id in stored}
 found = studies.findings(game, results)
 
 heading = st.container(horizontal=True, vertical_alignment="center")

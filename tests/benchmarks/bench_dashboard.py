@@ -7,12 +7,13 @@ from playwright.sync_api import sync_playwright
 
 from engine.cli.serve import streamlit_flags
 from tests.benchmarks.measuring import report, scratch, timed
-from tests.browser.harness import CHROMIUM, QUIET, free_port, nudge, open_page, serving
+from tests.browser.harness import CHROMIUM, QUIET, nudge, open_page, serving
+from tests.support import free_port
 
 DRAWN = """words => document.querySelector('.lead')?.textContent.includes(words)
     && document.querySelector('.js-plotly-plot .main-svg')
-    && !document.querySelector('[data-testid=stProgress]')
     && document.querySelector('[data-testid=stApp]').dataset.testScriptState == 'notRunning'"""
+NO_JOB = "() => !document.querySelector('[data-testid=stProgress]')"
 
 # The peer: the least that Streamlit and Plotly can show.
 BARE_PAGE = """import streamlit as st
@@ -36,6 +37,8 @@ def start(profile, folder, port, sliders=False, command=None):
         folder / "store.duckdb", port=port, command=command, NUMBA_CACHE_DIR=str(folder)
     ) as site:
         page.goto(site)
+        drawn(page, "is best")
+        page.wait_for_function(NO_JOB, polling=20)
         drawn(page, "is best")
         seconds = time.perf_counter() - started
         if sliders:

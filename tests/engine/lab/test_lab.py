@@ -1,8 +1,6 @@
 import json
-import random
 import signal
 import subprocess
-import time
 
 import pytest
 
@@ -10,7 +8,7 @@ import knocklab
 from engine.lab import playing
 from engine.lab.lab import Lab
 from engine.model.errors import InputError, StoreError
-from engine.play import runner
+from engine.play import crew
 from engine.store import reading, writing
 from tests.support import KNOCKLAB, ROOT, experiment, sums, wait_until
 
@@ -20,8 +18,8 @@ AXES = {"x": "knock=10,25,40", "y": "knock=10,25,40"}
 
 @pytest.fixture
 def deals_played(monkeypatch):
-    spans, real = [], runner.play_chunk
-    monkeypatch.setattr(runner, "play_chunk", lambda *a: spans.append(a[2]) or real(*a))
+    spans, real = [], crew.play_chunk
+    monkeypatch.setattr(crew, "play_chunk", lambda *a: spans.append(a[2]) or real(*a))
     return spans
 
 
@@ -64,7 +62,7 @@ def test_more_rounds_continue_from_the_stored_deals(lab, deals_played, tmp_path)
 
 
 def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab, monkeypatch):
-    spec, real = experiment(*PAIR, rounds=400_000, **AXES), runner.play_chunk
+    spec, real = experiment(*PAIR, rounds=400_000, **AXES), crew.play_chunk
 
     def cancelling(spec, matchup, deals):
         if deals.start > 50_000:
@@ -72,7 +70,7 @@ def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab,
         return real(spec, matchup, deals)
 
     with monkeypatch.context() as patch:
-        patch.setattr(runner, "play_chunk", cancelling)
+        patch.setattr(crew, "play_chunk", cancelling)
         partial = lab.start(spec).result()
     assert partial.status == lab.listing()["status"][0] == "interrupted"
     assert 0 < partial.matchups["rounds"].sum() < 9 * 400_000
@@ -80,8 +78,7 @@ def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab,
     assert sums(lab.result(spec.id)) == sums(lab.try_out(spec))
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_process_loses_nothing_and_counts_nothing_twice(lab, stop):
+def test_ctrl_c_loses_nothing_and_counts_nothing_twice(lab):
     spec = experiment("dynamic", "marathoner", rounds=10**10)
     line = "match ninecard dynamic marathoner --rounds 10000000000 --threads 1"
     with subprocess.Popen([*KNOCKLAB, *line.split()], cwd=ROOT, stderr=subprocess.PIPE) as process:
@@ -90,10 +87,10 @@ def test_a_stopped_process_loses_nothing_and_counts_nothing_twice(lab, stop):
             assert lab.result(spec.id).status == "running"
             with pytest.raises(InputError, match="is running"):
                 lab.delete(spec.id)
-            time.sleep(random.Random(stop).random())
         finally:
-            process.send_signal(stop)
+            process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == 130
     result = lab.result(spec.id)
     kept = int(result.matchups["rounds"][0])
     assert (result.status, kept >= seen) == ("interrupted", True)

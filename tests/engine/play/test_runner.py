@@ -1,7 +1,8 @@
 import pytest
 
-from engine.play import runner
-from engine.play.forecast import forecast_seconds
+from engine.play import crew
+from engine.play.cores import Cores
+from engine.play.forecast import forecast
 from engine.play.progress import Progress, duration_text
 from tests.support import experiment, played, sums
 
@@ -10,8 +11,8 @@ GRID = {"x": "knock=0:60:5", "y": "knock=0:60:5"}
 
 def test_a_grid_plays_each_unordered_pair_once(monkeypatch):
     deals = []
-    real = runner.play_chunk
-    monkeypatch.setattr(runner, "play_chunk", lambda *a: deals.append(len(a[2])) or real(*a))
+    real = crew.play_chunk
+    monkeypatch.setattr(crew, "play_chunk", lambda *a: deals.append(len(a[2])) or real(*a))
     result = played("conservative", "conservative", rounds=200, **GRID)
     assert sum(deals) == 13 * 14 // 2 * 100
     assert result.matchups["rounds"].tolist() == [200] * 169
@@ -44,7 +45,7 @@ def test_a_run_cancelled_before_it_began_is_empty(lab):
 
 def test_the_forecast_grows_with_the_work():
     small, large = (experiment("dynamic", "random", rounds=rounds) for rounds in (10**4, 10**10))
-    assert forecast_seconds(large) > 1000 * forecast_seconds(small) > 0
+    assert forecast(large, Cores()).seconds > 1000 * forecast(small, Cores()).seconds > 0
 
 
 def test_durations_read_well():

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.model.errors import InputError, quoted
-from engine.play.onze import COMPILE_SECONDS, MOVE_MILLISECONDS, START_SECONDS
+from engine.onze import COMPILE_SECONDS, MOVE_MILLISECONDS, START_SECONDS
 
 STANDARD_ERROR = 2
 MAX_LINE = 4096  # bytes
@@ -61,6 +61,9 @@ class Bot:
     faults: Counter[str] = field(default_factory=Counter)
     examples: dict[str, str] = field(default_factory=dict)  # the first of each kind of fault
     slowest: float = 0.0  # seconds, of its replies after the first
+
+    def sit(self, seat: int) -> "Outsider":
+        return Outsider(self, seat)
 
     def blame(self, fault: str, example: str) -> None:
         self.faults[fault] += 1

@@ -11,8 +11,8 @@ from engine.games.dix import GAME
 from engine.games.tricks import SEATS
 from engine.model.experiment import Experiment
 from engine.model.request import Request, plan
-from engine.play.onze import flipped
-from engine.play.onze.outsider import Bot, Outsider
+from engine.onze import flipped
+from engine.onze.outsider import Bot, Outsider
 from engine.play.table import Table
 
 Entrant = Bot | str  # a folder, or a built-in strategy
@@ -56,7 +56,7 @@ def _play_game(experiment: Experiment, entrants: Sequence[Entrant], game: int, s
         outsiders = {}
         for seat in range(SEATS):
             if isinstance(entrant := entrants[(seat + swap) % 2], Bot):
-                outsiders[seat] = Outsider(entrant, seat)
+                outsiders[seat] = entrant.sit(seat)
                 stack.callback(outsiders[seat].dismiss)
         while True:
             _play_deal(table, outsiders)
