@@ -14,6 +14,25 @@ TABLES = [
     {"strategies": ["oracle:budget=20", "champion:samples=4,budget=1"], "deals": 2},
 ]
 
+SLOW = "champion:samples=5000,depth=8,budget=10000"
+
+OWN_POSITIONS = [
+    {"hand": "JH 8H AS TS 7S KD 9C", "trump": "H", "cards": ["AC", "7C", "QC", "8C"], "leader": 0},
+    {"hand": "JH 8H AS TS 7S KD 9C AC"},
+]
+POSITIONS = [
+    {**OWN_POSITIONS[0], "seat": "south", "ask": "South knows West knows East has no trumps"},
+    {**OWN_POSITIONS[0], "cards": "TC 7C QC 8C", "signallers": [1, "north"]},
+    {"variant": "amsterdam", "trump": "S", "trick": ["7H", "JS"], "hand": ["QC", "QS"]},
+    {"trump": "D", "trick": ["KD", "QD", "TC", "TD"]},
+    {"hands": [["JC"], ["7H", "QH"], "QC 8D", "7D"], "trump": "D", "leader": 3, "trick": "QD TH"},
+    {
+        "hands": [[rank + suit for rank in "789TJQKA"] for suit in "CDHS"],
+        "trump": "C",
+        "cards": [rank + suit for rank in "789TJQ" for suit in "CDHS"],
+    },
+]
+
 GAME_VERSION = "1"
 SIGNATURES = {}
 

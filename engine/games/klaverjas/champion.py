@@ -7,10 +7,10 @@ from engine.games.klaverjas.deck import action_of
 from engine.games.klaverjas.habits import draw_fitting, play_on
 from engine.games.klaverjas.hints import believe
 from engine.games.klaverjas.instinct import best_card
-from engine.games.klaverjas.kit import best_action, list_options, solve_for, try_out
-from engine.games.klaverjas.layouts import lay_out
+from engine.games.klaverjas.kit import best_action, list_options, try_out
+from engine.games.klaverjas.layouts import gave_up, lay_out
 from engine.games.klaverjas.rules import CARDS, payoff
-from engine.games.klaverjas.solver import gave_up
+from engine.games.klaverjas.solver import solve_for
 from engine.games.tricks import SEATS
 from engine.games.tricks.worlds import tally
 from engine.kernel.jit import inline, kernel
@@ -21,26 +21,6 @@ from engine.kernel.streams import below, restart
 HEAD_START = 200  # of the instinctive action, so that noise alone does not overrule it
 HOPELESS = 130  # times the root of the number of worlds: so far behind, an action is dropped
 WORLDS_A_HEAT = 20
-
-
-@inline
-def _try_world(view: Record, depth: int, stream: Record, kit: Record) -> None:
-    """Add one world's outcomes to the merits, unless the solver gives up on it."""
-    erratic, luck, value = draw_fitting(kit, stream), below(stream, 1 << 32), 0
-    solved = 0 if erratic else depth  # best play says little about opponents who do not try
-    for option in range(kit.options):
-        trial = try_out(kit, option)
-        if solved and (option == 0 or not view.trump):
-            lay_out(kit.search, kit.world if view.trump else trial, solved, False)
-        restart(kit.luck, luck)
-        play_on(kit, trial, view.seat & 1, erratic, CARDS - SEATS * solved)
-        if solved:
-            value = solve_for(kit.search, trial, view.seat, value, -MAX_PAYOFF)
-        else:
-            value = payoff(trial, view.seat)
-        kit.outcomes[option] = value
-    for option in range(0 if gave_up(kit.search) else kit.options):
-        kit.merits[option] += kit.outcomes[option]
 
 
 @inline
@@ -65,9 +45,25 @@ def decide(view: Record, params: Record, stream: Record, kit: Record) -> int:
     tally(kit.belief)
     kit.merits[0], kit.search.budget = HEAD_START, 1000 * params.budget
     for worlds in range(1, params.samples + 1):
-        _try_world(view, params.depth, stream, kit)
+        erratic, luck, value = draw_fitting(kit, stream), below(stream, 1 << 32), 0
+        depth = 0 if erratic else params.depth  # best play says little about erratic opponents
+        for option in range(kit.options):
+            trial = try_out(kit, option)
+            if depth and (option == 0 or not view.trump):
+                lay_out(kit.search, kit.world if view.trump else trial, depth, False)
+            restart(kit.luck, luck)
+            play_on(kit, trial, view.seat & 1, erratic, CARDS - SEATS * depth)
+            if depth:
+                value = solve_for(kit.search, trial, view.seat, value, -MAX_PAYOFF)
+            else:
+                value = payoff(trial, view.seat)
+            kit.outcomes[option] = value
+        if gave_up(kit.search):
+            break
+        for option in range(kit.options):
+            kit.merits[option] += kit.outcomes[option]
         if worlds % WORLDS_A_HEAT == 0:
             _drop_hopeless(kit, worlds)
-        if kit.options == 1 or gave_up(kit.search):
+        if kit.options == 1:
             break
     return best_action(kit)

@@ -31,8 +31,9 @@ from engine.games.klaverjas.rules import (
 )
 from engine.games.tricks import SEATS
 from engine.games.tricks.worlds import draw, tally
+from engine.kernel.apart import address_of, call_at
 from engine.kernel.jit import inline, kernel
-from engine.kernel.records import NO_MEMORY, Array, Record
+from engine.kernel.records import NO_MEMORY, STREAM, Array, Record
 from engine.kernel.sheet import note
 from engine.kernel.streams import any_of, below
 from engine.model.experiment import Side
@@ -63,43 +64,45 @@ def deal(state: Record, chance: Record) -> None:
     next_deal(state, chance)
 
 
-def make_kit(sides: Sequence[Side]) -> Array | None:
-    if not any(
-        side.strategy in ("oracle", "champion") or side.parameters.get("kripke", "off") != "off"
-        for side in sides
-    ):
-        return None
-    kits = np.zeros(1, KIT)
-    kits["instinct"]["weights"] = trained_weights()
+def make_kit(sides: Sequence[Side]) -> Array:
+    """Empty if nobody searches. A strategy that does is compiled when it first plays."""
+    names = {side.strategy for side in sides}
+    has_endgame = any(side.parameters.get("kripke", "off") != "off" for side in sides)
+    kits = np.zeros(int(has_endgame or "champion" in names or "oracle" in names), KIT)
+    if "champion" in names:
+        kits["instinct"]["weights"] = trained_weights()
+        kits["champion"] = address_of(champion.decide, VIEW, PARAMS, STREAM, KIT)
+    if "oracle" in names:
+        kits["oracle"] = address_of(oracle.decide, STATE, VIEW, PARAMS, KIT)
+    if has_endgame:
+        kits["endgame"] = address_of(endgame.decide, VIEW, PARAMS, *[np.int64] * 3, KIT)
     return kits
 
 
+def halt(kits: Array) -> None:
+    kits["search"]["halted"] = True
+
+
 @inline
-def choose(view: Record, params: Record, memory: Record, stream: Record, kit: Array | None) -> int:
+def choose(view: Record, params: Record, memory: Record, stream: Record, kits: Array) -> int:
     if params.code == RANDOM:
         if view.trump:
             return action_of(any_of(stream, legal_cards(view)))
         return NAME_TRUMP + below(stream, 4)
     if params.code == CLUB:
         return club.decide(view)
-    if kit is not None:  # noqa: SIM102 (Numba drops the branch only if this test stands alone)
-        if params.code == CHAMPION:
-            return champion.decide(view, params, stream, kit[0])
+    if params.code == CHAMPION:
+        return call_at(kits[0].champion, (view, params, stream, kits[0]))
     sensible, signallers = signals.heeded(view, params, stream)
     action = signals.decide(view, params, sensible, signallers, stream)
-    if kit is not None:  # noqa: SIM102
-        if params.kripke != endgame.OFF:
-            return endgame.decide(view, params, sensible, signallers, action, kit[0])
-    return action
+    if params.kripke == endgame.OFF:
+        return action
+    return call_at(kits[0].endgame, (view, params, sensible, signallers, action, kits[0]))
 
 
 @inline
-def choose_openly(
-    state: Record, view: Record, params: Record, stream: Record, kit: Array | None
-) -> int:
-    if kit is not None:
-        return oracle.decide(state, view, params, kit[0])
-    return 0  # never reached: an oracle always has a kit
+def choose_openly(state: Record, view: Record, params: Record, stream: Record, kits: Array) -> int:
+    return call_at(kits[0].oracle, (state, view, params, kits[0]))
 
 
 @inline

@@ -7,12 +7,12 @@ from engine.games.klaverjas.kit import (
     ENDGAME_TRICKS,
     best_action,
     list_options,
-    solve_for,
     try_out,
 )
 from engine.games.klaverjas.layouts import UNLIMITED, lay_out
 from engine.games.klaverjas.options import KRIPKE
 from engine.games.klaverjas.rules import legal_cards, may_hold, unseen
+from engine.games.klaverjas.solver import solve_for
 from engine.games.tricks import SEATS
 from engine.games.tricks.trick import beating, following, highest_ranked, seat_after, suit_of
 from engine.kernel.bits import count, lowest

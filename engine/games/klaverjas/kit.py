@@ -6,16 +6,20 @@ from engine.games.klaverjas.instinct import INSTINCT
 from engine.games.klaverjas.layouts import SEARCH
 from engine.games.klaverjas.options import TRICKS
 from engine.games.klaverjas.rules import STATE, apply, legal
-from engine.games.klaverjas.solver import solve
 from engine.games.tricks import SEATS
 from engine.games.tricks.worlds import BELIEF
 from engine.kernel.copying import copy_record
 from engine.kernel.jit import inline, kernel
-from engine.kernel.records import MAX_PAYOFF, STREAM, Record, record
+from engine.kernel.records import STREAM, Record, record
 
 ENDGAME_TRICKS, ENDGAME_WORLDS = 3, 1680
 
 KIT = record(
+    # The addresses of their kernels.
+    champion=np.int64,
+    oracle=np.int64,
+    endgame=np.int64,
+    # Their scratch space.
     search=SEARCH,
     belief=BELIEF,
     instinct=INSTINCT,
@@ -51,14 +55,6 @@ def try_out(kit: Record, option: int) -> Record:
     copy_record(kit.trial, kit.world)
     apply(kit.trial, kit.actions[option])
     return kit.trial
-
-
-@kernel
-def solve_for(search: Record, state: Record, seat: int, guess: int, least: int) -> int:
-    """The seat's payoff under best play, or `least` if that is more."""
-    if (seat ^ state.seen.maker) & 1:
-        return -solve(search, state, -guess, -MAX_PAYOFF, -least)
-    return solve(search, state, guess, least, MAX_PAYOFF)
 
 
 @kernel

@@ -69,6 +69,7 @@ SEARCH = record(
     kinds=np.int64,
     stuk=np.int64,
     budget=np.int64,  # tricks left to search. Below 0 the search has given up
+    halted=np.bool_,  # from another thread
 )
 
 
@@ -95,6 +96,11 @@ def lay_out(search: Record, state: Record, tricks: int, bare: bool) -> None:
         search.kinds &= ranks_of(held)
         if search.hands[seat] & search.stuk == search.stuk:
             search.stuk = 0
+
+
+@inline
+def gave_up(search: Record) -> bool:
+    return bool(search.budget < 0 or search.halted)
 
 
 @inline

@@ -104,6 +104,20 @@ def readable_view(view: Record) -> View:
     )
 
 
+def why_illegal(view: Record, action: int) -> str:
+    if (action >= NAME_TRUMP) == bool(view["trump"]):
+        return "trump is known already" if view["trump"] else "trump has to be named first"
+    card = promoted(1 << action, view["trump"]) if action < NAME_TRUMP else 0
+    if not view["hand"] & card:
+        return "the hand does not hold it"
+    legal, trump = allowed(view["hand"], view["duties"]), int(view["trump"])
+    if legal & view["led"] & ~trump or (view["led"] == trump and not card & trump):
+        return "a player must follow suit"
+    if not card & trump:
+        return "a player who cannot follow suit must trump"
+    return "a player may under-trump only when it has no other choice"
+
+
 def read_position(position: Position, state: Record) -> None:
     seat = read_own_view(position, state)
     if seat != state["seat"]:

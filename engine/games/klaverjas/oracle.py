@@ -1,9 +1,9 @@
 """The `oracle` strategy: it sees all four hands, and counts on best play from everybody."""
 
 from engine.games.klaverjas import club
-from engine.games.klaverjas.kit import list_options, solve_for, try_out
-from engine.games.klaverjas.layouts import lay_out
-from engine.games.klaverjas.solver import gave_up
+from engine.games.klaverjas.kit import list_options, try_out
+from engine.games.klaverjas.layouts import gave_up, lay_out
+from engine.games.klaverjas.solver import solve_for
 from engine.kernel.bits import count
 from engine.kernel.copying import copy_record
 from engine.kernel.jit import kernel

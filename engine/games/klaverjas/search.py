@@ -9,6 +9,7 @@ from engine.games.klaverjas.layouts import (
     NO_ALLOWANCE,
     OPEN,
     UNBOUNDED,
+    gave_up,
     look_up,
     settled,
     store,
@@ -93,7 +94,7 @@ def bound(search: Record, root: int) -> int:
         value = OPEN
         if turn.place == 0:
             search.budget -= 1
-            if search.budget < 0:
+            if gave_up(search):
                 return 0
             value = settled(search, layout)
             if value == OPEN:

@@ -1,22 +1,17 @@
-"""Exact values with all four hands open: the makers' score less the defenders'.
+"""Exact values with all four hands open, searched as the makers' score less the defenders'.
 
 Makers who get home score their margin. Makers who are nat lose all the roem, their own too, so
 then the question is how little roem they can hold the deal to.
 """
 
 from engine.games.klaverjas.deck import ALL_POINTS, PIT
-from engine.games.klaverjas.layouts import NO_ALLOWANCE
+from engine.games.klaverjas.layouts import NO_ALLOWANCE, gave_up
 from engine.games.klaverjas.search import bound
 from engine.games.tricks import SEATS
 from engine.kernel.jit import inline, kernel
 from engine.kernel.records import MAX_PAYOFF, Record
 
 ROEM_STEP = 10
-
-
-@inline
-def gave_up(search: Record) -> bool:
-    return bool(search.budget < 0)
 
 
 @inline
@@ -30,8 +25,8 @@ def _set_root(search: Record, state: Record) -> None:
 
 
 @kernel
-def solve(search: Record, state: Record, guess: int, low: int, high: int) -> int:
-    """The value of a position of the deal that is laid out, held between `low` and `high`.
+def solve_for(search: Record, state: Record, seat: int, guess: int, least: int) -> int:
+    """The seat's payoff, or `least` if that is more, in a position of the deal that is laid out.
 
     Null-window searches step away from the guess, ever farther, and then halve what is left.
     """
@@ -42,7 +37,9 @@ def solve(search: Record, state: Record, guess: int, low: int, high: int) -> int
     margin += 0 if search.bare else seen.roem[makers] - seen.roem[defenders]
     nat = -ALL_POINTS - seen.roem[0] - seen.roem[1]  # if no more roem falls
     home = -MAX_PAYOFF if search.bare else 1
-    floor, ceiling, stride = low, high, 1
+    sign = 1 if seat & 1 == makers else -1
+    floor, ceiling = (least, MAX_PAYOFF) if sign > 0 else (-MAX_PAYOFF, -least)
+    guess, stride = sign * guess, 1
     while floor < ceiling and not gave_up(search):
         target = min(max(guess, floor + 1), ceiling)
         goal, layout.allowance = max(target, home), NO_ALLOWANCE
@@ -63,4 +60,4 @@ def solve(search: Record, state: Record, guess: int, low: int, high: int) -> int
             ceiling = value if value >= home else min(nat, ceiling)
             guess = max(ceiling - stride + 1, (floor + ceiling + 1) // 2)
         stride = 2 * stride + 2
-    return min(floor, high)
+    return max(sign * floor, least)

@@ -4,9 +4,9 @@ import numpy as np
 
 from engine.games.cards import members
 from engine.games.klaverjas.deck import LAST_TRICK, action_of, worth
-from engine.games.klaverjas.kit import solve_for
 from engine.games.klaverjas.layouts import SEARCH, UNLIMITED, lay_out
 from engine.games.klaverjas.rules import allowed, apply
+from engine.games.klaverjas.solver import solve_for
 from engine.kernel.bits import count
 from engine.kernel.jit import kernel
 from engine.kernel.records import MAX_PAYOFF, NOBODY, Array, Record

@@ -8,6 +8,7 @@ from engine.games.klaverjas.deck import DECK
 from engine.games.klaverjas.hints import DISCREDITED
 from engine.games.klaverjas.positions import read_deal
 from engine.games.klaverjas.remarks import remarks
+from engine.kernel.records import OWN_CHOICE
 from engine.play.seating import Seating
 from engine.play.table import Table, whole_state
 from tests.support import experiment, played, sums
@@ -38,13 +39,12 @@ def chance(mind, seat, card):
 
 def choice(strategy, state):
     spec = experiment(strategy, strategy, game="klaverjas")
-    seating = Seating(spec, spec.sides, range(1), 1)
-    table, compiled = seating.table, seating.game.compiled
-    view = compiled.observe(state, state["seat"])
-    action = compiled.choose(
-        view, table["params"][0], table["memory"][0], table["streams"][0], None
-    )
-    return DECK.name(action)
+    seating = Seating(spec, spec.sides, range(1))
+    seating.go_stepwise(rotation=0)
+    seating.play()
+    seating.table["state"] = state
+    seating.play(OWN_CHOICE)
+    return DECK.name(seating.table["last_action"])
 
 
 @pytest.mark.parametrize(("variant", "voids"), [("rotterdam", "CH"), ("amsterdam", "C")])
@@ -115,7 +115,7 @@ def test_the_agent_leads_what_its_partner_asks_for_unless_it_does_not_signal():
 
 def test_an_eavesdropper_avoids_the_suit():
     state = after("AC 8C 7S JC 7C TC 8S QC")
-    state["hands"][WEST] = DECK.cards("9S JD 9D QD KD KH") & ~DECK.cards("9D")
+    state["hands"][WEST] = DECK.cards("9S JD QD KD KH")
     assert choice("signals", state) == "JD"
     assert choice("signals:eavesdrop=off", state) == choice("signals:trust=0", state) == "9S"
 
