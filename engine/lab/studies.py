@@ -60,7 +60,7 @@ def figure_text(figure: Figure | None) -> str:
         return "no figure"
     if math.isnan(figure.low) and not math.isnan(figure.value):
         return f"{figure.value:.3g}, no interval"
-    return f"{figure.value:g}, exactly" if figure.low == figure.high else words.amount(*figure)
+    return f"{figure.value:,.12g}, exactly" if figure.low == figure.high else words.amount(*figure)
 
 
 def range_text(claim: Claim) -> str:
