@@ -1,4 +1,4 @@
-"""What one seat knows and believes, as tables."""
+"""What one seat knows and believes, as tables and sentences."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ STYLE = """<style>
 </style>"""
 LEGEND = (
     "✓ known, ✕ impossible. A number is the share of the worlds' weight, in percent. "
-    "A frame marks what is believed: likelier than not, and likelier than knowledge alone makes it."
+    "A frame marks a belief: likelier than not, and clearly more so than by knowledge alone."
 )
 STANDINGS = {
     "true": "knows that it is true",
@@ -36,7 +36,7 @@ def _cell(chance: float, plain: float) -> str:
     if chance == 0:
         return '<td class="impossible">✕</td>'
     text = "✓" if chance == 1 else str(np.clip(round(100 * chance), 1, 99))
-    kind = "believed" if chance > max(0.5, plain + 1e-9) else ""
+    kind = "believed" if chance > max(0.5, plain + 0.05) else ""
     return f'<td class="{kind}" style="background:{colour(0, 0.65 * chance)}">{text}</td>'
 
 
@@ -77,18 +77,21 @@ def _other_minds(reading: Reading) -> str:
     )
 
 
-def hints_html(seat: int, readings: list[Reading]) -> str:
-    """The latest first."""
-    name, lines = SEAT_NAMES[seat], []
-    for each in reversed(readings):
-        hint = (
-            f"{SEAT_NAMES[each.sender]}'s {spoken(each.card)} "
-            f"{'suggests' if each.is_lead else 'signals'} {'' if each.holds else 'no '}"
-            f"{spoken(each.top)}."
-        )
-        thought = (
-            f"{name} {_own_mind(seat, each)}. "
-            f"Who believes it, in {name}'s eyes: {_other_minds(each)}."
-        )
-        lines.append(f'<div class="entry"><b>{hint}</b><small>{thought}</small></div>')
-    return f'<div style="display:grid;gap:.5rem">{"".join(lines)}</div>'
+def _thought(mind: Mind, reading: Reading) -> str:
+    name = SEAT_NAMES[mind.seat]
+    if mind.view["gone"] >> reading.top & 1:
+        return f"Everybody has seen that it was {'true' if reading.chance else 'false'}."
+    return (
+        f"{name} {_own_mind(mind.seat, reading)}. "
+        f"The chance, for {name}, that others believe it: {_other_minds(reading)}."
+    )
+
+
+def hints(mind: Mind) -> dict[str, str]:
+    """Each hint, the latest first, and what the seat thinks of it."""
+    return {
+        f"{SEAT_NAMES[each.sender]}'s {spoken(each.card)} "
+        f"{'suggests' if each.is_lead else 'signals'} {'' if each.holds else 'no '}"
+        f"{spoken(each.top)}": _thought(mind, each)
+        for each in reversed(mind.readings())
+    }

@@ -1,5 +1,7 @@
 """What lies under a klaverjas replay: the Knowledge view, and exact values."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -9,12 +11,12 @@ from dashboard.games.klaverjas_words import hand_text, spoken
 from dashboard.markup import table_html
 from dashboard.parts.answers import compiling
 from dashboard.parts.charts import show
-from dashboard.parts.text import lead, plain, say
+from dashboard.parts.text import entry, lead, plain, say
 from engine.games.klaverjas import GAME
 from engine.games.klaverjas.beliefs import Mind
 from engine.games.klaverjas.kripke import Model
 from engine.games.klaverjas.listing import Listing
-from engine.games.klaverjas.options import PRUNE, SEAT_NAMES
+from engine.games.klaverjas.options import PRUNE, SEAT_NAMES, USUAL_PRUNE
 from engine.games.klaverjas.questions import EXAMPLE, ask, read_question
 from engine.games.klaverjas.remarks import story
 from engine.games.klaverjas.values import card_values
@@ -52,7 +54,7 @@ def _question(state: Record, key: str) -> None:
         EXAMPLE,
         max_chars=300,
         key=f"{key}-question",
-        help="About a suit, trumps or a card, as deep as you like: "
+        help="About a suit, trumps or a card, up to six levels deep: "
         "“Does West know that East does not know that South has the AH?”",
     )
     try:
@@ -62,8 +64,8 @@ def _question(state: Record, key: str) -> None:
         return
     found = ask(state, question)
     say(
-        f"{'Yes' if found.answer else 'No'}. It holds in {found.true_in:,} of "
-        f"{SEAT_NAMES[question.seat]}'s {found.worlds:,} worlds."
+        f"{'Yes' if found.answer else 'No'}. What it would have to know is true in "
+        f"{found.true_in:,} of {SEAT_NAMES[question.seat]}'s {found.worlds:,} worlds."
     )
 
 
@@ -83,10 +85,10 @@ def _counts(mind: Mind, key: str) -> None:
 
 def _sure(mind: Mind, key: str) -> None:
     if not (chances := mind.knowledge.trick_chances()):
-        st.caption(f"This shows when {SEAT_NAMES[mind.seat]} is to play a card.")
+        st.caption("They show while the cards are played.")
         return
     sure = list(map(spoken, mind.sure_cards()))
-    say(f"In every world: {listed(sure, 8)}." if sure else "No card wins in every world.")
+    say(f"In every world of {SEAT_NAMES[mind.seat]}'s: {listed(sure, 8) if sure else 'none'}.")
     shares = {spoken(card): 100 * share for card, share in chances.items()}
     texts = [
         f"{share:.0f}%" if share % 100 == 0 else f"{np.clip(share, 1, 99):.0f}%"
@@ -105,7 +107,7 @@ def _graph(mind: Mind, trump: str | None, key: str) -> None:
         "Drop worlds lighter than",
         0.0,
         1.0,
-        PRUNE.default,
+        USUAL_PRUNE,
         0.05,
         key=f"{key}-prune",
         help=PRUNE.help,
@@ -166,7 +168,7 @@ def extras(table: Table, key: str) -> None:
     mind, trump = _pick_mind(table, key), table.view(0).trump
     name = SEAT_NAMES[mind.seat]
     with compiling():
-        worlds, readings = mind.worlds, mind.readings()
+        worlds, hints = mind.worlds, klaverjas_knowledge.hints(mind)
     lead(f"{name} knows every hand." if worlds == 1 else f"{name} has {worlds:,} possible worlds.")
     if mind.unseen:
         st.html(klaverjas_knowledge.whereabouts(mind, trump))
@@ -175,14 +177,14 @@ def extras(table: Table, key: str) -> None:
         _question(mind.state, key)
     grid = st.grid(2, min_column_width=340)
     with grid.card("Leads and signals, two levels deep"):
-        if readings:
-            st.html(klaverjas_knowledge.hints_html(mind.seat, readings))
-        else:
+        for hint, thought in hints.items():
+            entry(hint, thought, [])
+        if not hints:
             st.caption("No card has hinted at anything yet.")
     with grid.card("Worlds through the deal"):
         _counts(mind, key)
     with grid.card("Cards that win the trick"):
-        _sure(mind, key)
+        _sure(replace(mind, seat=table.seat or 0), key)
     with grid.card("The exact value of each card"):
         _values(table, mind.state, key)
     with st.container(border=True):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from dashboard.games import cards, tricks
-from engine.games.cards import SUITS
+from engine.games.cards import SUIT_NAMES, SUITS
 from engine.games.klaverjas.deck import DECK, RANKED, TRUMP_RANKS
 from engine.games.klaverjas.remarks import Remark
 
@@ -27,10 +27,10 @@ def note(remark: Remark, dealt: Mapping[str, int]) -> str:
     """With the seat that each card was dealt to, a false hint is called so."""
     lines = []
     if remark.voids:
-        signs = (cards.SUIT_SIGNS[suit] for suit in SUITS if suit in remark.voids)
-        lines.append(f"proves no {' '.join(signs)}")
+        suits = (SUIT_NAMES[SUITS.index(suit)] for suit in remark.voids)
+        lines.append(f"proves no {' or '.join(suits)}")
     if remark.ceiling:
-        lines.append(f"{'and' if lines else 'proves'} none over {cards.spoken(remark.ceiling)}")
+        lines.append(f"{'and' if lines else 'proves'} no trump over {cards.spoken(remark.ceiling)}")
     if remark.top:
         verb = "suggests" if remark.is_lead else "signals"
         is_false = dealt and (dealt[remark.top] == remark.seat) != remark.holds_top

@@ -22,7 +22,8 @@ STYLE = """<style>
 .trick .card { margin: auto; }
 .remark { font-size: .85rem; line-height: 1.15; white-space: pre-line; color: #ffe9a3;
   margin-top: 3px; }
-.trick .remark { max-width: 5.2rem; }
+.trick .remark { max-width: 4.6rem; }
+@media (max-width: 480px) { .compass .side .fan { zoom: .5; } .trick { zoom: .75; } }
 </style>"""
 PLACES = ("near", "left", "far", "right")
 

@@ -20,7 +20,7 @@ from engine.onze.folder import write_bot
 from engine.onze.outsider import Bot, compile_bot
 from engine.onze.player import warmed_up
 from engine.onze.referee import plan_match, play_match
-from tests.benchmarks.measuring import report, scratch, timed
+from tests.benchmarks.measuring import cpu_seconds, ratio_text, report, scratch, timed
 from tests.support import played
 
 SEED = 2026  # nothing was tuned on it
@@ -28,12 +28,6 @@ ONZE_RATE = 4200  # random deals a second in process, as measured elsewhere
 GAMES = {"random": 100, "highest": 100, "lowest": 100, "rules": 200}
 TARGETS = {"random": "95%", "highest": "95%", "lowest": "95%", "rules": "75%"}
 DEALS = 300
-
-
-def cpu_seconds(work, *arguments, **keys):
-    started = time.process_time()
-    work(*arguments, **keys)
-    return time.process_time() - started
 
 
 def random_play():
@@ -64,11 +58,9 @@ def solver():
         ours = cpu_seconds(value_after, searches, hands, 0, SUITS[trump], NOBODY, no_cards, 50)
         times.append((ours, cpu_seconds(solve_board, for_dds(hands, trump), SolveMode.OptimalOne)))
     times = 1000 * np.array(times[1:])  # the first compiles
-    resampled = times[np.random.default_rng(SEED).integers(DEALS, size=(2000, DEALS))].mean(axis=1)
-    low, high = np.quantile(resampled[:, 0] / resampled[:, 1], [0.025, 0.975])
     ours, theirs = times.mean(axis=0)
     print(f"  full deal: mean {ours:.1f} ms, median {np.median(times[:, 0]):.1f}; DDS {theirs:.2f}")
-    print(f"  solver / DDS: {ours / theirs:.1f} ({low:.1f}–{high:.1f}, {DEALS} deals); target 15")
+    print(f"  solver / DDS: {ratio_text(*times.T, SEED)}; target 15")
     report("solver memory", [searches.nbytes / 2**20], " MiB", digits=0)
 
 

@@ -4,11 +4,27 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+
 
 def timed(work, *arguments):
     started = time.perf_counter()
     work(*arguments)
     return time.perf_counter() - started
+
+
+def cpu_seconds(work, *arguments, **keys):
+    started = time.process_time()
+    work(*arguments, **keys)
+    return time.process_time() - started
+
+
+def ratio_text(ours, theirs, seed, digits=1):
+    """Of the means of two arrays of times on the same deals, with a bootstrap's 95% interval."""
+    picks = np.random.default_rng(seed).integers(len(ours), size=(2000, len(ours)))
+    low, high = np.quantile(ours[picks].mean(axis=1) / theirs[picks].mean(axis=1), [0.025, 0.975])
+    ratio = ours.mean() / theirs.mean()
+    return f"{ratio:.{digits}f} ({low:.{digits}f}–{high:.{digits}f}, {len(ours)} deals)"
 
 
 def report(what, values, unit="", target="", digits=2):

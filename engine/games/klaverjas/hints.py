@@ -6,7 +6,7 @@ highest card of that suit that was still out. A set of seats is a bit a seat.
 
 import numpy as np
 
-from engine.games.klaverjas.deck import ALL_CARDS, COURTS, JAS, NEL, SMALL, promoted
+from engine.games.klaverjas.deck import ALL_CARDS, COURTS, JAS, SMALL, promoted
 from engine.games.klaverjas.options import TRICKS
 from engine.games.klaverjas.rules import observe, unseen
 from engine.games.tricks import SEATS
@@ -21,9 +21,9 @@ TRUE, IMPOSSIBLE, UNHEEDED, BELIEVED, CONFIRMED = range(5)
 
 DISCREDITED = -3  # with so little credit in a match, a player is taken not to signal
 # What each kind of hint does to the odds that its sender holds the top. Confirmation doubles them.
-ODDS = (1.0, 3.0, 6.0, 0.1)
+ODDS = (1.0, 5.0, 7.0, 0.2)
 # The same for the cards of the player who named trump.
-TRUMP_ODDS, NEL_ODDS, JAS_ODDS = 2.5, 1.5, 2.0
+TRUMP_ODDS, JAS_ODDS = 2.5, 1.5
 
 
 @kernel
@@ -113,7 +113,6 @@ def believe(view: Record, sensible: int, signallers: int, belief: Record) -> Non
         scale(belief, seat, view.lacks[seat] & unseen(view), 0.0)
     if sensible >> view.maker & 1 and not view.drawn:
         scale(belief, view.maker, view.trump, TRUMP_ODDS)
-        scale(belief, view.maker, view.trump & NEL, NEL_ODDS)
         scale(belief, view.maker, view.trump & JAS, JAS_ODDS)
     for index in range(view.played):
         sender = int(view.players[index])

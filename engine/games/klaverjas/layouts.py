@@ -130,7 +130,7 @@ def settled(search: Record, layout: Record) -> int:
     # A trump that the other team cannot beat is sure to come home.
     least = 2 * worth(ours & -(1 << highest(theirs | 1))) - left
     if least >= layout.need:
-        return least
+        return int(least)
     lost = theirs & -(1 << highest(ours | 1))
     if lost:
         layout.pit = 0

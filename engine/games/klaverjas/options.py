@@ -29,9 +29,10 @@ KRIPKE = Choice(
     help="List the worlds of the last three tricks. on: play a card that wins the trick in all "
     "of them. solve: solve each, and play the card that scores best.",
 )
+USUAL_PRUNE = 0.25
 PRUNE = Real(
     name="prune",
-    default=0.25,
+    default=USUAL_PRUNE,
     low=0,
     high=1,
     help="The Kripke model drops a world that weighs less than this share of the heaviest.",

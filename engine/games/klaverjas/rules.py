@@ -75,7 +75,7 @@ def duties_in(
 
 
 @inline
-def allowed(hand: int, duties: Array) -> int:
+def allowed(hand: int, duties: Array | tuple[int, ...]) -> int:
     cards = hand
     for duty in range(2, -1, -1):
         cards = hand & duties[duty] or cards

@@ -4,8 +4,9 @@ A policy gradient. At each of its decisions every legal card is played out in th
 the cards that do better than the network expects of itself become likelier.
 """
 
+import argparse
 import math
-import sys
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from engine.games.klaverjas import club
 from engine.games.klaverjas.deck import promoted
 from engine.games.klaverjas.habits import play_on
 from engine.games.klaverjas.instinct import (
+    FILE,
     SHAPE,
     UNITS,
     card_features,
@@ -27,7 +29,7 @@ from engine.kernel.jit import kernel
 from engine.kernel.records import STREAM, Array, Record
 from engine.kernel.streams import below, restart
 
-SEED, STEPS, DEALS_A_STEP = 7, 8000, 300
+SEED, STEPS, DEALS_A_STEP = 7, 18_000, 300
 ONE = 256  # a weight of 1, in whole numbers
 RATE = 0.01
 SOFTNESS = 0.3  # in points: cards that lie this close stay about equally likely
@@ -97,4 +99,7 @@ def train(steps: int = STEPS) -> Array:
 
 
 if __name__ == "__main__":
-    np.save(sys.argv[1], train())
+    parser = argparse.ArgumentParser(description="Train the instinct of klaverjas's champion.")
+    parser.add_argument("file", type=Path, help=f"like data/{FILE}")
+    with parser.parse_args().file.open("wb") as file:
+        np.save(file, train())

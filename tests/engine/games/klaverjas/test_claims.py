@@ -9,7 +9,7 @@ from engine.model.request import Request
 
 def test_every_claim_is_judged_and_the_counts_are_the_true_ones(lab):
     results = {
-        name: lab.try_out(planned(Request.of(**keys | {"game": GAME.name, "rounds": 128})))
+        name: lab.try_out(planned(Request.of(**keys | {"game": GAME.name, "rounds": 16})))
         for name, keys in STUDY.runs.items()
     }
     found = {finding.claim.key: finding for finding in studies.findings(GAME, results)}

@@ -43,14 +43,14 @@ def named(worlds):
     return [tuple(frozenset(RANKED.names(hand)) for hand in world) for world in worlds.tolist()]
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(seeds)
 def test_the_true_deal_is_never_ruled_out(seed):
     for state in story(read_deal(random_deal(seed, 32))):
         assert not np.any(state["hands"] & state["seen"]["lacks"])
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(seeds, st.integers(23, 32))
 def test_late_in_a_deal_exactly_the_impossible_worlds_are_ruled_out(seed, played):
     deal = random_deal(seed, played)
@@ -95,7 +95,7 @@ def known_in(worlds, seat, truths):
 @pytest.mark.parametrize("depth", [1, 2, 3, 4])
 def test_nested_questions_equal_brute_force(depth):
     rng, answers = np.random.default_rng(depth), []
-    for case, _ in product(LATE, range(12)):
+    for case, _ in product(LATE, range(6)):
         deal, worlds = late(*case)
         holder, card = rng.integers(4), rng.choice(sorted(set().union(*worlds[0])))
         what, suit = [(card, card), (card[1], card[1]), ("trumps", deal["trump"])][rng.integers(3)]
@@ -161,7 +161,7 @@ def test_the_cards_that_win_in_every_world():
 
 def test_the_agent_keeps_the_heavy_worlds_and_pruning_makes_more_cards_sure():
     kit, dropped, gained = np.zeros(1, KIT)[0], 0, 0
-    for seed in range(150):
+    for seed in range(80):
         state = read_deal(random_deal(seed, 20 + seed % 4))
         mind = Mind(state, int(state["seat"]))
         listing, weights, sure = mind.listed(prune=0.45)

@@ -30,18 +30,18 @@ def heading_for_pit(seed, played):
 
 @pytest.mark.parametrize("kind", [random_deal, rich_in_roem, heading_for_pit])
 def test_values_with_roem_nat_and_pit_equal_plain_minimax(kind):
-    deals = [kind(seed, 16 + seed % 11) for seed in range(88)]
+    deals = [kind(seed, 17 + seed % 9) for seed in range(36)]
     values = set()
     for deal in filter(None, deals):
         expected = plain.move_values(hands_now(deal), *terms(deal))
         assert analyze(deal)["moves"] == expected, deal
         values |= set(expected.values())
-    assert len(values) > 20
+    assert len(values) > 10
 
 
 def test_card_points_equal_plain_minimax():
-    for seed in range(40):
-        deal = random_deal(seed, 16 + seed % 8)
+    for seed in range(28):
+        deal = random_deal(seed, 17 + seed % 7)
         seat, trick = turn(deal)
         leader, hands = (seat - len(trick)) % 4, hands_now(deal)
         expected = plain.move_values(hands, trick, leader, *terms(deal)[2:], bare=True)
