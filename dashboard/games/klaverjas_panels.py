@@ -12,7 +12,7 @@ from dashboard.markup import table_html
 from dashboard.parts.answers import compiling
 from dashboard.parts.charts import show
 from dashboard.parts.text import entry, lead, plain, say
-from engine.games.klaverjas import GAME
+from engine.games import find_game
 from engine.games.klaverjas.beliefs import Mind
 from engine.games.klaverjas.kripke import Model
 from engine.games.klaverjas.listing import Listing
@@ -31,7 +31,7 @@ MOST_DRAWN = 30  # worlds in a graph
 
 
 def _pick_mind(table: Table, key: str) -> Mind:
-    sides = [read_side(GAME, label) for label in table.strategies]
+    sides = [read_side(find_game(table.experiment.game), label) for label in table.strategies]
     with st.container(horizontal=True, gap="large"):
         seat = st.radio(
             "Seen from", range(SEATS), 0, SEAT_NAMES.__getitem__, f"{key}-seat", horizontal=True

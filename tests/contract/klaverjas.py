@@ -34,7 +34,13 @@ POSITIONS = [
 ]
 
 GAME_VERSION = "1"
-SIGNATURES = {}
+SIGNATURES = {
+    ("random", "1"): "ef96ba36f8",
+    ("rules", "1"): "d190057b38",
+    ("signals", "1"): "6f34b93eed",
+    ("oracle", "1"): "6603422a33",
+    ("champion", "1"): "9ec8b8f492",
+}
 
 
 def material(state):

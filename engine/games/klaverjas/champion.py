@@ -1,4 +1,7 @@
-"""The `champion` strategy: try each action in many worlds, and take the best on average."""
+"""The `champion` strategy: try each action in many worlds, and take the best on average.
+
+A world is played out until `depth` tricks are left, and those are solved.
+"""
 
 import math
 

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from engine.games.klaverjas.deck import DECK, promoted
 from engine.games.klaverjas.kripke import Fact, Knows, Model, Statement
 from engine.games.klaverjas.options import SEAT_NAMES
-from engine.games.klaverjas.positions import read_seat
-from engine.games.tricks.reading import SUIT_WORDS, suit_word
+from engine.games.tricks.reading import SUIT_SETS, SUIT_WORDS, suit_word
 from engine.kernel.records import Record
-from engine.model.errors import InputError, quoted
+from engine.model.errors import InputError, look_up, quoted
 
 MAX_DEPTH = 6
 EXAMPLE = "Does South know that West knows that North has no hearts?"
 
+_PLAYERS = {name.lower(): seat for seat, name in enumerate(SEAT_NAMES)}
+_RANKS = dict(
+    zip(["seven", "eight", "nine", "jack", "queen", "king", "ten", "ace"], DECK.ranks, strict=True)
+)
 _NOT = r"(?P<not>does not |doesn['\u2019]t )?"
 _KNOWS = re.compile(rf"(?P<seat>\w+) {_NOT}knows? (?:that )?(?P<rest>.+)")
 _HAS = re.compile(
@@ -28,6 +31,9 @@ def _cards(text: str, trump: int) -> int:
     for name in (word, f"{word}s"):
         if name in suits:
             return suits[name]
+    rank, _, suit = text.partition(" of ")
+    if suit in SUIT_SETS:
+        text = _RANKS.get(rank, rank) + suit[0]
     return promoted(1 << DECK.card(text), trump)
 
 
@@ -36,10 +42,10 @@ def _statement(text: str, trump: int, depth: int) -> Statement:
         if depth == MAX_DEPTH:
             raise InputError(f"A question can be {MAX_DEPTH} levels deep at most.")
         that = _statement(knows["rest"], trump, depth + 1)
-        return Knows(read_seat(knows["seat"]), that, not knows["not"])
+        return Knows(look_up("player", knows["seat"], _PLAYERS), that, not knows["not"])
     if depth and (has := _HAS.fullmatch(text)):
         holds = bool(has["not"]) == bool(has["no"])
-        return Fact(read_seat(has["seat"]), _cards(has["rest"], trump), holds)
+        return Fact(look_up("player", has["seat"], _PLAYERS), _cards(has["rest"], trump), holds)
     raise InputError(
         f'Cannot read {quoted(text)}. Ask like "{EXAMPLE}", about a suit, trumps or a card.'
     )

@@ -33,7 +33,7 @@ RULES = record_of(HOUSE_RULES)
 VIEW = record(
     # What everybody knows.
     amsterdam=np.bool_,
-    drawn=np.bool_,  # trump is
+    drawn=np.bool_,  # nobody names trump
     deal=np.int64,  # from 0
     totals=(np.int64, 2),  # by team, before this deal
     credit=(np.int16, SEATS),  # true signals less false ones, in the deals before this

@@ -47,14 +47,11 @@ def solve_for(search: Record, state: Record, seat: int, guess: int, least: int) 
             layout.allowance = (nat - target) // ROEM_STEP * ROEM_STEP
         layout.need = goal - margin
         value = margin + bound(search, seen.played)
-        if layout.allowance >= 0:
-            if value >= goal:
-                floor = nat - layout.allowance
-            else:
-                ceiling = nat - layout.allowance - ROEM_STEP
-            guess = ceiling
-            continue
-        if value >= goal:
+        if layout.allowance >= 0 and value >= goal:
+            floor, guess = nat - layout.allowance, ceiling
+        elif layout.allowance >= 0:
+            guess = ceiling = nat - layout.allowance - ROEM_STEP
+        elif value >= goal:
             floor, guess = value, min(value + stride, (value + ceiling + 1) // 2)
         else:
             ceiling = value if value >= home else min(nat, ceiling)

@@ -1,8 +1,12 @@
-"""Deals played at random by the plain rules, as positions."""
+"""Deals played at random by the plain rules, as positions, and what a strategy does in one."""
 
 import random
 
+from engine.games.klaverjas.notation import action_name
+from engine.kernel.records import OWN_CHOICE
+from engine.play.seating import Seating
 from tests.engine.games.klaverjas import plain
+from tests.support import experiment
 
 VARIANTS = ("rotterdam", "amsterdam")
 
@@ -45,3 +49,13 @@ def legal_now(deal):
 def own_view(deal, seat):
     public = {key: value for key, value in deal.items() if key != "hands"}
     return public | {"seat": seat, "hand": sorted(hands_now(deal)[seat])}
+
+
+def choice(strategy, state):
+    spec = experiment(strategy, strategy, game="klaverjas")
+    seating = Seating(spec, spec.sides, range(1))
+    seating.go_stepwise(rotation=0)
+    seating.play()
+    seating.table["state"] = state
+    seating.play(OWN_CHOICE)
+    return action_name(seating.table["last_action"])

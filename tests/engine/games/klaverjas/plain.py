@@ -5,6 +5,7 @@ from itertools import combinations
 
 SEQUENCE = "789TJQKA"
 DECK = [rank + suit for suit in "CDHS" for rank in SEQUENCE]
+BY_SUIT = [DECK[first : first + 8] for first in range(0, 32, 8)]
 TRUMPS = {"7": 0, "8": 0, "Q": 3, "K": 4, "T": 10, "A": 11, "9": 14, "J": 20}
 PLAIN = {"7": 0, "8": 0, "9": 0, "J": 2, "Q": 3, "K": 4, "T": 10, "A": 11}
 
@@ -50,6 +51,17 @@ def legal(hand, trick, trump, variant):
     if winning_place(trick, trump) == len(trick) - 2:
         return higher | plain or trumps
     return higher or plain or trumps
+
+
+def wins(card, hands, seat, trick, trump, variant):
+    """Whether it takes the trick, and no opponent has a legal card that beats it."""
+    trick += (card,)
+    return winning_place(trick, trump) == len(trick) - 1 and not any(
+        winning_place((*trick, reply), trump) == len(trick)
+        for steps in (1, 3)
+        if len(trick) + steps <= 4
+        for reply in legal(hands[(seat + steps) % 4], trick, trump, variant)
+    )
 
 
 @cache

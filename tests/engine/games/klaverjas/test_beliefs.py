@@ -8,9 +8,8 @@ from engine.games.klaverjas.deck import DECK
 from engine.games.klaverjas.hints import DISCREDITED
 from engine.games.klaverjas.positions import read_deal
 from engine.games.klaverjas.remarks import remarks
-from engine.kernel.records import OWN_CHOICE
-from engine.play.seating import Seating
 from engine.play.table import Table, whole_state
+from tests.engine.games.klaverjas.deals import choice
 from tests.support import experiment, played, sums
 
 SOUTH, WEST, NORTH, EAST = range(4)
@@ -35,16 +34,6 @@ def reading(cards, seat, **heeded):
 
 def chance(mind, seat, card):
     return mind.chances[seat, DECK.card(card)]
-
-
-def choice(strategy, state):
-    spec = experiment(strategy, strategy, game="klaverjas")
-    seating = Seating(spec, spec.sides, range(1))
-    seating.go_stepwise(rotation=0)
-    seating.play()
-    seating.table["state"] = state
-    seating.play(OWN_CHOICE)
-    return DECK.name(seating.table["last_action"])
 
 
 @pytest.mark.parametrize(("variant", "voids"), [("rotterdam", "CH"), ("amsterdam", "C")])

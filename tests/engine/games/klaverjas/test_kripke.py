@@ -116,12 +116,13 @@ def test_nested_questions_equal_brute_force(depth):
 
 
 def test_what_only_one_hand_can_know():
-    hands = [plain.DECK[first : first + 8] for first in (0, 16, 8, 24)]  # West has all the hearts
+    hands = [plain.BY_SUIT[suit] for suit in (0, 2, 1, 3)]  # West has all the hearts
 
     def asked(question):
         return analyze({"hands": hands, "trump": "C", "ask": question})
 
     assert asked("Does West know that North has no hearts?")["answer"]
+    assert asked("West knows that West holds the ten of hearts")["answer"]
     assert asked("does south know west knows north doesn't have a ♥") == {
         "answer": False,
         "true_in": factorial(16) // factorial(8) ** 2,  # West needs all eight to know
@@ -129,27 +130,16 @@ def test_what_only_one_hand_can_know():
     }
 
 
-def wins(card, world, deal):
-    """Whether it takes the trick, and no opponent has a legal card that beats it."""
-    (seat, trick), trump = turn(deal), deal["trump"]
-    trick += (card,)
-    if plain.winning_place(trick, trump) < len(trick) - 1:
-        return False
-    return not any(
-        plain.winning_place((*trick, reply), trump) == len(trick)
-        for steps in (1, 3)
-        if len(trick) + steps <= 4
-        for reply in plain.legal(world[(seat + steps) % 4], trick, trump, deal["variant"])
-    )
-
-
 def test_the_cards_that_win_in_every_world():
     kinds = set()
     for case in LATE:
         deal, worlds = late(*case)
-        seat = turn(deal)[0]
+        seat, trick = turn(deal)
         worlds = [world for world in worlds if world[seat] == hands_now(deal)[seat]]
-        shares = {c: np.mean([wins(c, world, deal) for world in worlds]) for c in legal_now(deal)}
+        shares = {
+            c: np.mean([plain.wins(c, world, seat, trick, *terms(deal)[2:]) for world in worlds])
+            for c in legal_now(deal)
+        }
         mind, sure = Mind(read_deal(deal), seat), {c for c, share in shares.items() if share == 1}
         counted = mind.knowledge.trick_chances()
         assert {RANKED.name(card): counted[card] for card in counted} == pytest.approx(shares)

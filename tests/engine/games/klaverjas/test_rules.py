@@ -4,15 +4,16 @@ from itertools import combinations
 import pytest
 
 from engine.games.klaverjas.deck import DECK, promoted, roem_of, worth
-from engine.games.klaverjas.notation import analyze
+from engine.games.klaverjas.notation import analyze, read_action, why_illegal
+from engine.games.klaverjas.positions import read_turn
 from engine.games.tricks.reading import SUIT_SETS
 from engine.model.errors import InputError
 from engine.play.table import Table
 from tests.engine.games.klaverjas import plain
 from tests.engine.games.klaverjas.deals import VARIANTS, random_deal
+from tests.engine.games.klaverjas.plain import BY_SUIT
 from tests.support import check_cases, experiment, played
 
-BY_SUIT = [plain.DECK[first : first + 8] for first in range(0, 32, 8)]
 TURN = {"trump": "H", "trick": "7S 9H", "hand": "JH 8H AC"}
 OWN = {"trump": "H", "hand": "JH 8H AS TS 7S KD 9C", "cards": "AC 7C QC 8C"}
 
@@ -124,6 +125,22 @@ def test_input_as_people_type_it():
 def test_an_impossible_position_is_refused_by_name(position, fault):
     with pytest.raises(InputError, match=fault):
         analyze(position)
+
+
+@pytest.mark.parametrize(
+    ("trick", "hand", "action", "cause"),
+    [
+        ("7S", "8S JH", "JH", "must follow suit"),
+        ("7H", "8S JH", "8S", "must follow suit"),
+        ("7S", "8C JH", "8C", "must trump"),
+        ("7S 9H", "8H JH", "8H", "under-trump"),
+        ("7S", "8S JH", "AC", "does not hold it"),
+        ("7S", "8S JH", "clubs", "known already"),
+    ],
+)
+def test_an_illegal_card_has_its_cause(trick, hand, action, cause):
+    state, state["seen"]["hand"] = read_turn({"trump": "H", "trick": trick, "hand": hand})
+    assert cause in why_illegal(state["seen"], read_action(action))
 
 
 def test_a_whole_answer_reaches_the_command_line(cli):

@@ -1,3 +1,5 @@
+from itertools import count, islice
+
 import numpy as np
 import pytest
 
@@ -30,13 +32,14 @@ def heading_for_pit(seed, played):
 
 @pytest.mark.parametrize("kind", [random_deal, rich_in_roem, heading_for_pit])
 def test_values_with_roem_nat_and_pit_equal_plain_minimax(kind):
-    deals = [kind(seed, 17 + seed % 9) for seed in range(36)]
+    deals = (kind(seed, 17 + seed % 9) for seed in count())
     values = set()
-    for deal in filter(None, deals):
+    for deal in islice(filter(None, deals), 27):
         expected = plain.move_values(hands_now(deal), *terms(deal))
         assert analyze(deal)["moves"] == expected, deal
         values |= set(expected.values())
-    assert len(values) > 10
+    assert min(values) <= -162 or kind is heading_for_pit
+    assert max(values) >= (262 if kind is heading_for_pit else 162)
 
 
 def test_card_points_equal_plain_minimax():

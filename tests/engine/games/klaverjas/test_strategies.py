@@ -1,0 +1,60 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from engine.games.klaverjas.deck import DECK
+from engine.games.klaverjas.positions import read_deal
+from engine.play.table import Table
+from tests.engine.games.klaverjas import plain
+from tests.engine.games.klaverjas.deals import choice, hands_now, random_deal, terms, turn
+from tests.support import experiment
+
+DEAF = "read=off,eavesdrop=off"
+
+
+def test_solving_the_endgame_takes_the_card_that_is_best_over_all_worlds():
+    mattered = 0
+    for seed in range(12):
+        deal = random_deal(seed, 23 + seed % 2)
+        seat, totals = turn(deal)[0], Counter()
+        for world in plain.worlds(*terms(deal)):
+            if world[seat] == hands_now(deal)[seat]:
+                totals.update(plain.move_values(world, *terms(deal)))
+        best = (min if seat % 2 else max)(totals.values())
+        assert totals[choice(f"signals:kripke=solve,{DEAF}", read_deal(deal))] == best
+        mattered += len(set(totals.values())) > 1
+    assert mattered > 3
+
+
+def test_the_papers_endgame_leaves_the_usual_card_only_for_one_that_cannot_lose():
+    changed = 0
+    for seed in range(150):
+        deal = random_deal(seed, 20 + seed % 2)
+        state = read_deal(deal)
+        card = choice(f"signals:kripke=on,{DEAF}", state)
+        if card != choice(f"signals:{DEAF}", state):
+            seat, trick = turn(deal)
+            assert plain.wins(card, hands_now(deal), seat, trick, *terms(deal)[2:])
+            changed += 1
+    assert changed
+
+
+@pytest.mark.parametrize("strategy", ["rules", "oracle", "champion:samples=20"])
+def test_a_hand_of_one_suit_names_it(strategy):
+    hands = plain.BY_SUIT[2:] + plain.BY_SUIT[:2]
+    state = read_deal({"hands": hands, "trump": "C"})
+    state["seen"]["trump"], state["hands"] = 0, list(map(DECK.cards, hands))
+    assert choice(strategy, state) == "hearts"
+
+
+def test_an_oracle_out_of_budget_falls_back_on_the_club_player():
+    def first_card(strategy, deal):
+        spec = experiment(strategy, strategy, game="klaverjas", rules={"trump": "random"})
+        return Table(spec, deal=deal).play().action
+
+    club, hurried, oracle = (
+        np.array([first_card(strategy, deal) for deal in range(8)])
+        for strategy in ("rules", "oracle:budget=1", "oracle")
+    )
+    assert sum(hurried == club) > sum(oracle == club)
