@@ -32,7 +32,7 @@ MOST_DRAWN = 30  # worlds in a graph
 
 def _pick_mind(table: Table, key: str) -> Mind:
     sides = [read_side(find_game(table.experiment.game), label) for label in table.strategies]
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="medium"):
         seat = st.radio(
             "Seen from", range(SEATS), 0, SEAT_NAMES.__getitem__, f"{key}-seat", horizontal=True
         )
@@ -88,7 +88,8 @@ def _sure(mind: Mind, key: str) -> None:
         st.caption("They show while the cards are played.")
         return
     sure = list(map(spoken, mind.sure_cards()))
-    say(f"In every world of {SEAT_NAMES[mind.seat]}'s: {listed(sure, 8) if sure else 'none'}.")
+    cards = listed(sure, 8) if sure else "No card"
+    say(f"{cards} will win in every world that {SEAT_NAMES[mind.seat]} holds possible.")
     shares = {spoken(card): 100 * share for card, share in chances.items()}
     texts = [
         f"{share:.0f}%" if share % 100 == 0 else f"{np.clip(share, 1, 99):.0f}%"

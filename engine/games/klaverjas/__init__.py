@@ -26,6 +26,6 @@ GAME = Game(
         swept="signals",
         axis="bluff=0:1:0.25",
         rounds=40_000,
-        samples=2000,
+        samples=5000,
     ),
 )

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
+import numpy as np
+
 from engine.analysis.best import block_mean
 from engine.games.klaverjas.kripke import Model
 from engine.games.klaverjas.options import VARIANT
@@ -16,15 +18,17 @@ PUBLISHED = tomllib.loads((files("knocklab_data") / "studies/klaverjas.toml").re
 SHARES = "0:1:0.25"
 ABOVE_ZERO = (0, math.inf)
 
+Cell = tuple[float, float]  # x and y
+
 
 def _runs(variant: str) -> dict[str, dict[str, Any]]:
     runs: dict[str, dict[str, Any]] = {
         "leads": {"strategies": ["signals:send=off", "rules"], "rounds": 100_000},
         "signalling": {
             "strategies": ["signals:eavesdrop=off", "signals:send=off"],
-            "x": "send=on",
+            "x": "send=on,off",
             "y": "eavesdrop=off,on",
-            "rounds": 1_000_000,
+            "rounds": 600_000,
         },
         "bluffing": {
             "strategies": ["signals"] * 2,
@@ -43,20 +47,24 @@ def _first(result: Any) -> Figure:
     return Figure.of(result.matchups.iloc[0])
 
 
-def _gain(result: Any, matchup: int, over: int) -> Figure:
-    """Both played the same deals, so the difference is taken block by block."""
-    means = result.matchups["mean"]
-    value, _, _, high = block_mean(result.blocks[matchup] - result.blocks[over])
-    gain, half = float(means[matchup] - means[over]), float(high - value)
+def _contrast(result: Any, plus: list[Cell], minus: list[Cell]) -> Figure:
+    """Some cells of a sweep less others. All saw the same deals, so it is taken block by block."""
+    cells = zip(result.matchups["x"], result.matchups["y"], strict=True)
+    signs = np.array([(cell in plus) - (cell in minus) for cell in cells])
+    value, _, _, high = block_mean(signs @ result.blocks)
+    gain, half = float(signs @ result.matchups["mean"]), float(high - value)
     return Figure(gain, gain - half, gain + half)
 
 
+def _taken_back(result: Any) -> Figure:
+    """Eavesdroppers learn from a silent team's cards too, and that part is left out."""
+    return _contrast(result, [(True, False), (False, True)], [(True, True), (False, False)])
+
+
 def _best_bluff(result: Any) -> Figure:
-    cells = result.matchups
-    honest = cells[cells["x"] == 0].set_index("y")["matchup"]
-    bluffs = cells[cells["x"] > 0]
+    cells = zip(result.matchups["x"], result.matchups["y"], strict=True)
     return most(
-        _gain(result, m, honest[y]) for m, y in zip(bluffs["matchup"], bluffs["y"], strict=True)
+        _contrast(result, [(bluff, trust)], [(0, trust)]) for bluff, trust in cells if bluff
     )
 
 
@@ -76,8 +84,8 @@ GUESSES: dict[str, tuple[str, str, str, Callable[[Any], Figure]]] = {
     "eavesdropping": (
         "opponents who read the signals take some of that back",
         "signalling",
-        "points a deal that the signallers lose when the others listen in",
-        lambda result: _gain(result, 0, 1),
+        "points a deal by which signalling is worth less when the others listen in",
+        _taken_back,
     ),
     "bluffing": (
         "false signals can pay",

@@ -1,11 +1,13 @@
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
 
 from engine.games.klaverjas.deck import DECK
 from engine.games.klaverjas.positions import read_deal
-from engine.play.table import Table
+from engine.play.crew import play_chunk
+from engine.play.table import Table, whole_state
 from tests.engine.games.klaverjas import plain
 from tests.engine.games.klaverjas.deals import choice, hands_now, random_deal, terms, turn
 from tests.support import experiment
@@ -28,16 +30,19 @@ def test_solving_the_endgame_takes_the_card_that_is_best_over_all_worlds():
 
 
 def test_the_papers_endgame_leaves_the_usual_card_only_for_one_that_cannot_lose():
+    usual, rules = f"signals:{DEAF}", {"variant": "amsterdam"}
+    spec = experiment(f"{usual},kripke=on", usual, game="klaverjas", rounds=600, rules=rules)
+    swings = play_chunk(spec, 0, range(300)).kept["payoff"].reshape(-1, 2).sum(axis=1)
     changed = 0
-    for seed in range(150):
-        deal = random_deal(seed, 20 + seed % 2)
-        state = read_deal(deal)
-        card = choice(f"signals:kripke=on,{DEAF}", state)
-        if card != choice(f"signals:{DEAF}", state):
-            seat, trick = turn(deal)
-            assert plain.wins(card, hands_now(deal), seat, trick, *terms(deal)[2:])
-            changed += 1
-    assert changed
+    for deal, rotation in product(np.flatnonzero(swings)[:4].tolist(), range(2)):
+        table = Table(spec, 0, deal, rotation)
+        while table.seat is not None:
+            state, view = whole_state(table), table.view()
+            hands, card = [table.view(seat).hand for seat in range(4)], table.play().action
+            if len(view.hand) <= 3 and card != choice(usual, state):
+                assert plain.wins(card, hands, view.seat, view.trick, view.trump, view.variant)
+                changed += 1
+    assert changed >= 4
 
 
 @pytest.mark.parametrize("strategy", ["rules", "oracle", "champion:samples=20"])
