@@ -64,11 +64,13 @@ def deal(state: Record, chance: Record) -> None:
     next_deal(state, chance)
 
 
-def make_kit(sides: Sequence[Side]) -> Array:
-    """Empty if nobody searches. A strategy that does is compiled when it first plays."""
+def make_kit(sides: Sequence[Side]) -> Array | None:
+    """A strategy that searches is compiled when it first plays."""
     names = {side.strategy for side in sides}
     has_endgame = any(side.parameters.get("kripke", "off") != "off" for side in sides)
-    kits = np.zeros(int(has_endgame or "champion" in names or "oracle" in names), KIT)
+    if not has_endgame and names.isdisjoint({"champion", "oracle"}):
+        return None
+    kits = np.zeros(1, KIT)
     if "champion" in names:
         kits["instinct"]["weights"] = trained_weights()
         kits["champion"] = address_of(champion.decide, VIEW, PARAMS, STREAM, KIT)
@@ -84,25 +86,31 @@ def halt(kits: Array) -> None:
 
 
 @inline
-def choose(view: Record, params: Record, memory: Record, stream: Record, kits: Array) -> int:
+def choose(view: Record, params: Record, memory: Record, stream: Record, kits: Array | None) -> int:
     if params.code == RANDOM:
         if view.trump:
             return action_of(any_of(stream, legal_cards(view)))
         return NAME_TRUMP + below(stream, 4)
     if params.code == CLUB:
         return club.decide(view)
-    if params.code == CHAMPION:
-        return call_at(kits[0].champion, (view, params, stream, kits[0]))
+    if kits is not None:  # noqa: SIM102 (Numba drops the branch only if this test stands alone)
+        if params.code == CHAMPION:
+            return call_at(kits[0].champion, (view, params, stream, kits[0]))
     sensible, signallers = signals.heeded(view, params, stream)
     action = signals.decide(view, params, sensible, signallers, stream)
-    if params.kripke == endgame.OFF:
-        return action
-    return call_at(kits[0].endgame, (view, params, sensible, signallers, action, kits[0]))
+    if kits is not None:  # noqa: SIM102
+        if params.kripke != endgame.OFF:
+            return call_at(kits[0].endgame, (view, params, sensible, signallers, action, kits[0]))
+    return action
 
 
 @inline
-def choose_openly(state: Record, view: Record, params: Record, stream: Record, kits: Array) -> int:
-    return call_at(kits[0].oracle, (state, view, params, kits[0]))
+def choose_openly(
+    state: Record, view: Record, params: Record, stream: Record, kits: Array | None
+) -> int:
+    if kits is not None:
+        return call_at(kits[0].oracle, (state, view, params, kits[0]))
+    return 0  # never reached: an oracle always has a kit
 
 
 @inline
