@@ -18,7 +18,7 @@ GAME = Game(
     rules=HOUSE_RULES,
     strategies=STRATEGIES,
     own_measures=tuple(SLOTS.measures),
-    curve=Curve(measure="points_by_trick"),
+    curve=Curve(measure="points_by_trick", against="random"),
     whole_game=f"match of {MATCH_DEALS} deals",
     showcase=Showcase(
         pair=("signals", "rules"),

@@ -112,7 +112,7 @@ def survey_roem(search: Record, layout: Record) -> int:
     layout.melding = runs | runs << 1 | runs << 2 | kinds * EVERY_SUIT | in_sequence(stuk)
     most = THREE_IN_A_ROW * count(runs) + STUK * (stuk != 0)
     most += (FOUR_IN_A_ROW - 2 * THREE_IN_A_ROW) * count(runs & runs >> 1)
-    return most + FOUR_OF_A_KIND * (count(kinds) + count(kinds & in_sequence(JACKS)))
+    return int(most + FOUR_OF_A_KIND * (count(kinds) + count(kinds & in_sequence(JACKS))))
 
 
 @inline
