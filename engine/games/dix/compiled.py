@@ -45,22 +45,6 @@ from engine.kernel.streams import any_of, below
 from engine.model.experiment import Side
 from engine.model.parameters import Values, pack, record_of, with_defaults
 
-__all__ = [
-    "RULES",
-    "STATE",
-    "VIEW",
-    "apply",
-    "deal",
-    "game_over",
-    "legal",
-    "observe",
-    "payoff",
-    "start",
-    "to_act",
-    "turns",
-    "won_game",
-]
-
 PARAMS = record_of(PARAMETERS, code=np.int64)
 MEMORY = NO_MEMORY
 

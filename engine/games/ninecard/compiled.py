@@ -40,23 +40,6 @@ from engine.kernel.sheet import note, note_for_table
 from engine.model.experiment import Side
 from engine.model.parameters import record_of
 
-__all__ = [
-    "RULES",
-    "STATE",
-    "VIEW",
-    "apply",
-    "deal",
-    "game_over",
-    "imagine",
-    "legal",
-    "observe",
-    "payoff",
-    "start",
-    "to_act",
-    "turns",
-    "won_game",
-]
-
 PARAMS = record_of((*DECISIONS, *LEANINGS, WARINESS), code=np.int64)
 MEMORY = NO_MEMORY
 
