@@ -19,9 +19,9 @@ def worth_drawing(curves: pd.DataFrame) -> pd.DataFrame:
     """Rounds that are stuck until a turn limit would stretch the axis with a level line."""
     enough = (curves["count"] >= FEWEST_ROUNDS) | (curves["going"] == 1)
     drawn = curves[(curves["going"] >= FEW_LEFT) & enough].reset_index(drop=True)
-    by_name = drawn.groupby("name", sort=False)
-    stuck = (by_name["going"].diff().abs() < LEVEL) & (drawn["going"] < STRAGGLERS)
-    stuck &= by_name["mean"].diff().abs() < LEVEL * drawn["mean"].abs().max()
+    steps = drawn.groupby("name", sort=False)[["going", "mean"]].diff().abs()
+    stuck = (steps["going"] < LEVEL) & (drawn["going"] < STRAGGLERS)
+    stuck &= steps["mean"] < LEVEL * drawn["mean"].abs().max()
     return drawn[drawn["turn"] <= drawn["turn"][~stuck].max()]
 
 

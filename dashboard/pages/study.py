@@ -12,7 +12,7 @@ from dashboard.parts.sharing import copy_link
 from dashboard.parts.text import entry, lead, plain, typed
 from dashboard.parts.visit import arrive
 from engine.games import GAMES
-from engine.lab import studies
+from engine.lab import studies, words
 from engine.lab.links import flags_text
 from engine.lab.result import Result
 from engine.model.experiment import pairs_text
@@ -95,7 +95,10 @@ found = studies.findings(game, results)
 
 heading = st.container(horizontal=True, vertical_alignment="center")
 st.caption(plain(study.credit))
-if rules or changes["players"]:
+fixed = [name for name in rules if all(name in run.get("rules", {}) for run in study.runs.values())]
+if fixed:
+    st.info(plain(f"These claims set {words.listed(fixed)} themselves, whatever you pick."))
+if len(rules) > len(fixed) or changes["players"]:
     st.info("Our figures are for your rules and players. The published ones stay as they were.")
 if job is not None and job.running:
     activity.watch(job)

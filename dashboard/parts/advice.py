@@ -109,7 +109,7 @@ def show_advice(experiment: Experiment, state: Record, assumed: Assumptions) -> 
         )
         lead(f"Too close to call: {names}. The first is worth {worth[0]} {game.unit}.")
     else:
-        lead(f"The best play {phrases[0]}, for {worth[0]} {game.unit}.")
+        lead(f"The best play is “{phrases[0]}”, for {worth[0]} {game.unit}.")
     losses = list(map(words.amount, advice["loss"], advice["loss_low"], advice["loss_high"]))
     notes = ["too close to call" if near and close > 1 else "" for near in advice["close"]]
     table = {
