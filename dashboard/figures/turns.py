@@ -22,7 +22,8 @@ def worth_drawing(curves: pd.DataFrame) -> pd.DataFrame:
     steps = drawn.groupby("name", sort=False)[["going", "mean"]].diff().abs()
     stuck = (steps["going"] < LEVEL) & (drawn["going"] < STRAGGLERS)
     stuck &= steps["mean"] < LEVEL * drawn["mean"].abs().max()
-    return drawn[drawn["turn"] <= drawn["turn"][~stuck].max()]
+    kept: pd.DataFrame = drawn[drawn["turn"] <= drawn["turn"][~stuck].max()]
+    return kept
 
 
 def _line(index: int, name: str, rows: pd.DataFrame, y: pd.Series, texts: list[str]) -> Figure:

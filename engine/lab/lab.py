@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import pandas as pd
+from cachetools import LRUCache, cached
 from filelock import Timeout
 
 from engine.games import GAMES, find_game
@@ -23,6 +25,7 @@ from engine.play.progress import Progress
 from engine.store import reading, writing
 from engine.store.database import Database
 
+FINISHED_RESULTS = 32  # remembered, for a page that shows many
 BRIEF_MEASURES = (
     *HEADLINE_MEASURES,
     BLOCK_PAYOFF.name,
@@ -43,7 +46,9 @@ def replayable(experiment: Experiment) -> Request | None:
         return None
 
 
-def _whole_if_single(connection: Any, entry: reading.Entry) -> Result:
+@cached(LRUCache(FINISHED_RESULTS), lambda _, entry: (entry.experiment.id, entry.notes), Lock())
+def _finished(connection: Any, entry: reading.Entry) -> Result:
+    """Its numbers never change, in any store."""
     measures = None if len(entry.experiment.matchups) == 1 else BRIEF_MEASURES
     tallies = reading.tallies(connection, entry.number, measures=measures)
     return Result(entry.experiment, "done", tallies, entry.notes, entry.created)
@@ -158,7 +163,7 @@ class Lab:
 
         def read(connection: Any) -> dict[str, Result]:
             entries = filter(None, (reading.find(connection, id) for id in wanted))
-            results = (_whole_if_single(connection, entry) for entry in entries if entry.done)
+            results = (_finished(connection, entry) for entry in entries if entry.done)
             return {result.id: result for result in results}
 
         return self.database.remembered(("finished", wanted), read)

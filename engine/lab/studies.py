@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -90,13 +91,17 @@ class Finding:
         )
 
 
+@lru_cache(maxsize=64)
+def _finding(claim: Claim, results: tuple[Result, ...]) -> Finding:
+    return Finding(claim, claim.ours(*results), results)
+
+
 def findings(game: Game, results: Mapping[str, Result]) -> list[Finding]:
-    found = []
-    for claim in study_of(game).claims:
-        if results.keys() >= set(claim.runs):
-            needed = tuple(results[name] for name in claim.runs)
-            found.append(Finding(claim, claim.ours(*needed), needed))
-    return found
+    return [
+        _finding(claim, tuple(results[name] for name in claim.runs))
+        for claim in study_of(game).claims
+        if results.keys() >= set(claim.runs)
+    ]
 
 
 def tally_text(found: list[Finding]) -> str:

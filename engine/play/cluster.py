@@ -24,7 +24,8 @@ from engine.play.seating import check_playable
 
 Answer = TypeVar("Answer")
 
-CHUNK_SECONDS = 0.5  # a chunk costs the coordinator and the scheduler some milliseconds
+# A chunk costs the coordinator about half of the second figure, so a large crew gets longer ones.
+CHUNK_SECONDS, CHUNK_SECONDS_A_THREAD = 0.5, 0.03
 CONNECT_SECONDS = 5
 FIRST_WORKER_SECONDS = 10
 HALT_SECONDS = 0.5
@@ -89,7 +90,7 @@ class Cluster:
             # One that has just died is the scheduler's to replace.
             if theirs != engine_version() and not isinstance(theirs, OSError):
                 raise refusal(workers[address]["name"], theirs, engine_version())
-        return max(sum(worker["nthreads"] for worker in workers.values()), 1)
+        return sum(int(worker["nthreads"]) for worker in workers.values())
 
     def lost(self) -> ClusterError:
         return ClusterError(f"The scheduler at {self.address} is gone.")
@@ -103,9 +104,13 @@ class Workers(Crew):
 
     def __init__(self, cluster: Cluster, order: Order, threads: int, progress: Progress) -> None:
         self._cluster, self._client, self._order = cluster, cluster.client, order
-        self._progress, self.chunk_seconds = progress, CHUNK_SECONDS
-        self.width = self.spare = threads
+        self._progress = progress
+        self._resize(threads)
         self._counting = cluster.start(self._count())
+
+    def _resize(self, threads: int) -> None:
+        self.width = self.spare = max(threads, 1)
+        self.chunk_seconds = max(CHUNK_SECONDS, CHUNK_SECONDS_A_THREAD * threads)
 
     async def _count(self) -> None:
         """Workers come and go."""
@@ -113,7 +118,7 @@ class Workers(Crew):
             await asyncio.sleep(RECOUNT_SECONDS)
             threads = sum((await self._client.nthreads()).values())
             self._progress.detail = "" if threads else "Waiting for a worker to join"
-            self.width = self.spare = max(threads, 1)
+            self._resize(threads)
 
     def get_ready(self) -> None:
         """Each worker compiles when its first chunk arrives."""
