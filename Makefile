@@ -11,7 +11,7 @@ test: .venv/has-test
 
 # Compiled code reads past an array's end in silence, unless it is built like this.
 bounds: .venv/has-test
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --numprocesses 2 tests/contract $(ARGS)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/contract $(ARGS)
 
 # Builds the wheel and installs it, with all that it needs, in a clean environment.
 wheel: .venv/has-test

@@ -6,6 +6,7 @@ import streamlit as st
 from dashboard.games import cards, dix_figures, tricks
 from dashboard.games.dix_calibration import calibration
 from dashboard.parts.charts import show
+from dashboard.parts.visit import Visit
 from engine.games.dix.notation import View, beliefs, worlds
 from engine.games.dix.options import ALL_POINTS, BID_STEP
 from engine.games.dix.rules import DECK, points_needed
@@ -23,10 +24,7 @@ def _name(seat: int) -> str:
     return f"Seat {seat + 1}"
 
 
-def _beliefs(table: Table, key: str) -> None:
-    seat = st.radio(
-        "Whose belief", range(SEATS), format_func=_name, key=f"{key}-seat", horizontal=True
-    )
+def _beliefs(table: Table, seat: int, key: str) -> None:
     state = whole_state(table)
     if not (chances := beliefs(state, seat, {})):
         st.caption("No card is hidden any more.")
@@ -62,10 +60,12 @@ def _values(table: Table, key: str) -> None:
     )
 
 
-def extras(table: Table, key: str) -> None:
+def extras(table: Table, visit: Visit) -> dict[str, object]:
+    key, first = visit.key("extras"), visit.integer("seen", end=SEATS)
     with st.container(border=True):
         st.markdown("**Who holds what?**")
-        _beliefs(table, key)
+        seat = st.radio("Whose belief", range(SEATS), first, _name, f"{key}-seat", horizontal=True)
+        _beliefs(table, seat, key)
     grid = st.grid(2, min_column_width=340)
     with grid.card("The exact value of each card"):
         _values(table, key)
@@ -80,3 +80,4 @@ def extras(table: Table, key: str) -> None:
                 f"Belief against truth over {CALIBRATION_DEALS} deals between these strategies, "
                 "with 95% intervals. Sound beliefs lie on the diagonal."
             )
+    return {"seen": seat or None}

@@ -12,6 +12,7 @@ from dashboard.markup import table_html
 from dashboard.parts.answers import compiling
 from dashboard.parts.charts import show
 from dashboard.parts.text import entry, lead, plain, say
+from dashboard.parts.visit import Visit
 from engine.games import find_game
 from engine.games.klaverjas.beliefs import Mind
 from engine.games.klaverjas.kripke import Model
@@ -30,11 +31,11 @@ from engine.play.table import Table, whole_state
 MOST_DRAWN = 30  # worlds in a graph
 
 
-def _pick_mind(table: Table, key: str) -> Mind:
+def _pick_mind(table: Table, first: int, key: str) -> Mind:
     sides = [read_side(find_game(table.experiment.game), label) for label in table.strategies]
     with st.container(horizontal=True, gap="medium"):
         seat = st.radio(
-            "Seen from", range(SEATS), 0, SEAT_NAMES.__getitem__, f"{key}-seat", horizontal=True
+            "Seen from", range(SEATS), first, SEAT_NAMES.__getitem__, f"{key}-seat", horizontal=True
         )
         signallers = st.pills(
             "Known to signal",
@@ -48,15 +49,18 @@ def _pick_mind(table: Table, key: str) -> Mind:
     return Mind(whole_state(table), seat, *(sum(1 << s for s in x) for x in (signallers, sensible)))
 
 
-def _question(state: Record, key: str) -> None:
-    text = st.text_input(
+def _pick_question(first: str, key: str) -> str:
+    return st.text_input(
         "Ask what a player knows",
-        EXAMPLE,
+        first,
         max_chars=300,
         key=f"{key}-question",
         help="About a suit, trumps or a card, up to six levels deep: "
         "“Does West know that East does not know that South has the AH?”",
     )
+
+
+def _answer(state: Record, text: str) -> None:
     try:
         question = read_question(text, int(state["seen"]["trump"]))
     except InputError as error:
@@ -164,9 +168,10 @@ def _values(table: Table, state: Record, key: str) -> None:
     st.caption(f"For {SEAT_NAMES[table.seat]}, with all hands open and best play.")
 
 
-def extras(table: Table, key: str) -> None:
+def extras(table: Table, visit: Visit) -> dict[str, object]:
+    key, first = visit.key("extras"), visit.integer("seen", end=SEATS)
     st.subheader("Knowledge", anchor=False)
-    mind, trump = _pick_mind(table, key), table.view(0).trump
+    mind, trump = _pick_mind(table, first, key), table.view(0).trump
     name = SEAT_NAMES[mind.seat]
     with compiling():
         worlds, hints = mind.worlds, klaverjas_knowledge.hints(mind)
@@ -175,7 +180,8 @@ def extras(table: Table, key: str) -> None:
         st.html(klaverjas_knowledge.whereabouts(mind, trump))
         st.caption(klaverjas_knowledge.LEGEND)
     with st.container(border=True):
-        _question(mind.state, key)
+        question = _pick_question(visit.text("ask") or EXAMPLE, key)
+        _answer(mind.state, question)
     grid = st.grid(2, min_column_width=340)
     with grid.card("Leads and signals, two levels deep"):
         for hint, thought in hints.items():
@@ -191,3 +197,4 @@ def extras(table: Table, key: str) -> None:
     with st.container(border=True):
         st.markdown("**The Kripke model**")
         _graph(mind, trump, key)
+    return {"seen": mind.seat or None, "ask": None if question == EXAMPLE else question}

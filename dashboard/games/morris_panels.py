@@ -8,6 +8,7 @@ from dashboard.markup import table_html
 from dashboard.parts import charts
 from dashboard.parts.answers import compiling
 from dashboard.parts.text import say
+from dashboard.parts.visit import Visit
 from engine.games.morris import analysis
 from engine.games.morris.options import DEPTH, FEWEST_MEN, MOST_TABLE_MEN, TABLES
 from engine.games.morris.words import read_action
@@ -17,10 +18,11 @@ from engine.play.table import Table, whole_state
 GAME_DEPTH, EFFORT_DEPTH = 4, 7
 
 
-def turn_values(table: Table, key: str) -> None:
+def turn_values(table: Table, key: str, first_depth: int = GAME_DEPTH) -> int:
+    """Returns the depth that was picked."""
     state, view = whole_state(table), table.view()
     with st.container(horizontal=True):
-        depth = st.slider("Depth", DEPTH.low, DEPTH.high, GAME_DEPTH, key=f"{key}-depth")
+        depth = st.slider("Depth", DEPTH.low, DEPTH.high, first_depth, key=f"{key}-depth")
         sizes = range(FEWEST_MEN, MOST_TABLE_MEN + 1)
         table_men = st.selectbox(
             "Endgame tables",
@@ -46,6 +48,7 @@ def turn_values(table: Table, key: str) -> None:
     with st.container(height=260, border=False):
         wrap = "<style>.morris-turns .numbers td:last-child { white-space: normal; }</style>"
         st.html(f'{wrap}<div class="morris-turns">{table_html(rows, index=False)}</div>')
+    return depth
 
 
 def _pruning(state: Record, key: str) -> None:
@@ -59,12 +62,13 @@ def _pruning(state: Record, key: str) -> None:
     st.caption(f"Plain minimax is given up at {analysis.MOST_UNPRUNED_NODES:,} nodes.")
 
 
-def extras(table: Table, key: str) -> None:
-    state = whole_state(table)
+def extras(table: Table, visit: Visit) -> dict[str, object]:
+    state, key = whole_state(table), visit.key("extras")
+    depth = max(visit.integer("depth", GAME_DEPTH, DEPTH.high + 1), DEPTH.low)
     grid = st.grid(2, min_column_width=380)
     if table.seat is not None:
         with grid.card("Every legal turn", caption="By the champion's weights. A man is 100."):
-            turn_values(table, key)
+            depth = turn_values(table, key, depth)
     with grid.card("The game so far", caption=f"Each position, searched {GAME_DEPTH} turns deep."):
         with compiling():
             values = analysis.values_so_far(state["seen"], GAME_DEPTH)
@@ -74,3 +78,4 @@ def extras(table: Table, key: str) -> None:
         if fold.open:
             with fold:
                 _pruning(state, key)
+    return {"depth": None if depth == GAME_DEPTH else depth}

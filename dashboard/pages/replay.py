@@ -84,7 +84,8 @@ def sentence(recordings: dict[int, Recording], parting: int | None) -> str:
     )
 
 
-def show(rotation: int, recording: Recording, step: int) -> None:
+def show(recording: Recording, step: int) -> dict[str, object]:
+    """Returns the state of the game's own panels, for the link."""
     table = recording[min(step, len(recording) - 1)]
     board = board_of(game)
     story = "The round is dealt."
@@ -93,8 +94,7 @@ def show(rotation: int, recording: Recording, step: int) -> None:
         story = f"Seat {move.seat + 1} ({table.strategies[move.seat]}) {board.describe(move)}."
     say(story + (" The round is over." if table.seat is None else ""))
     st.html(board.draw(table, None))
-    if hasattr(board, "extras") and not side_by_side:
-        board.extras(table, visit.key(f"extras-{rotation}"))
+    return board.extras(table, visit) if hasattr(board, "extras") and not side_by_side else {}
 
 
 visit = arrive("replay")
@@ -129,7 +129,7 @@ with st.sidebar:
         )
 
 st.title("Replay", anchor=False)
-view = {
+view: dict[str, object] = {
     "matchup": matchup or None,
     "deal": deal,
     "round": round or None,
@@ -150,19 +150,20 @@ else:
             r: recorded(experiment, specification, matchup, deal, r, round) for r in rotations
         }
     parting = parting_step(list(recordings.values()))
-    heading = st.container()
+    heading = st.container(horizontal=True, vertical_alignment="center")
     last = max(len(recording) for recording in recordings.values()) - 1
     step = pick_step(last, parting, visit.key(f"step-{matchup}-{deal}-{round}-{last}"))
-    publish(visit, experiment, **view, step=step or None)
-    with heading, st.container(horizontal=True, vertical_alignment="center"):
+    with heading:
         lead(sentence(recordings, parting))
-        copy_link(visit, short=start.stored)
     grid = st.grid(len(recordings), min_column_width=360)
     for rotation, recording in recordings.items():
         with grid.container():
             if recording[0].round < round:
                 st.caption(f"This game ends with round {recording[0].round + 1}.")
-            show(rotation, recording, step)
+            view |= show(recording, step)
             has_more = side_by_side and hasattr(board_of(game), "extras")
             if has_more and st.button("Analyse this seating", visit.key(f"analyse-{rotation}")):
                 go("replay", visit.published, show="one", rotation=rotation)
+    publish(visit, experiment, **view, step=step or None)
+    with heading:
+        copy_link(visit, short=start.stored)

@@ -54,6 +54,7 @@ def pack(result: Result, rounds: pd.DataFrame) -> bytes:
     return packed.getvalue()
 
 
+@np.errstate(invalid="ignore")  # pandas warns of an "inf" before it refuses it
 def unpack(data: bytes) -> Result:
     """Nothing in a bundle is ever run or written to disk."""
     try:

@@ -46,9 +46,9 @@ def replayable(experiment: Experiment) -> Request | None:
         return None
 
 
-@cached(LRUCache(FINISHED_RESULTS), lambda _, entry: (entry.experiment.id, entry.notes), Lock())
+@cached(LRUCache(FINISHED_RESULTS), lambda _, entry: (entry.experiment.id, entry.created), Lock())
 def _finished(connection: Any, entry: reading.Entry) -> Result:
-    """Its numbers never change, in any store."""
+    """Its numbers never change. Its notes are those that it had when it was first read."""
     measures = None if len(entry.experiment.matchups) == 1 else BRIEF_MEASURES
     tallies = reading.tallies(connection, entry.number, measures=measures)
     return Result(entry.experiment, "done", tallies, entry.notes, entry.created)
@@ -250,12 +250,14 @@ class Lab:
     def _sole_player(self, id: str, progress: Progress) -> Iterator[bool]:
         """Wait for whoever plays the same experiment. False if cancelled meanwhile."""
         lock = self.database.lock(id)
-        while not lock.is_locked and not progress.cancelled:
+        while not lock.is_locked:
             with self.database.explaining():
                 try:
                     lock.acquire(timeout=0.2)
                 except Timeout:
                     progress.stage = "waiting"
+                    if progress.cancelled:
+                        break
         try:
             yield lock.is_locked
         finally:

@@ -1,5 +1,7 @@
 """Pages without a browser: links, read-only, and every page for every game."""
 
+from urllib.parse import urlencode
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -172,6 +174,15 @@ def test_the_study_page_judges_every_claim_under_a_house_rule_with_three_players
     assert sum("-badge[" in each.value for each in app.markdown) == len(study.claims)
     rules = knocklab.sql("SELECT DISTINCT specification->>'$.rules.penalty' FROM experiments")
     assert rules.to_numpy().tolist() == [["10"]]
+
+
+def test_a_link_carries_the_state_of_a_games_own_panels():
+    id = knocklab.match("klaverjas", "signals", "rules", rounds=2)["id"][0]
+    ask = "Does East know that East has no trumps?"
+    app = visit("replay", id=id, show="one", step="1", seen="3", ask=ask)
+    assert "East has 9,465,511,770 possible worlds" in text(app)
+    assert f"seen=3&amp;{urlencode({'ask': ask})}" in text(app)
+    assert "link is broken. seen" in text(visit("replay", id=id, show="one", seen="4"))
 
 
 def test_slow_assumed_strategies_get_fewer_playouts(monkeypatch):

@@ -9,6 +9,7 @@ from engine.lab import playing
 from engine.lab.lab import Lab
 from engine.model.errors import InputError, StoreError
 from engine.play import crew
+from engine.play.progress import Progress
 from engine.store import reading, writing
 from tests.support import KNOCKLAB, ROOT, experiment, sums, wait_until
 
@@ -76,6 +77,13 @@ def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab,
     assert 0 < partial.matchups["rounds"].sum() < 9 * 400_000
     assert knocklab.resume(spec.id[:6])["status"][0] == "done"
     assert sums(lab.result(spec.id)) == sums(lab.try_out(spec))
+
+
+def test_a_run_cancelled_before_it_began_can_be_resumed(lab):
+    spec, progress = experiment("dynamic", "random", rounds=100), Progress()
+    progress.cancel()
+    assert lab.run(spec, progress=progress).status == "interrupted"
+    assert knocklab.resume(spec.id)["rounds"][0] == 100
 
 
 def test_ctrl_c_loses_nothing_and_counts_nothing_twice(lab):
