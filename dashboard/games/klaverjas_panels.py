@@ -69,7 +69,8 @@ def _answer(state: Record, text: str) -> None:
     found = ask(state, question)
     say(
         f"{'Yes' if found.answer else 'No'}. What it would have to know is true in "
-        f"{found.true_in:,} of {SEAT_NAMES[question.seat]}'s {found.worlds:,} worlds."
+        f"{found.true_in:,} of {SEAT_NAMES[question.seat]}'s {found.worlds:,} "
+        f"world{'s' * (found.worlds > 1)}."
     )
 
 
