@@ -22,7 +22,7 @@ from engine.analysis.best import Best
 from engine.lab.words import signed
 
 MOST_COLUMNS_WITH_TEXT = 16
-MARGINS = 150  # pixels, for the axis and the colour bar
+MARGINS, LETTER_WIDTH = 140, 6  # pixels: for the axis and the colour bar, and in a row's label
 
 
 def includes_zero(cells: pd.DataFrame) -> pd.Series:
@@ -94,7 +94,8 @@ def heatmap(
     )
     if best is not None:
         _mark(drawn, best)
-    return needing_width(drawn, MARGINS + cell_width * len(columns))
+    margins = MARGINS + LETTER_WIDTH * max(map(len, rows))
+    return needing_width(drawn, margins + cell_width * len(columns))
 
 
 def _mark(drawn: Figure, best: Best) -> None:
