@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALLED := pyproject.toml streamlit_app.py .streamlit/config.toml
 
-.PHONY: run test bounds wheel lint bench
+.PHONY: run test quick bounds wheel lint bench
 
 run: .venv/has-base
 	$(BIN)/knocklab $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+quick: .venv/has-test
+	$(BIN)/pytest tests/engine/model tests/engine/analysis tests/engine/user_strategies \
+		tests/engine/lab/test_lab.py tests/engine/cli/test_commands.py $(ARGS)
 
 # Compiled code reads past an array's end in silence, unless it is built like this.
 bounds: .venv/has-test
@@ -30,10 +35,10 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Knocklab needs Python 3.11 or later. Name one: make PYTHON=python3.12 ...")'
 	$(PYTHON) -m venv .venv
 
-.venv/has-base: pyproject.toml | $(BIN)/python
+.venv/has-base: $(INSTALLED) | $(BIN)/python
 	$(BIN)/python -m pip install --editable .
 	@touch $@
 
-.venv/has-%: pyproject.toml | $(BIN)/python
+.venv/has-%: $(INSTALLED) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	@touch $@ .venv/has-base

@@ -1,3 +1,3 @@
-from dashboard.app import main
+from knocklab_dashboard.app import main
 
 main()

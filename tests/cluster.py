@@ -32,7 +32,7 @@ class Farm:
         return {each["name"] for each in self.client.scheduler_info(-1)["workers"].values()}
 
     def hire(self, *names, folder=ROOT):
-        """Each imports the engine that lies in `folder`."""
+        """Each imports the `knocklab` that lies in `folder`, if one does."""
         flags = [self.address, "--nthreads", "1", "--no-nanny", "--local-directory", self._folder]
         for name in names:
             self.workers[name] = self._start("worker", *flags, "--name", name, folder=folder)

@@ -1,13 +1,15 @@
 import io
 import json
 import sys
+from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 
-from engine.cli.main import main
-from engine.lab.lab import Lab
+from knocklab.cli.main import main
+from knocklab.games import GAMES
+from knocklab.lab.lab import Lab
 
 # The first example may have to compile, and a test must pass or fail alike every time.
 settings.register_profile("knocklab", deadline=None, derandomize=True, database=None)
@@ -33,6 +35,21 @@ def db(tmp_path, monkeypatch):
     path = tmp_path / "store.duckdb"
     monkeypatch.setenv("KNOCKLAB_DB", str(path))
     return path
+
+
+@pytest.fixture(autouse=True)
+def _forget_strategies():
+    before = dict(GAMES)
+    yield
+    GAMES.update({name: game for name, game in before.items() if name in GAMES})
+
+
+@pytest.fixture
+def plug_in():
+    def add(game, strategy):
+        GAMES[game] = replace(GAMES[game], strategies=(*GAMES[game].strategies, strategy))
+
+    return add
 
 
 @pytest.fixture

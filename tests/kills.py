@@ -6,14 +6,14 @@ import sys
 import time
 from collections import Counter
 
-from engine.lab.lab import Lab
+from knocklab.lab.lab import Lab
 from tests.support import ROOT, experiment, sums, wait_until
 
 AXES = {"x": "knock=10,25,40", "y": "knock=15,30"}
 # With no rest between its writes, most kills fall inside a transaction.
-RESTLESS = """from engine.lab import playing
+RESTLESS = """from knocklab.lab import playing
 playing.WRITE_SECONDS = 0
-from engine.cli.main import main
+from knocklab.cli.main import main
 main()"""
 
 

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import pytest
 
-from engine.lab.lab import Lab, planned
-from engine.model.request import Request
+from knocklab.lab.lab import Lab, planned
+from knocklab.model.request import Request
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
-KNOCKLAB = [sys.executable, "-m", "engine.cli"]
+KNOCKLAB = [sys.executable, "-m", "knocklab.cli"]
 
 
 def shared(name):

@@ -6,8 +6,7 @@ import shlex
 import pytest
 
 import knocklab
-from engine.cli.main import app
-from engine.games import GAMES
+from knocklab.cli.main import app
 from tests.support import ROOT
 
 DOCS = ROOT / "docs"
@@ -17,18 +16,35 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("example", blocks("python.md", "python"), ids=lambda text: len(text))
-def test_python_examples(example, monkeypatch):
-    for name, game in GAMES.items():
-        monkeypatch.setitem(GAMES, name, game)
+@pytest.mark.parametrize(
+    "example",
+    [text for page in ("python", "formulas", "explain") for text in blocks(f"{page}.md", "python")],
+    ids=len,
+)
+def test_python_examples(example):
     assert "assert" in example
     exec(compile(example, "python.md", "exec"), {})
 
 
 def test_command_examples(cli):
-    for line in blocks("command-line.md", "sh")[0].splitlines():
+    pages = ("command-line", "formulas", "solve", "explain")
+    for line in "".join(blocks(f"{page}.md", "sh")[0] for page in pages).splitlines():
         ran = cli("", *shlex.split(line)[1:])
         assert (ran.code, bool(ran.out)) == (0, True), ran.err
+
+
+def test_the_formula_file_example(tmp_path):
+    (tmp_path / "falling.toml").write_text(*blocks("formulas.md", "toml"))
+    knocklab.load_strategies(tmp_path / "falling.toml")
+    assert knocklab.match("ninecard", "falling", "conservative", rounds=20_000)["low"][0] > 0
+
+
+def test_the_tutorial_gets_the_answers_that_it_quotes(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hunch.toml").write_text(*blocks("tutorial.md", "toml"))
+    quoted = re.findall(r'It answers "(.*?)"', (DOCS / "tutorial.md").read_text("utf-8"))
+    for line, answer in zip(blocks("tutorial.md", "sh"), quoted, strict=True):
+        assert answer in " ".join(cli("", *shlex.split(line)[1:]).out.split())
 
 
 def test_the_experiment_file_example(tmp_path):

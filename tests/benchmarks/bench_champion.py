@@ -2,11 +2,11 @@
 
 import time
 
-from engine.lab.lab import Lab
-from engine.lab.tuning import Tuning
-from engine.model.tuning import TuneRequest
-from engine.play.crew import play_chunk
-from engine.play.progress import Progress
+from knocklab.lab.lab import Lab
+from knocklab.lab.tuning import Tuning
+from knocklab.model.tuning import TuneRequest
+from knocklab.play.executor import play_chunk
+from knocklab.play.progress import Progress
 from tests.benchmarks.measuring import report, scratch
 from tests.support import experiment, played
 

@@ -6,15 +6,15 @@ from unittest.mock import patch
 import numpy as np
 import psutil
 
-from engine.lab.lab import Lab
-from engine.play import cluster
-from engine.play.cluster import Workers
+from knocklab.lab.lab import Lab
+from knocklab.play import cluster
+from knocklab.play.cluster import DaskExecutor
 from tests.benchmarks.measuring import report, scratch, timed
 from tests.cluster import farm
 from tests.support import experiment, sums
 
 JOB_SECONDS = 60
-SEND = Workers.send
+SEND = DaskExecutor.send
 FIELD = ["champion", "dynamic", "conservative", "aggressive"]
 
 
@@ -28,7 +28,7 @@ def cpu_seconds(process):
 
 def on_workers(spec, db):
     """Seconds, and the CPU a chunk. The cluster runs only now, so as not to slow the threads."""
-    with farm("one", "two") as started, patch.object(Workers, "send", autospec=True) as send:
+    with farm("one", "two") as started, patch.object(DaskExecutor, "send", autospec=True) as send:
         send.side_effect = SEND
         lab = Lab(db, scheduler=started.address)
         lab.run(tournament(2000, spec.seed + 10))  # the workers load the compiled game

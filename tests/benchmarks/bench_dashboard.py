@@ -1,13 +1,13 @@
-"""From the command to the finished heatmap, and from a slider to the new answer, in Chromium."""
+"""From the command to the finished heatmap, in Chromium."""
 
 import sys
 import time
 
 from playwright.sync_api import sync_playwright
 
-from engine.cli.serve import streamlit_flags
-from tests.benchmarks.measuring import report, scratch, timed
-from tests.browser.harness import CHROMIUM, QUIET, nudge, open_page, serving
+from knocklab.cli.serve import streamlit_flags
+from tests.benchmarks.measuring import report, scratch
+from tests.browser.harness import CHROMIUM, QUIET, nudge, serving
 from tests.support import free_port
 
 DRAWN = """words => document.querySelector('.lead')?.textContent.includes(words)
@@ -19,7 +19,7 @@ NO_JOB = "() => !document.querySelector('[data-testid=stProgress]')"
 BARE_PAGE = """import streamlit as st
 st.html('<p class="lead">is best</p>')
 st.plotly_chart({"data": [{"type": "heatmap", "z": [[1, 2], [3, 4]]}]})"""
-FLAGS = [*streamlit_flags(None, None, browser=False), "--server.port"]
+FLAGS = [*streamlit_flags(None, [], None, browser=False), "--server.port"]
 
 
 def drawn(page, words):
@@ -31,7 +31,7 @@ def slide(page, knock):
     drawn(page, f"conservative:knock={knock} ")
 
 
-def start(profile, folder, port, sliders=False, command=None):
+def start(profile, folder, port, command=None):
     page, started = profile.new_page(), time.perf_counter()
     with serving(
         folder / "store.duckdb", port=port, command=command, NUMBA_CACHE_DIR=str(folder)
@@ -41,11 +41,6 @@ def start(profile, folder, port, sliders=False, command=None):
         page.wait_for_function(NO_JOB, polling=20)
         drawn(page, "is best")
         seconds = time.perf_counter() - started
-        if sliders:
-            open_page(page, "Compare")
-            drawn(page, "wins")
-            moves = [timed(slide, page, knock) for knock in range(26, 36)]
-            report("slider to redrawn answer", moves, " s", "1")
         page.close()
     return seconds
 
@@ -53,14 +48,14 @@ def start(profile, folder, port, sliders=False, command=None):
 def run():
     """A first start has an empty store, compile cache and browser profile; later ones keep all."""
     firsts, laters, bare = [], [], []
-    for last in (False, True):
+    for _ in range(2):
         with scratch() as folder, sync_playwright() as playwright:
             profile = playwright.chromium.launch_persistent_context(
                 folder / "profile", executable_path=CHROMIUM, args=QUIET
             )
             port = free_port()
-            firsts.append(start(profile, folder, port, sliders=False))
-            laters += [start(profile, folder, port, last and again) for again in (False, True)]
+            firsts.append(start(profile, folder, port))
+            laters += [start(profile, folder, port) for _ in range(2)]
             (folder / "bare.py").write_text(BARE_PAGE)
             command = [sys.executable, "-m", "streamlit", "run", folder / "bare.py", *FLAGS]
             bare.append(start(profile, folder, port, command=command))

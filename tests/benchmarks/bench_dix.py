@@ -10,16 +10,16 @@ import numpy as np
 from endplay.dds.solve import SolveMode, solve_board
 from endplay.types import Deal, Denom, Player
 
-from engine.games.cards import members
-from engine.games.dix.rules import DECK
-from engine.games.dix.solver import new_searches, value_after
-from engine.games.tricks.trick import SUITS
-from engine.kernel.records import NOBODY
-from engine.lab import words
-from engine.onze.folder import write_bot
-from engine.onze.outsider import Bot, compile_bot
-from engine.onze.player import warmed_up
-from engine.onze.referee import plan_match, play_match
+from knocklab.games.cards import members
+from knocklab.games.dix.rules import DECK
+from knocklab.games.dix.solver.solving import new_searches, value_after
+from knocklab.games.tricks.trick import SUITS
+from knocklab.kernel.records import NOBODY
+from knocklab.lab import words
+from knocklab.onze.external_bot import Bot, compile_bot
+from knocklab.onze.folder import write_bot
+from knocklab.onze.player import warmed_up
+from knocklab.onze.referee import plan_match, play_match
 from tests.benchmarks.measuring import cpu_seconds, ratio_text, report, scratch, timed
 from tests.support import played
 

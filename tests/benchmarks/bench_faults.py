@@ -3,7 +3,7 @@
 import subprocess
 import time
 
-from engine.lab.lab import Lab
+from knocklab.lab.lab import Lab
 from tests.benchmarks.measuring import report, scratch, timed
 from tests.contract.harness import SLOW
 from tests.kills import survive_kills

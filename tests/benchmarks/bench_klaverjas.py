@@ -6,11 +6,11 @@ import time
 import colver
 import numpy as np
 
-from engine.games.klaverjas.options import TRICKS
-from engine.games.klaverjas.positions import read_deal
-from engine.games.klaverjas.values import new_searches, value_of
-from engine.lab import words
-from engine.play.table import Table, whole_state
+from knocklab.games.klaverjas.house_rules import TRICKS
+from knocklab.games.klaverjas.positions import read_deal
+from knocklab.games.klaverjas.solver.values import new_searches, value_of
+from knocklab.lab import words
+from knocklab.play.table import Table, whole_state
 from tests.benchmarks.measuring import cpu_seconds, ratio_text, report
 from tests.support import experiment, played
 

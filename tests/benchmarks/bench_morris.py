@@ -10,13 +10,13 @@ from collections import Counter
 import pyspiel
 from scipy.stats import binomtest
 
-from engine.games.morris.analysis import prepared
-from engine.games.morris.board import POINTS
-from engine.games.morris.search import UNSETTLED, search, slots_for
-from engine.games.morris.words import turn_points
-from engine.lab import words
-from engine.play.crew import play_chunk, warm_up
-from engine.play.table import Table, whole_state
+from knocklab.games.morris.board import POINTS
+from knocklab.games.morris.search.alphabeta import UNSETTLED, search, slots_for
+from knocklab.games.morris.search.analysis import prepared
+from knocklab.games.morris.words import turn_points
+from knocklab.lab import words
+from knocklab.play.executor import play_chunk, warm_up
+from knocklab.play.table import Table, whole_state
 from tests.benchmarks.measuring import report, scratch
 from tests.support import ROOT, experiment, played
 
@@ -163,7 +163,7 @@ def against_mcts(nodes, games):
 
 BUILD = """
 import re, sys, time
-from engine.games.morris.tables import endgame_tables
+from knocklab.games.morris.endgames.tables import endgame_tables
 endgame_tables(int(sys.argv[1]))
 peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
 print(time.process_time(), int(peak) / 1024)

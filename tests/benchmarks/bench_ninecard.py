@@ -9,7 +9,7 @@ import time
 
 import pyspiel
 
-from engine.lab.lab import Lab
+from knocklab.lab.lab import Lab
 from tests.benchmarks.measuring import report, scratch, timed
 from tests.support import ROOT, SHARED, experiment
 

@@ -1,7 +1,7 @@
 """The study, advice, and a strategy in Python."""
 
 import knocklab
-from engine.lab.lab import Lab
+from knocklab.lab.lab import Lab
 from tests.benchmarks.measuring import report, scratch, timed
 from tests.support import experiment
 

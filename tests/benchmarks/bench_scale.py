@@ -3,9 +3,9 @@
 import subprocess
 import time
 
-from engine.lab import studies
-from engine.lab.lab import Lab
-from engine.play.progress import Progress
+from knocklab.lab import studies
+from knocklab.lab.lab import Lab
+from knocklab.play.progress import Progress
 from tests.benchmarks.measuring import report, scratch
 from tests.browser.harness import chromium, new_page, serving
 from tests.support import KNOCKLAB, ROOT, experiment, wait_until
@@ -29,7 +29,7 @@ def fill(lab, count):
                     ['batch ' || n % 20] AS tags
                 ) FROM stored_experiments e, {copies} ORDER BY n"""
         )
-        for table in ("stored_matchups", "stored_tallies", "stored_rounds"):
+        for table in ("stored_matchups", "stored_sides", "stored_tallies", "stored_rounds"):
             connection.execute(
                 f"""INSERT INTO {table} SELECT t.* REPLACE (n AS experiment)
                     FROM {table} t, {copies} ORDER BY n"""
@@ -37,7 +37,7 @@ def fill(lab, count):
     axes = {"x": "knock=0:60:5", "y": "knock=0:60:5"}
     sweep = lab.run(experiment("conservative", "conservative", **axes))
     field = lab.run(experiment("dynamic", "conservative", "aggressive", "random", tournament=True))
-    studies.play(lab, studies.experiments(match.game, None, None, None), Progress())
+    studies.run_study(lab, studies.experiments(match.game, None, None, None), Progress())
     return {
         "Compare": f"compare?id={match.id}",
         "Heatmap": f"?id={sweep.id}",

@@ -2,7 +2,7 @@
 
 import time
 
-from engine.lab.lab import Lab
+from knocklab.lab.lab import Lab
 from tests.benchmarks.bench_dashboard import drawn, slide
 from tests.benchmarks.measuring import report, scratch, timed
 from tests.browser.harness import button, chromium, new_page, serving

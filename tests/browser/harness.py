@@ -1,20 +1,20 @@
 """A real server and a real browser, for tests and benchmarks."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
 
-from playwright.sync_api import TimeoutError as PageTimeoutError
 from playwright.sync_api import expect, sync_playwright
 
-from dashboard.parts.places import GROUPS, PLACES
+from knocklab_dashboard.parts.places import GROUPS, PLACES
 from tests.support import KNOCKLAB, ROOT, free_port, listens, wait_until
 
-CHROMIUM = os.environ.get("CHROMIUM") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+# The shell is Chromium without its windows, and so quicker.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 PATIENCE = 120_000  # milliseconds; a first start compiles
 
@@ -67,6 +67,8 @@ def lead(page):
 
 def settle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    # The browser fills in values and writes the address in the frames that follow.
+    page.evaluate("() => new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)))")
 
 
 def button(page, name):
@@ -79,8 +81,8 @@ def open_page(page, title):
         if title in (PLACES[name][0] for name in names if name in PLACES):
             page.get_by_test_id("stHeader").get_by_text(group, exact=True).first.click()
             role = "menuitem"
-    page.get_by_role(role, name=title).first.click()
-    expect(page.get_by_role("heading", name=title).first).to_be_visible()
+    page.get_by_role(role, name=re.compile(rf"\b{title}$")).first.click()
+    expect(page.get_by_role("heading", name=title, exact=True).first).to_be_visible()
 
 
 def nudge(page, label, key="ArrowRight", index=0):
@@ -89,21 +91,17 @@ def nudge(page, label, key="ArrowRight", index=0):
     )
 
 
+def open_list(box):
+    """A scroll closes a list, and the browser reports one a frame late. A person is slower."""
+    box.scroll_into_view_if_needed()
+    box.evaluate("() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+    box.click()
+
+
 def select(page, label, option):
-    """A redraw or a fold that is still sliding open can close the list again."""
-    box = page.get_by_test_id("stSelectbox").filter(has_text=label).get_by_role("combobox").first
-
-    def picked():
-        settle(page)
-        box.click()
-        try:
-            page.get_by_role("option", name=option, exact=True).click(timeout=5000)
-        except PageTimeoutError:
-            page.keyboard.press("Escape")
-            return False
-        return True
-
-    wait_until(picked)
+    box = page.get_by_test_id("stSelectbox").filter(has_text=label)
+    open_list(box.get_by_role("combobox").first)
+    page.get_by_role("option", name=option, exact=True).click()
 
 
 def click_point(page, index):

@@ -44,9 +44,9 @@ def test_from_a_cell_to_a_replay_then_out_and_into_an_empty_store(browser, site,
     expect(button(page, "(.zip)")).to_be_hidden()
 
     click_point(page, 1)
-    button(page, re.compile(r"Deal \d+: ")).click()
+    page.get_by_role("link", name=re.compile(r"Deal \d+: ")).first.click()
     button(page, "First difference").click()
-    expect(page.locator(".said").filter(has_text="knock=40) knocks")).to_have_count(1)
+    expect(page.locator(".seatings p").filter(has_text="knocks.")).to_have_count(1)
     other = new_page(browser, copied(page))
     expect(other.locator(".felt")).to_have_text(page.locator(".felt").all_text_contents())
 

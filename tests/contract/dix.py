@@ -1,4 +1,4 @@
-from engine.games.cards import members
+from knocklab.games.cards import members
 
 TABLES = [
     {"strategies": ["rules", "random"]},
@@ -9,6 +9,8 @@ TABLES = [
 
 SLOW = "champion:samples=1000,depth=10"
 
+DERIVED = "called calls callers passed bidders cards players gone lacks led best"
+
 OWN_POSITIONS = [
     {"hand": "5C 7C 9C JC KC 5D 7D 9H JS AS", "seat": 3, "bids": [[0, 0], [1, 55], [2, "pass"]]}
 ]
@@ -18,16 +20,6 @@ POSITIONS = [
     {"hands": [["JC"], ["7H", "QH"], "QC 6D", "5D"], "trump": "D", "leader": 3, "trick": "QD TH"},
     {"hands": ["JC TH", "7H QH", "QC 6D", "5D QD"], "model": "simple", "leader": 0},
 ]
-
-GAME_VERSION = "1"
-SIGNATURES = {
-    ("random", "1"): "db9ec220ac",
-    ("highest", "1"): "7468377768",
-    ("lowest", "1"): "44d475ba9a",
-    ("rules", "1"): "1e4b463b93",
-    ("oracle", "1"): "83541efabc",
-    ("champion", "1"): "79d9d33f83",
-}
 
 
 def material(state):

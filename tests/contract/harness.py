@@ -1,22 +1,20 @@
 """A game joins the contract suite with a file tests/contract/GAME.py that holds:
 
 TABLES                           dicts of `strategies` and perhaps `rules`; every strategy is in one
-SIGNATURES                       {(strategy, version): signature}, and GAME_VERSION
+DERIVED                          fields of VIEW that the readable view gives under another name
 POSITIONS, OWN_POSITIONS         examples for `analyze`, and for the Advisor if it has one
 SLOW                             perhaps a strategy that would need hours for a few rounds
 material(state)                  whatever no move may change: all the cards, say
 shuffle_hidden(state, seat, rng) changes in place all that the seat cannot know; False if nothing is
 """
 
-import hashlib
 import importlib
 
 import numpy as np
 
-from engine.games import GAMES
-from engine.kernel.records import MAX_ACTIONS, NOBODY, OWN_CHOICE
-from engine.play.seating import Seating
-from engine.play.table import Table
+from knocklab.games import GAMES
+from knocklab.kernel.records import DEFER, MAX_ACTIONS, NOBODY
+from knocklab.play.simulation import Simulation
 from tests.support import experiment
 
 CONTRACTS = {name: importlib.import_module(f"tests.contract.{name}") for name in GAMES}
@@ -29,29 +27,20 @@ def planned_table(game, table, **keys):
 
 
 def stepped(spec, deals):
-    """Yields (seating, seat) before every decision, and (seating, NOBODY) after every round."""
-    seating = Seating(spec, spec.sides, range(deals))
-    seating.go_stepwise(rotation=0)
-    seat = seating.play()
-    while seating.table["deal"] < deals:
-        yield seating, seat
-        seat = seating.play() if seat == NOBODY else seating.play(OWN_CHOICE)
+    """Yields (simulation, seat) before each decision, and (simulation, NOBODY) after a round."""
+    simulation = Simulation(spec, spec.sides, range(deals))
+    simulation.go_stepwise(rotation=0)
+    seat = simulation.advance()
+    while simulation.table["deal"] < deals:
+        yield simulation, seat
+        seat = simulation.advance() if seat == NOBODY else simulation.advance(DEFER)
 
 
-def legal_actions(seating, seat):
-    compiled, actions = seating.game.compiled, np.empty(MAX_ACTIONS, np.int64)
-    return actions[
-        : compiled.legal(compiled.observe(seating.table["state"], seat), actions)
-    ].tolist()
+def last_action(simulation):
+    game = simulation.game
+    return game.notation.read_action(game.history(simulation.table)[-1].action)
 
 
-def signature(game, strategy, deals=4):
-    """Changes when any decision of the strategy, or the deal, does."""
-    spec = experiment(strategy, strategy, game=game)
-    story = []
-    for deal in range(deals):
-        table = Table(spec, deal=deal)
-        while table.seat is not None:
-            table.play()
-        story.append([tuple(map(tuple, table.moves)), table.payoffs])
-    return hashlib.sha256(repr(story).encode()).hexdigest()[:10]
+def legal_actions(simulation, seat):
+    rules, actions = simulation.game.rules, np.empty(MAX_ACTIONS, np.int64)
+    return actions[: rules.legal(rules.observe(simulation.table["state"], seat), actions)].tolist()

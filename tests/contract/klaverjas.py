@@ -1,5 +1,5 @@
-from engine.games.cards import members
-from engine.games.klaverjas.deck import demoted
+from knocklab.games.cards import members
+from knocklab.games.klaverjas.deck import demoted
 from tests.contract.dix import shuffle_hidden
 
 __all__ = ["shuffle_hidden"]  # `lacks` means the same in both games
@@ -15,6 +15,8 @@ TABLES = [
 ]
 
 SLOW = "champion:samples=5000,depth=8,budget=10000"
+
+DERIVED = "amsterdam drawn cards players discards gone led best duties"
 
 OWN_POSITIONS = [
     {"hand": "JH 8H AS TS 7S KD 9C", "trump": "H", "cards": ["AC", "7C", "QC", "8C"], "leader": 0},
@@ -32,15 +34,6 @@ POSITIONS = [
         "cards": [rank + suit for rank in "789TJQ" for suit in "CDHS"],
     },
 ]
-
-GAME_VERSION = "1"
-SIGNATURES = {
-    ("random", "1"): "ef96ba36f8",
-    ("rules", "1"): "d190057b38",
-    ("signals", "1"): "6f34b93eed",
-    ("oracle", "1"): "6603422a33",
-    ("champion", "1"): "9ec8b8f492",
-}
 
 
 def material(state):

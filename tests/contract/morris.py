@@ -1,4 +1,4 @@
-from engine.games.morris.moves import PLACING_TURNS
+from knocklab.games.morris.moves import PLACING_TURNS
 
 TABLES = [
     {"strategies": ["greedy", "random"], "deals": 6},
@@ -16,19 +16,13 @@ TABLES = [
 
 SLOW = "champion:nodes=10000000,tables=0"
 
+DERIVED = "own other played ending known_from recurring_from visits"
+
 OWN_POSITIONS = [
     {"white": ["a1", "d1", "g4"], "black": "c5 e3 f6 b2", "to_move": "white"},
     {"white": "a1", "black": [], "white_in_hand": 8, "black_in_hand": 9, "turns": ["d2"]},
 ]
 POSITIONS = [*OWN_POSITIONS, {"turns": ["d2", "d6", "b2"], "depth": 2, "tables": 0, "perft": 1}]
-
-GAME_VERSION = "1"
-SIGNATURES = {
-    ("random", "1"): "adeb9bad49",
-    ("greedy", "1"): "dc8f6c83f3",
-    ("minimax", "1"): "8a5bdd18b5",
-    ("champion", "1"): "fdb07f0d6f",
-}
 
 
 def material(state):

@@ -1,5 +1,5 @@
-from engine.games.cards import members
-from engine.games.ninecard.melds import deadwood
+from knocklab.games.cards import members
+from knocklab.games.rummy.melds import deadwood
 
 TABLES = [
     {"strategies": ["conservative", "aggressive"]},
@@ -10,30 +10,28 @@ TABLES = [
     },
     {"strategies": ["marathoner:draw=pile"] * 2, "rules": {"hand_size": 7, "knocking": False}},
     {"strategies": ["champion", "thumb"]},
+    {"strategies": ["watchful", "thumb", "watchful:caution=9"], "deals": 4},
+    {"strategies": ["solved", "solved:shift=5,wait0=9"]},
     {
         "strategies": ["champion:noise=5", "thumb:knock=10", "champion:recall=off", "random"],
         "rules": {"hand_size": 10, "upcard": True, "penalty": 100},
         "deals": 4,
     },
     {"strategies": ["thumb", "champion"], "rules": {"hand_size": 7, "knocking": False}, "deals": 3},
+    {
+        "strategies": ["champion", "thumb", "random", "aggressive:knock=60"],
+        "rules": {"aces": "both", "last_turn": False, "bonus": 25, "limit": 10},
+        "deals": 4,
+    },
 ]
 
 POSITIONS = [{"hand": ["AS", "2S", "3S", "TH"]}]
+DERIVED = "declined has_drawn high_aces barred"
+
 OWN_POSITIONS = [
     {"hand": "AS 2S 3S TH 9D 9C KH 4D 6C", "top": "9H", "turn": 7, "seen": ["QD"], "taken": "5H"},
     {"hand": "AS 2S 3S TH 9D 9C KH 4D 6C 7C", "turn": 4, "knocked": True, "top": "QD"},
 ]
-
-GAME_VERSION = "1"
-SIGNATURES = {
-    ("conservative", "1"): "3cb974a2e6",
-    ("marathoner", "1"): "be57037b67",
-    ("aggressive", "1"): "a2c51988ac",
-    ("dynamic", "1"): "13bbb1ddc5",
-    ("random", "1"): "ca03b26745",
-    ("champion", "1"): "4527cdaa7e",
-    ("thumb", "1"): "7546247918",
-}
 
 
 def _stock(state):
@@ -55,7 +53,7 @@ def shuffle_hidden(state, seat, rng):
     rng.shuffle(unseen)
     for other, cards in secret.items():
         hand = int(seen["taken"][other]) | sum(1 << unseen.pop() for _ in cards)
-        state["hands"][other], state["deadwood"][other] = hand, deadwood(hand)
+        state["hands"][other], state["deadwood"][other] = hand, deadwood(hand, seen["high_aces"])
     _stock(state)[:] = unseen
     state["chance"]["state"] = rng.getrandbits(64)
     return True

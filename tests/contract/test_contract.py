@@ -1,26 +1,27 @@
 """What every game and every strategy must keep to."""
 
 import dataclasses
+import json
 import random
 from collections import Counter
 
 import numpy as np
 import pytest
 
-from engine.games import GAMES
-from engine.kernel.records import NOBODY, OWN_CHOICE
-from engine.lab.lab import Lab
-from engine.play.advice import advise
-from engine.play.chunk import joined
-from engine.play.crew import play_chunk
-from engine.play.seating import Seating
-from engine.play.table import Table, whole_state
+from knocklab.games import GAMES
+from knocklab.kernel.records import DEFER, NOBODY
+from knocklab.lab.lab import Lab
+from knocklab.play.advice import advise
+from knocklab.play.chunk import joined
+from knocklab.play.executor import play_chunk
+from knocklab.play.table import Table, whole_state
+from tests.contract import signatures
 from tests.contract.harness import (
     CONTRACTS,
     TABLES,
+    last_action,
     legal_actions,
     planned_table,
-    signature,
     stepped,
 )
 from tests.support import experiment, played, sums
@@ -28,6 +29,7 @@ from tests.support import experiment, played, sums
 every_table = pytest.mark.parametrize(
     ("game", "table"), TABLES, ids=[f"{game}-{'-'.join(t['strategies'])}" for game, t in TABLES]
 )
+EVERY_STRATEGY = [(name, each.name) for name, game in GAMES.items() for each in game.strategies]
 every_game = pytest.mark.parametrize("game", GAMES)
 
 
@@ -45,15 +47,15 @@ def test_every_strategy_sits_at_a_table(game):
 @every_table
 def test_material_is_conserved_actions_are_legal_and_payoffs_sum_to_zero(game, table):
     material, at_first, legal, rounds = CONTRACTS[game].material, None, None, 0
-    for seating, seat in stepped(planned_table(game, table), deals_of(table)):
-        state = seating.table["state"]
+    for simulation, seat in stepped(planned_table(game, table), deals_of(table)):
+        state = simulation.table["state"]
         if legal is not None:
-            assert seating.table["last_action"] in legal
+            assert last_action(simulation) in legal
         at_first = at_first or material(state)
         assert material(state) == at_first
-        legal = None if seat == NOBODY else legal_actions(seating, seat)
+        legal = None if seat == NOBODY else legal_actions(simulation, seat)
         if seat == NOBODY:
-            payoff, seats = seating.game.compiled.payoff, range(seating.table["seats"])
+            payoff, seats = simulation.game.rules.payoff, range(simulation.table["seats"])
             assert sum(payoff(state, each) for each in seats) == 0
             rounds += 1
     assert rounds == deals_of(table) * len(table["strategies"])
@@ -62,25 +64,24 @@ def test_material_is_conserved_actions_are_legal_and_payoffs_sum_to_zero(game, t
 @every_table
 def test_hidden_cards_change_no_view_and_no_choice(game, table):
     spec, rng, changed = planned_table(game, table), random.Random(1), []
-    twin = Seating(spec, spec.sides, range(1))
     expected = None
-    for seating, seat in stepped(spec, max(deals_of(table) // 3, 1)):
+    for simulation, seat in stepped(spec, max(deals_of(table) // 3, 1)):
         if expected is not None:
-            assert seating.table["last_action"] == expected
+            assert last_action(simulation) == expected
         expected = None
         if seat == NOBODY:
             continue
-        twin.table.base[:] = seating.table.base
+        twin = simulation.copy()
         if not CONTRACTS[game].shuffle_hidden(twin.table["state"], seat, rng):
             continue
-        states = seating.table["state"], twin.table["state"]
+        states = simulation.table["state"], twin.table["state"]
         changed.append(states[0] != states[1])
         assert CONTRACTS[game].material(states[0]) == CONTRACTS[game].material(states[1])
-        real, imagined = (seating.game.compiled.observe(state, seat) for state in states)
+        real, imagined = (simulation.game.rules.observe(state, seat) for state in states)
         assert real == imagined
-        if not seating.table["oracles"] >> seating.table["side_at"][seat] & 1:
-            twin.play(OWN_CHOICE)
-            expected = twin.table["last_action"]
+        if not GAMES[game].strategy(spec.sides[simulation.table["side_at"][seat]].strategy).oracle:
+            twin.advance(DEFER)
+            expected = last_action(twin)
     assert not changed or any(changed), "shuffle_hidden changed nothing"
 
 
@@ -171,8 +172,39 @@ def test_the_showcase_plays_and_fills_the_curve(game):
     assert experiment(*showcase.field, game=game, tournament=True).matchups
 
 
+@pytest.mark.parametrize(("game", "name"), EVERY_STRATEGY)
+def test_play_changes_only_with_a_version(game, name):
+    """If this fails after a change of play, raise that version and pin the new signatures."""
+    pair = GAMES[game], GAMES[game].strategy(name)
+    pinned = json.loads(signatures.FILE.read_text()).get(signatures.key_of(*pair))
+    assert signatures.signatures(*pair) == pinned, "run: python -m tests.contract.signatures"
+
+
+@every_table
+def test_a_strategy_plays_the_same_under_another_name_and_as_a_hybrid_of_itself(
+    game, table, plug_in
+):
+    first, *others = table["strategies"]
+    spec, deals = planned_table(game, table), range(min(deals_of(table), 4))
+    original, (_, colon, values) = (
+        GAMES[game].strategy(spec.sides[0].strategy),
+        first.partition(":"),
+    )
+    plug_in(game, dataclasses.replace(original, name="renamed"))
+    decides = GAMES[game].decisions.names
+    plug_in(game, dataclasses.replace(original, name="hybrid", decides=decides, base=spec.sides[1]))
+    for name in ("renamed", "hybrid"):
+        twin = planned_table(game, table | {"strategies": [name + colon + values, *others]})
+        assert np.array_equal(play_chunk(twin, 0, deals).sums, play_chunk(spec, 0, deals).sums)
+
+
 @every_game
-def test_play_changes_only_with_a_version(game):
-    """If this fails after a change of play, raise that version and pin the new signature."""
-    now = {(s.name, s.version): signature(game, s.name) for s in GAMES[game].strategies}
-    assert (GAMES[game].version, now) == (CONTRACTS[game].GAME_VERSION, CONTRACTS[game].SIGNATURES)
+def test_a_strategy_in_python_sees_all_that_a_built_in_one_does(game):
+    table = Table(planned_table(game, CONTRACTS[game].TABLES[0]))
+    while table.seat is not None:
+        assert table.view().history == tuple(table.moves)
+        table.play()
+    view = table.view(0)
+    assert dict(view.rules) == table.experiment.rules
+    given = {field.name for field in dataclasses.fields(view)} | set(view.rules)
+    assert set(GAMES[game].rules.VIEW.names) - given == set(CONTRACTS[game].DERIVED.split())

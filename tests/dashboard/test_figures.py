@@ -1,10 +1,13 @@
-import pandas as pd
+import re
 
-from dashboard.figures.ranks import quick_chart
-from dashboard.figures.turns import worth_drawing
-from dashboard.panels import sweep_panel, tournament_panels
-from engine.lab.ranking import ranking_of
-from tests.support import experiment, played
+import pandas as pd
+import pytest
+
+from knocklab.lab.ranking import ranking_of
+from knocklab_dashboard.figures.quick import quick_panel
+from knocklab_dashboard.figures.turns import worth_drawing
+from knocklab_dashboard.panels import sweep_panel, tournament_panels
+from tests.support import ROOT, experiment, played
 
 
 def test_a_heatmap_puts_x_across_and_marks_what_includes_zero():
@@ -45,7 +48,7 @@ def test_the_payoff_matrix_reads_row_against_column():
 
 def test_users_text_reaches_plotly_as_text():
     table = pd.DataFrame({"<b>x</b>": ["<a href='u'>link</a> %{y}"], "y": [1]})
-    drawn = quick_chart(table, "bars", "<b>x</b>", "y", "<b>x</b>")
+    drawn = quick_panel(table, "bars", "<b>x</b>", "y", "<b>x</b>").figure
     shown = drawn.data[0].x[0] + drawn.data[0].name + drawn.layout.xaxis.title.text
     assert not {"<", "%"} & set(shown)
 
@@ -54,3 +57,31 @@ def test_a_grid_too_large_for_numbers_marks_with_dots():
     result = played("conservative", "conservative", x="knock=40:60", y="knock=40", rounds=4000)
     marks = sweep_panel(result).figure.data[1].text
     assert (marks[0], marks[-1]) == ("·", "")
+
+
+@pytest.mark.parametrize("count", [6, 7, 13, 40])
+def test_a_quick_chart_gives_every_series_a_colour_of_its_own(count):
+    table = pd.DataFrame({"x": 1, "y": range(count), "by": range(count)})
+    traces = quick_panel(table, "line", "x", "y", "by").figure.data
+    assert [trace.name for trace in traces] == list(map(str, range(count)))
+    assert len({trace.marker.color for trace in traces}) == count
+
+
+def test_a_quick_chart_is_titled_by_its_axes_and_says_whether_it_has_intervals():
+    table = pd.DataFrame({"knock": [1], "mean": [2], "low": [1], "high": [3]})
+    with_them, without = (quick_panel(table, "bars", "knock", y, None) for y in ("mean", "low"))
+    assert (with_them.title, without.title) == ("mean by knock", "low by knock")
+    assert ("Whiskers" in with_them.caption, "Whiskers" in without.caption) == (True, False)
+
+
+def test_a_quick_chart_drops_no_row_however_many_series_there_are():
+    table = pd.DataFrame({"x": 1, "y": range(260), "by": [None, *map(str, range(259))]})
+    traces = quick_panel(table, "points", "x", "y", "by").figure.data
+    assert sorted(y for trace in traces for y in trace.y) == list(range(260))
+    assert (traces[0].name, traces[-1].name) == ("NULL", "60 others")
+
+
+def test_every_grid_goes_through_the_one_that_is_safe_to_copy():
+    grids = re.compile(r"\.(dataframe|data_editor)\(")
+    sources = (ROOT / "dashboard").rglob("*.py")
+    assert [path.name for path in sources if grids.search(path.read_text("utf-8"))] == ["tables.py"]

@@ -1,20 +1,20 @@
 """Pages without a browser: links, read-only, and every page for every game."""
 
+import sys
 from urllib.parse import urlencode
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import knocklab
-from dashboard.games import BOARDS
-from dashboard.parts.places import PLACES
-from engine.games import GAMES
-from engine.lab import studies
-from engine.lab.links import query_of
-from engine.model.request import Request
-from engine.play import jobs
-from engine.play.forecast import Forecast
+from knocklab.games import GAMES
+from knocklab.lab import studies
+from knocklab.lab.links import query_of
+from knocklab.model.request import Request
+from knocklab.play import jobs
+from knocklab_dashboard.parts.places import LANDING, PLACES
 from tests import pig
+from tests.pig import board as pig_board
 from tests.support import ROOT
 
 SPEC = {"game": "ninecard", "s": ["dynamic", "conservative"], "rounds": "2000"}
@@ -22,7 +22,8 @@ SPEC = {"game": "ninecard", "s": ["dynamic", "conservative"], "rounds": "2000"}
 
 def visit(place, **query):
     app = AppTest.from_file(ROOT / "streamlit_app.py", default_timeout=300)
-    app.switch_page(f"dashboard/pages/{place}.py")
+    if place != LANDING:  # by its file, Streamlit would pick the address that only redirects
+        app.switch_page(f"dashboard/knocklab_dashboard/pages/{place}.py")
     app.query_params.update(query)
     return ran(app)
 
@@ -86,7 +87,7 @@ def test_read_only_changes_nothing_and_starts_nothing(place, db, monkeypatch):
     monkeypatch.setenv("KNOCKLAB_READ_ONLY", "1")
     work = []
     monkeypatch.setattr(jobs, "start", lambda *job: work.append(job))
-    monkeypatch.setattr("engine.play.crew.play_chunk", lambda *chunk: work.append(chunk))
+    monkeypatch.setattr("knocklab.play.executor.play_chunk", lambda *chunk: work.append(chunk))
     for query in ({}, {"id": id, "pick": id}) if place in ("compare", "experiments") else ({},):
         for index in range(len(visit(place, **query).button)):
             if not (button := (app := visit(place, **query)).button[index]).disabled:
@@ -135,23 +136,19 @@ def test_every_page_serves_every_game(game):
             click(app, "Run it")
         assert not app.error
         assert 'class="lead"' in text(app), place
-    app = visit("replay", **query_of(small), show="one")
-    assert "The round is over" in text(click(app, "End"))
-    assert not click(visit("play", game=game, deal="1", samples="4"), "Hint").error
-    assert not click(visit("play", game=game, seat="1", samples="4"), "Hint").error
-    advised = hasattr(GAMES[game].notation, "read_position")
-    for place in ("study", "tune", *["advisor"] * advised):
+    for place in ("study", "tune"):
         assert not visit(place, game=game, samples="4").error
 
 
 def test_the_guides_example_needs_only_its_two_lines(monkeypatch):
     monkeypatch.setitem(GAMES, "pig", pig.GAME)
-    monkeypatch.setitem(BOARDS, "pig", "tests.pig.board")
+    monkeypatch.setitem(sys.modules, "knocklab_dashboard.games.pig", pig_board)
     test_every_page_serves_every_game("pig")
+    assert "Your turn" in text(visit("play", game="pig", panel="hint"))
 
     row = knocklab.match("pig", "hold", "random", rounds=1000).iloc[0]
     assert row["rounds"] == 1000
-    assert row["mean"] == pytest.approx(pig.PRIZE * (2 * row["win_rate"] - 1))
+    assert row["mean"] == pytest.approx(pig.rules.PRIZE * (2 * row["win_rate"] - 1))
 
     # One player rolls a one next and another does not, and advice cannot tell them apart.
     advice = {}
@@ -170,7 +167,11 @@ def test_the_study_page_judges_every_claim_under_a_house_rule_with_three_players
         monkeypatch.setitem(keys, "rounds", 600)
     opened = [claim.key for claim in study.claims]
     app = visit("study", game="ninecard", players="3", rule="penalty=10", open=opened)
-    assert "Claims that hold" in text(click(app, "Check the claims"))
+    assert any(each.value.startswith("This takes ") for each in app.caption)
+    shown = text(click(app, "Check the claims"))
+    assert "For which our data are too noisy to tell" in shown
+    for word in ("deadwood", "marathoner", "table clock"):
+        assert shown.count(f"<b>{word}:</b>") == 1
     assert sum("-badge[" in each.value for each in app.markdown) == len(study.claims)
     rules = knocklab.sql("SELECT DISTINCT specification->>'$.rules.penalty' FROM experiments")
     assert rules.to_numpy().tolist() == [["10"]]
@@ -179,14 +180,7 @@ def test_the_study_page_judges_every_claim_under_a_house_rule_with_three_players
 def test_a_link_carries_the_state_of_a_games_own_panels():
     id = knocklab.match("klaverjas", "signals", "rules", rounds=2)["id"][0]
     ask = "Does East know that East has no trumps?"
-    app = visit("replay", id=id, show="one", step="1", seen="3", ask=ask)
+    app = visit("replay", id=id, show="one", step="1", seen="3", ask=ask, panel="worlds")
     assert "East has 9,465,511,770 possible worlds" in text(app)
     assert f"seen=3&amp;{urlencode({'ask': ask})}" in text(app)
     assert "link is broken. seen" in text(visit("replay", id=id, show="one", seen="4"))
-
-
-def test_slow_assumed_strategies_get_fewer_playouts(monkeypatch):
-    app = visit("advisor", game="ninecard")
-    monkeypatch.setattr("dashboard.parts.advice.forecast", lambda *_, **__: Forecast(100))
-    next(box for box in app.selectbox if box.label == "You play on as").set_value("dynamic")
-    assert any("over 100 playouts" in each.value for each in ran(app).caption)

@@ -7,23 +7,23 @@ from contextlib import suppress
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
-from engine.games import GAMES
-from engine.games.ninecard.melds import DECK
-from engine.lab import bundles, files
-from engine.lab.lab import planned, replayable
-from engine.lab.links import query_of, request_in
-from engine.lab.matrices import examples, read_matrix
-from engine.lab.outside import tournament_of
-from engine.lab.summary import summary
-from engine.model.errors import InputError
-from engine.model.request import Request
-from engine.onze.player import Player
-from engine.play.advice import advise, state_at
-from engine.play.table import Table
-from engine.store.result_csv import read_results
+from knocklab.games import GAMES
+from knocklab.games.rummy.melds import DECK
+from knocklab.lab import bundles, files
+from knocklab.lab.imported_results import tournament_of
+from knocklab.lab.lab import planned, replayable
+from knocklab.lab.links import query_of, request_in
+from knocklab.lab.matrices import examples, read_matrix
+from knocklab.lab.result_files.layout import Choices
+from knocklab.lab.result_files.reading import read_games, table_in
+from knocklab.lab.summary import summary
+from knocklab.model.errors import InputError
+from knocklab.model.request import Request
+from knocklab.onze.player import Player
+from knocklab.play.advice import advise, state_at
+from knocklab.play.table import Table
 from tests.contract.harness import CONTRACTS
 from tests.support import experiment, played
 
@@ -153,7 +153,12 @@ def test_bundles(data):
 @given(damaged_text("first;second;score\na;b;1,5\nb;a;-2\na;b;0\n"))
 def test_results_in_csv(text):
     with suppress(InputError):
-        assert tournament_of(read_results(text), "mine").matchups["mean"].notna().all()
+        assert (
+            tournament_of(read_games(table_in(text.encode()), Choices())[0], "mine")
+            .matchups["mean"]
+            .notna()
+            .all()
+        )
 
 
 @given(

@@ -10,10 +10,12 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
+import knocklab
+from knocklab.lab.lab import Lab
 from tests.browser.harness import CHROMIUM, button, chromium, lead, new_page, serving
 from tests.support import ROOT, read_only, unprivileged
 
-SHIPPED = {"engine": "engine", "dashboard": "dashboard", "data": "knocklab_data"}
+SHIPPED = ("engine", "dashboard", "data")
 
 
 def output(*command, **options):
@@ -50,16 +52,19 @@ def wheel(home, source):
 def programs(home, wheel):
     output(sys.executable, "-m", "venv", "--without-pip", home / "env")
     pip("--python", home / "env/bin/python", "install", "--no-compile", wheel)
-    output(home / "env/bin/python", "-c", "import knocklab, streamlit")  # byte code, for speed
+    output(
+        home / "env/bin/python", "-c", "import knocklab.api, numba, streamlit"
+    )  # byte code, for speed
     return home / "env/bin"
 
 
 def test_the_wheel_holds_every_source_and_data_file(wheel, source):
     packed = set(ZipFile(wheel).namelist())
-    for folder, package in SHIPPED.items():
+    assert all(name.startswith("knocklab") for name in packed)
+    for folder in SHIPPED:
         names = output("git", "ls-files", folder, cwd=source).splitlines()
         assert names
-        assert {package + name.removeprefix(folder) for name in names} <= packed
+        assert {name.removeprefix(f"{folder}/") for name in names} <= packed
 
 
 def test_a_read_only_install_plays_and_serves(home, programs, db):
@@ -84,7 +89,28 @@ def test_a_read_only_install_plays_and_serves(home, programs, db):
             expect(button(page, "Check the claims")).to_have_css("background-color", f"rgb{colour}")
 
 
-def test_a_git_url_installs(home, programs, source):
+def test_a_git_url_plays_beside_a_users_own_engine_py(home, programs, source):
     pip("--python", programs / "python", "uninstall", "--yes", "knocklab")
     pip("--python", programs / "python", "install", "--no-deps", f"git+{source.as_uri()}")
-    assert "conservative" in output(programs / "knocklab", "strategies", "ninecard", cwd=home)
+    for name in ("engine", "dashboard", "data"):
+        (home / f"{name}.py").write_text("raise SystemExit('imported by mistake')")
+    script = "import knocklab\n"
+    script += "print(len(knocklab.sweep('ninecard', *['conservative'] * 2, 'knock=0,25')))"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(home / "cache")}
+    assert output(programs / "python", "-c", script, cwd=home, env=environment) == "2\n"
+
+
+@pytest.mark.parametrize("version", ["1.4", "1.5"])
+def test_an_older_duckdb_reads_every_view(tmp_path, db, version):
+    with ZipFile(ROOT / "tests/release/first/store.zip") as packed:
+        db.write_bytes(packed.read("store.duckdb"))
+    views = Lab(db).views()  # upgrades it
+    pip("install", "--target", tmp_path / "old", f"duckdb=={version}.*")
+    script = (
+        "import duckdb, sys; store = duckdb.connect(sys.argv[1], read_only=True)\n"
+        "print(duckdb.__version__, *(len(store.sql(f'FROM {v}').fetchall()) for v in sys.argv[2:]))"
+    )
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "old")}
+    theirs, *rows = output(sys.executable, "-c", script, db, *views, env=environment).split()
+    assert theirs.startswith(version)
+    assert rows == [str(knocklab.sql(f"SELECT count(*) FROM {view}").iloc[0, 0]) for view in views]

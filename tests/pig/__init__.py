@@ -1,18 +1,9 @@
-"""Pig to 30, the example of docs/new-game.md: roll a die until you hold or throw a one."""
+"""The dice game Pig, the example of docs/new-game.md."""
 
-from engine.model.game import Curve, Game, Showcase, Strategy
-from engine.model.measures import Slots
-from engine.model.parameters import Integer
+from knocklab.model.game import Curve, Game, Showcase
 
-GOAL, MAX_TURNS = 30, 100
-PRIZE = 2000  # past the payoff histogram's end
-ROLL, HOLD = range(2)
-RANDOM, HOLDER = range(2)
-AT = Integer(name="at", default=10, low=1, high=GOAL, help="Hold once the turn is worth this.")
-SLOTS = Slots()
-SCORE_BY_TURN = SLOTS.add(
-    "score_by_turn", "Score", "mean", buckets=MAX_TURNS // 2 + 1, bucket_label="Own turn"
-)
+from . import measures, notation, rules
+from .strategies import STRATEGIES
 
 GAME = Game(
     name="pig",
@@ -21,14 +12,11 @@ GAME = Game(
     package=__name__,
     sides=range(2, 3),
     unit="points",
-    rules=(),
-    strategies=(
-        Strategy(name="random", summary="Rolls or holds by lot.", code=RANDOM, version="1"),
-        Strategy(
-            name="hold", summary="Holds at a sum.", code=HOLDER, version="1", parameters=(AT,)
-        ),
-    ),
-    own_measures=tuple(SLOTS.measures),
+    house_rules=rules.HOUSE_RULES,
+    rules=rules,
+    measuring=measures,
+    notation=notation,
+    strategies=STRATEGIES,
     curve=Curve(measure="score_by_turn"),
     whole_game=None,
     showcase=Showcase(

@@ -1,17 +1,19 @@
 """The Pig table."""
 
-import streamlit as st
+from knocklab.play.snapshot import Snapshot
+from knocklab_dashboard.table.board import Board, Guide
 
 
-def draw(table, viewer):
-    view = table.view(viewer or 0)
+def draw(now: Snapshot, viewer: int | None) -> str:
+    view = now.views[viewer or 0]
     return f"<p>{view.scores[0]} to {view.scores[1]}, with {view.pot} at stake.</p>"
 
 
-def describe(move):
-    return f"{move.action}s"
-
-
-def pick(table, key):
-    clicked = [action for action in table.legal() if st.button(action, key=f"{key}-{action}")]
-    return clicked[0] if clicked else None
+BOARD = Board(
+    draw=draw,
+    describe=lambda move: f"{move.action}s",
+    guide=lambda rules: Guide(
+        ["Roll to add to the pot, or hold to bank it. A one loses the pot."],
+        {"Pot": "What this turn's rolls have made so far."},
+    ),
+)

@@ -1,32 +1,38 @@
 """Pig in words."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from engine.model.errors import look_up
-from engine.model.parameters import Integer
+from knocklab.kernel.records import Record
+from knocklab.model.errors import look_up
+from knocklab.model.parameters import Integer
+from knocklab.model.views import SeatView
 
 ACTIONS = ("roll", "hold")
 POT = Integer(name="pot", default=0, low=0, high=29, help="At stake in this turn.")
 
 
 @dataclass(frozen=True)
-class View:
-    seat: int
+class View(SeatView):
     scores: tuple[int, ...]
     pot: int
+    turns: int
 
 
-def action_name(action):
+def action_name(action: int) -> str:
     return ACTIONS[action]
 
 
-def read_action(text):
+def read_action(text: str) -> int:
     return look_up("action", text, {name: code for code, name in enumerate(ACTIONS)})
 
 
-def readable_view(view):
-    return View(int(view["seat"]), tuple(map(int, view["scores"])), int(view["pot"]))
+def readable_view(view: Record) -> View:
+    return View(
+        int(view["seat"]), tuple(map(int, view["scores"])), int(view["pot"]), int(view["turns"])
+    )
 
 
-def analyze(position):
-    return {"gain_of_a_roll": (20 - POT.read(position.get("pot", 0))) / 6}
+def analyze(position: Mapping[str, Any]) -> dict[str, float]:
+    return {"gain_of_a_roll": (20 - int(str(POT.read(position.get("pot", 0))))) / 6}

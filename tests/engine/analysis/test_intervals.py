@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from engine.analysis import intervals
-from engine.analysis.best import best_at_worst, best_on_average
-from engine.analysis.intervals import Sums
-from engine.play.crew import play_chunk
+from knocklab.analysis import intervals
+from knocklab.analysis.best import best_at_worst, best_on_average
+from knocklab.analysis.intervals import Sums
+from knocklab.play.executor import play_chunk
 from tests.support import experiment, played
 
 

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
+from scipy.stats import entropy
 
-from engine.analysis.ranking import Field, square
-from engine.analysis.zerosum import minimax, nash_mix
+from knocklab.analysis.bimatrix import equilibria
+from knocklab.analysis.ranking import Field, ranks, square, tied_for_best
+from knocklab.analysis.zerosum import minimax, nash_mix
 
 
 def field(pairs, size, stderr=0.01):
@@ -37,13 +38,14 @@ def test_a_cycle_of_four_with_no_triangle():
 
 def test_a_ladder_has_sure_ranks_and_dominated_entries():
     ranked = field([1, 2, 1], 3)
-    assert [ranks.tolist() for ranks in ranked.ranks] == [[1, 2, 3]] * 3
-    assert ranked.tied_for_best.tolist() == [True, False, False]
+    assert [each.tolist() for each in ranks(ranked)] == [[1, 2, 3]] * 3
+    assert tied_for_best(ranked).tolist() == [True, False, False]
     assert ranked.dominators == [[], [0], [0, 1]]
 
 
 @given(
-    st.lists(st.integers(-50, 50), min_size=10, max_size=10, unique=True),
+    # With odd entries a round robin has one equilibrium.
+    st.lists(st.sampled_from(range(-49, 50, 2)), min_size=10, max_size=10),
     st.integers(0, 4),
     st.integers(0, 5),
 )
@@ -57,8 +59,32 @@ def test_a_duplicate_moves_no_score_against_the_mix(pairs, twin, place):
     assert larger @ larger_mix == pytest.approx((matrix @ mix)[entries], abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("pairs", "size", "mix"),
+    [
+        ([0, 1, 2], 3, [1 / 2, 1 / 2, 0]),
+        ([0, 1, -3], 3, [3 / 4, 1 / 4, 0]),  # more of the second would let the third win
+        ([0, 0, 0], 3, [1 / 3] * 3),
+        ([1, -1, 0, 1, 0, 0], 4, [1 / 4] * 4),  # rock, paper, scissors and one that ties all
+    ],
+)
+def test_the_mix_of_greatest_entropy(pairs, size, mix):
+    assert nash_mix(square(np.array(pairs, float), size)) == pytest.approx(mix, abs=1e-7)
+
+
+@given(st.lists(st.integers(-1, 2), min_size=15, max_size=15), st.permutations(range(6)))
+def test_no_blend_of_equilibria_has_more_entropy_and_no_order_matters(pairs, order):
+    matrix = square(np.array(pairs, float), 6)
+    mix = nash_mix(matrix)
+    assert (matrix @ mix).max() < 1e-7
+    assert nash_mix(matrix[np.ix_(order, order)]) == pytest.approx(mix[order], abs=1e-6)
+    whole = matrix.astype(int).astype(object)
+    for each in equilibria(whole, whole):
+        assert entropy(0.99 * mix + 0.01 * each.mixes[0].astype(float)) < entropy(mix) + 1e-7
+
+
 def test_among_equals_claims_are_false_one_time_in_twenty_at_most():
     rng, runs = np.random.default_rng(1), 400
     fields = [field(rng.normal(size=28), 8, stderr=1) for _ in range(runs)]
-    assert sum(not each.tied_for_best[0] for each in fields) <= 0.05 * runs
-    assert sum((each.ranks[1] > 1).any() for each in fields) <= 0.05 * runs
+    assert sum(not tied_for_best(each)[0] for each in fields) <= 0.05 * runs
+    assert sum((ranks(each)[1] > 1).any() for each in fields) <= 0.05 * runs

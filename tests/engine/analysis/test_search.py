@@ -1,6 +1,6 @@
 import numpy as np
 
-from engine.analysis.search import search
+from knocklab.analysis.search import search
 
 
 def tried(score, sizes, start, trials):

@@ -1,9 +1,9 @@
 import numpy as np
 
-from engine.analysis import intervals, stopping
-from engine.analysis.intervals import Sums
-from engine.play.crew import play_chunk
-from tests.support import experiment, played, sums
+from knocklab.analysis import intervals, stopping
+from knocklab.analysis.intervals import Sums
+from knocklab.play.executor import play_chunk
+from tests.support import ROOT, experiment, played, sums
 
 
 def test_false_verdicts_among_equals_stay_under_five_percent_however_long_one_looks():
@@ -41,3 +41,16 @@ def test_until_a_precision_stops_at_the_first_look_that_reaches_it_on_any_thread
     assert sums(one) == sums(two)
     row = one.matchups.iloc[0]
     assert 0.09 < row["high"] - row["mean"] <= 0.1
+
+
+def test_the_manual_has_the_true_widths_of_the_confidence_sequence():
+    lines = (ROOT / "docs/statistics.md").read_text("utf-8").splitlines()
+    deals, times = (
+        [float(cell.replace(",", "")) for cell in line.split("|")[2:-1]]
+        for line in lines
+        if line.startswith(("| Deals |", "| Times as wide |"))
+    )
+    count = np.array(deals)
+    unit = Sums(count, 0 * count, count, 0 * count, count)
+    widths = stopping.running_mean(unit, 0.0).high / intervals.mean(unit).high
+    assert widths.round(2).tolist() == times

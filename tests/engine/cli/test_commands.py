@@ -7,9 +7,9 @@ from importlib.resources import files
 
 import pytest
 
-from engine.cli.serve import streamlit_flags
-from engine.lab.files import read_experiment
-from engine.lab.lab import planned
+from knocklab.cli.serve import streamlit_flags
+from knocklab.lab.files import read_experiment
+from knocklab.lab.lab import planned
 from tests.support import KNOCKLAB, ROOT
 
 MATCH = "match ninecard dynamic conservative"
@@ -185,20 +185,21 @@ def test_a_terminal_gets_a_progress_bar():
 
 
 def test_help_loads_no_heavy_library():
-    code = (
-        "import sys, engine.cli.main; print({'numba', 'pandas', 'streamlit'} & sys.modules.keys())"
-    )
+    code = "import sys, knocklab.cli.main\n"
+    code += "print({'numba', 'pandas', 'streamlit'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
 
 
 def test_the_server_is_private_unless_told_otherwise():
-    flags = streamlit_flags(None, None, browser=True)
+    flags = streamlit_flags(None, [], None, browser=True)
     assert {"--server.address=127.0.0.1", "--browser.gatherUsageStats=False"} <= set(flags)
     assert [flag.partition("=")[2] for flag in flags if "allowedHosts" in flag] == [
         "127.0.0.1",
         "localhost",
     ]
-    assert "--server.allowedHosts=lab.example" in streamlit_flags("lab.example", None, browser=True)
+    assert "--server.allowedHosts=lab.example" in streamlit_flags(
+        "lab.example", [], None, browser=True
+    )
 
 
 @pytest.mark.parametrize("count", ["1000", "1,000", "1_000", "1e3", "1E3"])

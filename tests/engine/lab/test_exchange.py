@@ -7,17 +7,16 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import knocklab
-from engine.lab import bundles, contrasts
-from engine.lab.exchange import as_csv
-from engine.lab.lab import Lab
-from engine.lab.links import query_of, request_in
-from engine.model import limits
-from engine.model.errors import InputError
-from engine.model.request import Request
+from knocklab.lab import bundles, contrasts
+from knocklab.lab.lab import Lab
+from knocklab.lab.links import query_of, request_in
+from knocklab.lab.spreadsheets import as_csv
+from knocklab.model import limits
+from knocklab.model.errors import InputError
+from knocklab.model.request import Request
 from tests.engine.store.test_database import FORMATS, contents
 from tests.support import experiment, played, sums
 
@@ -26,6 +25,7 @@ LINES = [
     "match ninecard dynamic random aggressive --games 6 --rule target=30",
     "sweep ninecard conservative dynamic --x knock=0:20:10 --y schedule=40/30,20 --rounds 50",
     "sweep ninecard dynamic aggressive --x knock=10,20 --together --players 3 --until 5 --seed 7",
+    "sweep ninecard thumb[knock]@dynamic random --x players=2,3 --y rule.penalty=0,9 --rounds 50",
     "tournament ninecard dynamic random conservative --until decided --margin 2",
 ]
 
@@ -49,6 +49,7 @@ def test_every_form_carries_the_result(cli, tmp_path, db, line):
         True,
     )
 
+    assert made.pop("forfeits", []) == []  # only `tournament` has them: they are not stored
     assert cli("run --json", files["toml"], "--db", tmp_path / "a.duckdb").json == made
     again = cli("", *shlex.split(made["command"])[1:], "--json", "--db", tmp_path / "b.duckdb").json
     assert (again["id"], again["matchups"]) == (made["id"], made["matchups"])

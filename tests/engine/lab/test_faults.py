@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from engine.play import crew
-from engine.play.cores import Cores
-from engine.play.forecast import forecast
+from knocklab.play import executor as executor
+from knocklab.play.cores import Cores
+from knocklab.play.forecast import forecast
 from tests.contract.harness import SLOW
 from tests.kills import survive_kills
 from tests.support import (
@@ -28,19 +28,21 @@ def test_kills_at_random_moments_change_no_number(db):
 
 @pytest.mark.parametrize("game", SLOW)
 def test_cancel_breaks_off_a_deal_and_a_quick_run_does_not_wait_for_one(lab, game, monkeypatch):
-    seatings, watch = [], crew.Halt.watch
-    monkeypatch.setattr(crew.Halt, "watch", lambda *pair: (seatings.append(pair[1]), watch(*pair)))
+    simulations, watch = [], executor.Halt.watch
+    monkeypatch.setattr(
+        executor.Halt, "watch", lambda *pair: (simulations.append(pair[1]), watch(*pair))
+    )
     job = lab.start(experiment(SLOW[game], SLOW[game], game=game, rounds=10_000))
-    wait_until(lambda: seatings or not job.running, seconds=300)
+    wait_until(lambda: simulations or not job.running, seconds=300)
     assert lab.start(experiment("dynamic", "random", rounds=100)).result().status == "done"
     job.cancel()
     assert (job.result().status, job.result().deals) == ("interrupted", [0])
     wait_until(lambda: not playing_threads())
-    assert seatings[0].table["deal"] == 0
+    assert simulations[0].table["deal"] == 0
 
 
 def test_the_forecast_does_not_sit_through_an_endless_deal(monkeypatch):
-    monkeypatch.setattr("engine.play.forecast.PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr("knocklab.play.forecast.PATIENCE_SECONDS", 0.2)
     expected = forecast(experiment(SLOW["dix"], "rules", game="dix", rounds=10**6), Cores())
     assert str(expected).endswith("or more")
     assert not expected.is_within(10**9)

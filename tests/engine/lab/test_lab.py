@@ -5,12 +5,12 @@ import subprocess
 import pytest
 
 import knocklab
-from engine.lab import playing
-from engine.lab.lab import Lab
-from engine.model.errors import InputError, StoreError
-from engine.play import crew
-from engine.play.progress import Progress
-from engine.store import reading, writing
+from knocklab.lab import playing
+from knocklab.lab.lab import Lab
+from knocklab.model.errors import InputError, StoreError
+from knocklab.play import executor as executor
+from knocklab.play.progress import Progress
+from knocklab.store import reading, writing
 from tests.support import KNOCKLAB, ROOT, experiment, sums, wait_until
 
 PAIR = "conservative", "conservative"
@@ -19,8 +19,8 @@ AXES = {"x": "knock=10,25,40", "y": "knock=10,25,40"}
 
 @pytest.fixture
 def deals_played(monkeypatch):
-    spans, real = [], crew.play_chunk
-    monkeypatch.setattr(crew, "play_chunk", lambda *a: spans.append(a[2]) or real(*a))
+    spans, real = [], executor.play_chunk
+    monkeypatch.setattr(executor, "play_chunk", lambda *a: spans.append(a[2]) or real(*a))
     return spans
 
 
@@ -63,7 +63,7 @@ def test_more_rounds_continue_from_the_stored_deals(lab, deals_played, tmp_path)
 
 
 def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab, monkeypatch):
-    spec, real = experiment(*PAIR, rounds=400_000, **AXES), crew.play_chunk
+    spec, real = experiment(*PAIR, rounds=400_000, **AXES), executor.play_chunk
 
     def cancelling(spec, matchup, deals, *more):
         if deals.start > 50_000:
@@ -71,7 +71,7 @@ def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab,
         return real(spec, matchup, deals, *more)
 
     with monkeypatch.context() as patch:
-        patch.setattr(crew, "play_chunk", cancelling)
+        patch.setattr(executor, "play_chunk", cancelling)
         partial = lab.start(spec).result()
     assert partial.status == lab.listing()["status"][0] == "interrupted"
     assert 0 < partial.matchups["rounds"].sum() < 9 * 400_000
@@ -89,7 +89,10 @@ def test_a_run_cancelled_before_it_began_can_be_resumed(lab):
 def test_ctrl_c_loses_nothing_and_counts_nothing_twice(lab):
     spec = experiment("dynamic", "marathoner", rounds=10**10)
     line = "match ninecard dynamic marathoner --rounds 10000000000 --threads 1"
-    with subprocess.Popen([*KNOCKLAB, *line.split()], cwd=ROOT, stderr=subprocess.PIPE) as process:
+    # A suite that a shell started in the background hands on an ignored Ctrl-C.
+    heeding = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    command = [*KNOCKLAB, *line.split()]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, **heeding) as process:
         try:
             seen = wait_until(lambda: rounds_stored(lab, spec))
             assert lab.result(spec.id).status == "running"

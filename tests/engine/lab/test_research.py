@@ -3,7 +3,7 @@ import math
 import pytest
 
 import knocklab
-from engine.model.study import Claim, Figure
+from knocklab.model.study import Claim, Figure
 
 # As the independent model's figures decide them.
 VERDICTS = {
@@ -22,6 +22,11 @@ def test_the_studys_verdicts(cli):
     assert dynamic["published_high"] - dynamic["published"] == pytest.approx(1.58, abs=0.02)
     assert knocklab.show(dynamic["experiments"][0])["mean"][0] == pytest.approx(0.41, abs=0.04)
     assert "does not hold" in cli("study ninecard").out
+    table = knocklab.study("ninecard")
+    last = table.iloc[-1]
+    drawn = [x for trace in knocklab.figure(table, last["key"]).data for x in trace.x]
+    assert claims[last["key"]]["mean"] in drawn
+    assert knocklab.figure(table).layout.title.text == "Published"
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,17 @@
+import json
+from fractions import Fraction
+
 import numpy as np
+import pandas as pd
 import pytest
 
-from engine.lab import theory
-from engine.lab.lab import Lab, planned
-from engine.lab.matrices import examples, read_matrix
-from engine.lab.ranking import ranking_of
-from engine.model.errors import InputError
-from engine.model.request import Request
-from tests.support import played
+import knocklab
+from knocklab.lab import theory
+from knocklab.lab.lab import Lab, planned
+from knocklab.lab.matrices import examples, read_matrix
+from knocklab.lab.ranking import ranking_of
+from knocklab.model.request import Request
+from tests.support import played, shared
 
 
 def solved(text):
@@ -51,35 +55,37 @@ def test_each_player_is_judged_by_its_own_payoffs():
     assert (game.payoff_text(0, 1, 0), game.payoff_text(1, 1, 0)) == ("0", "3")
 
 
-@pytest.mark.parametrize(
-    "text",
-    ["1 -0.5\n0 2", "(1, -1) (−1/2, 1/2)\r\n\r\n(0,0) (2,-2)", "a\tb c\nx:\t1\t-.5\ny: 0;+2"],
-)
-def test_ways_to_type_one_matrix(text):
-    matrix = read_matrix(text)
-    assert matrix.payoffs[0].tolist() == [[1, -0.5], [0, 2]]
-    assert matrix.is_zero_sum
+def test_every_shared_matrix_has_its_equilibria(cli):
+    for case in map(json.loads, shared("cases/matrices/equilibria.jsonl").read_text().splitlines()):
+        found = cli("theory - --json", stdin=case["matrix"].encode()).json["equilibria"]
+        assert sorted((each["row"], each["column"]) for each in found) == sorted(
+            (each["row"], each["column"]) for each in case["equilibria"]
+        )
 
 
-@pytest.mark.parametrize(
-    ("text", "fault"),
-    [
-        (" \n", "no payoffs"),
-        ("left right", "no payoffs"),
-        ("1 2\n3", "Row 2 needs 2 cells, and has 1"),
-        ("1 2\n3 nan", "Row 2: 'nan' is not a number"),
-        ("1 1/0", "'1/0' is not a number"),
-        ("1 2000000", "past the limit"),
-        ("1,2,3", "A comma joins"),
-        ("1,2 3", "one payoff and some two"),
-        ("a: 1\na: 2", "Two rows are named 'a'"),
-        ("1\n" * 11, "11 rows, and the limit is 10"),
-        ("1 " * 3000, "longer than the limit"),
-    ],
-)
-def test_a_refusal_names_the_fault(text, fault):
-    with pytest.raises(InputError, match=fault):
-        read_matrix(text)
+def test_a_tiny_difference_counts_beside_a_huge_payoff():
+    game = solved("1e-12,1e-12 0,0\n0,0 -1000000,-1000000")
+    assert game.verdict.startswith("In the only equilibrium, Row plays R1, and Column plays C1.")
+    assert game.cell_text(0, 0) == "0.000000000001, 0.000000000001"
+
+
+def test_the_command_and_the_function_read_a_file_that_excel_saved(cli, tmp_path):
+    (file := tmp_path / "game.txt").write_bytes(
+        "\tÉté\tB\r\nx\t3\t−1\r\ny\t−2\t1\r\n".encode("utf-16")
+    )
+    assert "Row plays x 3/7, y 4/7, and Column plays Été 2/7, B 5/7" in cli("theory", file).out
+    rows = [[3, -1], [-2, 1]]
+    pairs = [[(Fraction(each, 2), -each) for each in row] for row in rows]
+    frames = pd.DataFrame(rows), pd.DataFrame(pairs, ["x", "y"]).map(lambda p: f"{p[0]}, {p[1]}")
+    for matrix in (file, str(file), str(rows), rows, np.array(rows) / 10, pairs, *frames):
+        assert knocklab.theory(matrix)["row"][0] == [Fraction(3, 7), Fraction(4, 7)]
+
+
+def test_the_command_asks_what_a_comma_means(cli):
+    text = b"0,5;1,5\n2,5;0,25"
+    assert "--comma pair, decimal" in cli("theory -", stdin=text).err
+    answer = cli("theory - --comma decimal --json", stdin=text).json
+    assert answer["payoffs"]["row"] == [["1/2", "3/2"], ["5/2", "1/4"]]
 
 
 def test_when_measured_milling_dominates():

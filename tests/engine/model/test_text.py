@@ -1,14 +1,13 @@
 import contextlib
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from engine.games import GAMES, find_game
-from engine.lab.lab import planned
-from engine.model.errors import InputError
-from engine.model.request import request_for
-from engine.model.text import axis_text, read_axis, read_side
+from knocklab.games import GAMES, find_game
+from knocklab.lab.lab import planned
+from knocklab.model.errors import InputError
+from knocklab.model.request import request_for
+from knocklab.model.text import axis_text, read_axis, read_side
 from tests.support import experiment
 
 GAME = find_game("ninecard")

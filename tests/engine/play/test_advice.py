@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import knocklab
-from engine.lab.replays import parting_step, record, swing_names
-from engine.play.advice import advise
-from engine.play.sitting import Sitting
-from engine.play.table import Table, whole_state
+from knocklab.lab.replays import parting_step, record, swing_names
+from knocklab.play.advice import advise, best_adviser, think
+from knocklab.play.human_game import HumanGame
+from knocklab.play.table import Table, whole_state
 from tests.support import experiment, played
 
 
@@ -40,17 +40,28 @@ def test_advice_predicts_what_then_happens(moves):
     assert abs(np.mean(errors)) < 3 * np.std(errors) / np.sqrt(len(errors))
 
 
+def test_advice_that_is_stopped_and_resumed_ends_with_the_same_numbers():
+    spec = experiment("thumb", "conservative")
+    state = whole_state(Table(spec, deal=3))
+    adviser = best_adviser(spec, state, 3000)
+    think(adviser, lambda: adviser.share > 0)
+    assert 0 < adviser.share < 1
+    rough = adviser.judgements()[0]
+    think(adviser)
+    sharp = adviser.judgements()
+    assert sharp[0].high - sharp[0].low < rough.high - rough.low
+    assert [row[:-1] for row in sharp] == list(advise(spec, state, 3000).itertuples(index=False))
+
+
 def test_a_sitting_resumes_from_the_persons_actions():
     spec = experiment("conservative", "dynamic", "aggressive", games=1)
-    sitting = Sitting.resumed(spec, 5, [], 0)
-    while not sitting.table.game_over:
-        if sitting.table.seat is None:
-            sitting.next_round()
-        else:
-            sitting.play(sitting.table.legal()[-1])
-    again = Sitting.resumed(spec, 5, sitting.actions, sitting.table.round)
-    assert again.payoffs == sitting.payoffs
-    assert max(np.sum(sitting.payoffs, axis=0)) >= 100
+    human_game = HumanGame(spec, 5)
+    while not (now := human_game.now).game_over:
+        human_game.go_on(now.legal[-1:], now.round + (not now.legal))
+    again = HumanGame(spec, 5)
+    again.go_on(human_game.actions, now.round)
+    assert again.now.scores == now.scores
+    assert max(np.sum(now.scores, axis=0)) >= 100
 
 
 def test_the_biggest_swing_replays_and_parts_where_the_moves_differ():
@@ -59,8 +70,8 @@ def test_the_biggest_swing_replays_and_parts_where_the_moves_differ():
     [deal] = swing_names(result.kept, "points", 1)
     assert abs(totals[deal]) == totals.abs().max()
     first, second = (record(result.experiment, 0, deal, rotation, 0) for rotation in (0, 1))
-    assert first[-1].payoffs[0] + second[-1].payoffs[1] == totals[deal]
+    assert first.payoffs[0] + second.payoffs[1] == totals[deal]
     step = parting_step([first, second])
-    assert first[step - 1].moves == second[step - 1].moves
-    assert "knock" in {first[step].moves[-1].action, second[step].moves[-1].action}
+    assert first.story[step - 1].moves == second.story[step - 1].moves
+    assert "knock" in {first.story[step].moves[-1].action, second.story[step].moves[-1].action}
     assert parting_step([first, first]) is None

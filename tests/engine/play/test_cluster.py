@@ -2,14 +2,15 @@ import re
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 import knocklab
-from engine.games import GAMES
-from engine.lab.lab import Lab
-from engine.play import cluster, runner
+from knocklab.games import GAMES
+from knocklab.lab.lab import Lab
+from knocklab.play import cluster, runner
 from tests.cluster import farm
 from tests.support import ROOT, experiment, free_port, played, sums, wait_until
 
@@ -45,14 +46,14 @@ def only_built_in_strategies():
 
 def test_a_killed_worker_changes_no_number(pair, db, monkeypatch):
     spec = experiment("conservative", "dynamic", x="knock=15,25,35", rounds=1_500_000)
-    flying, most, real = set(), [0], cluster.Workers.send
+    flying, most, real = set(), [0], cluster.DaskExecutor.send
 
     def send(*chunk):
         flying.add(future := real(*chunk))
         most[0] = max(most[0], sum(not each.done() for each in flying))
         return future
 
-    monkeypatch.setattr(cluster.Workers, "send", send)
+    monkeypatch.setattr(cluster.DaskExecutor, "send", send)
     lab = Lab(db, scheduler=pair.address)
     job = lab.start(spec)
     wait_until(lambda: job.progress.share > 0.02 or not job.running)
@@ -97,6 +98,14 @@ def test_strategies_in_python_travel_from_a_file_or_a_notebook(pair, tmp_path):
     assert knocklab.list_experiments()["rounds"][0] == 2 * deal
 
 
+def test_a_formula_plays_as_the_preset_that_it_restates(pair):
+    formula = knocklab.formula("ninecard", base="conservative", knock="deadwood < 31")
+    there = knocklab.match("ninecard", formula, "dynamic", rounds=2000, scheduler=pair.address)
+    built_in = played("conservative:knock=31", "dynamic", rounds=2000).matchups
+    figures = ["mean", "stderr", "turns"]
+    assert there[figures].equals(built_in[figures])
+
+
 def test_cancel_frees_the_workers(pair, db):
     job = Lab(db, scheduler=pair.address).start(experiment("dynamic", "random", rounds=10**10))
     wait_until(lambda: job.progress.done or not job.running)
@@ -107,12 +116,18 @@ def test_cancel_frees_the_workers(pair, db):
 
 def test_a_worker_with_another_engine_is_refused_by_name(cli, db, tmp_path):
     shutil.copytree(ROOT / "engine", tmp_path / "engine")
-    with (tmp_path / "engine/games/ninecard/rules.py").open("a") as rules:
+    with (tmp_path / "engine/knocklab/games/ninecard/rules.py").open("a") as rules:
         rules.write("EDITED = True\n")
     with farm() as started:
-        started.hire("stale-laptop", folder=tmp_path)
+        started.hire("stale-laptop", folder=tmp_path / "engine")
         ran = cli("match ninecard dynamic random --scheduler", started.address)
     assert (ran.code, "Worker stale-laptop has engine" in ran.err, db.exists()) == (2, True, False)
+
+
+def test_a_worker_on_another_python_is_refused_by_name(cli, pair, monkeypatch):
+    monkeypatch.setattr(cluster, "sys", SimpleNamespace(version_info=(3, 99)))
+    ran = cli("match ninecard dynamic random --scheduler", pair.address)
+    assert (ran.code, "runs Python 3.99. Start it with the same one" in ran.err) == (2, True)
 
 
 @pytest.mark.parametrize("form", ["127.0.0.1:{}", "http://127.0.0.1:{}", "127.0.0.1:{}x"])

@@ -1,9 +1,9 @@
 import pytest
 
-from engine.play import crew
-from engine.play.cores import Cores
-from engine.play.forecast import forecast
-from engine.play.progress import Progress, duration_text
+from knocklab.play import executor as executor
+from knocklab.play.cores import Cores
+from knocklab.play.forecast import forecast
+from knocklab.play.progress import Progress, duration_text
 from tests.support import experiment, played, sums
 
 GRID = {"x": "knock=0:60:5", "y": "knock=0:60:5"}
@@ -11,8 +11,8 @@ GRID = {"x": "knock=0:60:5", "y": "knock=0:60:5"}
 
 def test_a_grid_plays_each_unordered_pair_once(monkeypatch):
     deals = []
-    real = crew.play_chunk
-    monkeypatch.setattr(crew, "play_chunk", lambda *a: deals.append(len(a[2])) or real(*a))
+    real = executor.play_chunk
+    monkeypatch.setattr(executor, "play_chunk", lambda *a: deals.append(len(a[2])) or real(*a))
     result = played("conservative", "conservative", rounds=200, **GRID)
     assert sum(deals) == 13 * 14 // 2 * 100
     assert result.matchups["rounds"].tolist() == [200] * 169

@@ -2,15 +2,17 @@ import json
 import shutil
 import subprocess
 from pathlib import Path
+from zipfile import ZipFile
 
 import duckdb
 import pytest
 
 import knocklab
-from engine.lab.lab import Lab
-from engine.lab.result import records
-from engine.model.errors import StoreError
-from engine.store import database, format
+from knocklab.lab.lab import Lab
+from knocklab.lab.result import records
+from knocklab.lab.tuning_record import stored_tunings
+from knocklab.model.errors import StoreError
+from knocklab.store import database, format
 from tests.support import KNOCKLAB, ROOT, experiment
 
 FORMATS = Path(__file__).parent / "formats"
@@ -44,6 +46,11 @@ def test_a_store_of_each_format_opens_whole(version, tmp_path, db):
     shutil.unpack_archive(FORMATS / f"{version}.zip", tmp_path)
     (tmp_path / "old.duckdb").rename(db)
     assert holds(contents(db), json.loads((tmp_path / "contents.json").read_text()))
+    assert [tuning.done for tuning in stored_tunings(Lab())] == [True] * (version > 1)
+    firsts = "SELECT experiment, matchup, round(low, 9), round(win_rate, 9) FROM {} ORDER BY ALL"
+    pairings = knocklab.sql(firsts.format("pairings WHERE side = 0"))
+    assert len(pairings)
+    assert pairings.equals(knocklab.sql(firsts.format("matchups WHERE rounds > 0")))
 
 
 @pytest.fixture
@@ -104,6 +111,34 @@ def test_a_file_that_is_not_ours_to_write_stays_as_it_is(db, cli, make, message)
     assert db.read_bytes() == before
 
 
+@pytest.mark.parametrize("share", [0.001, 0.3, 0.6, 0.9999])
+@pytest.mark.parametrize("version", [1, len(format.migrations())])
+def test_a_store_that_is_cut_short_says_so_and_stays_as_it_is(db, cli, version, share):
+    with ZipFile(FORMATS / f"{version}.zip") as packed:
+        whole = packed.read("old.duckdb")
+    db.write_bytes(cut := whole[: int(share * len(whole))])
+    for line in (["list"], ["sql", "FROM rounds"], ["match ninecard dynamic random --rounds 10"]):
+        ran = cli(*line)
+        assert (ran.code, f"{db} is damaged or cut short" in ran.err) == (2, True), ran.err
+    assert db.read_bytes() == cut
+
+
+def test_a_store_that_shrank_is_not_taken_for_one_cut_short(db):
+    Lab().run(SMALL)
+    large = Lab().run(experiment("dynamic", "random", rounds=200_000, keep=200_000))
+    Lab().delete(large.id)
+    for seed in (5, 6):
+        Lab().run(SMALL.but(seed=seed))
+    assert len(Lab().listing()) == 3
+
+
+def test_a_store_that_another_knocklab_keeps_busy_says_so(db, monkeypatch):
+    Lab().run(SMALL)
+    monkeypatch.setattr(database, "TURN_TIMEOUT", 0.05)
+    with Lab().database.turn(), pytest.raises(StoreError, match=r"Another Knocklab has kept"):
+        Lab().listing()
+
+
 def test_a_store_held_by_an_outside_connection_says_so(db, monkeypatch):
     Lab().run(SMALL)
     monkeypatch.setattr(database, "OUTSIDER_TIMEOUT", 0)
@@ -119,6 +154,12 @@ def test_reading_makes_no_store_and_an_empty_file_becomes_one(db):
     assert list(db.parent.iterdir()) == []
     db.touch()
     assert Lab().run(SMALL).status == "done"
+
+
+def test_a_store_that_is_yet_to_be_made_is_not_read_for_each_id(lab, monkeypatch):
+    assert lab.find("0" * 12) is None
+    monkeypatch.delattr(duckdb, "connect")
+    assert lab.find("1" * 12) is None
 
 
 def test_an_older_duckdb_can_open_the_file(db):

@@ -4,12 +4,12 @@ from importlib.resources import files
 import pytest
 
 import knocklab
-from engine.model import limits
+from knocklab.model import limits
 
 
 @pytest.fixture
 def sweep():
-    return knocklab.sweep("ninecard", "conservative", "marathoner", "knock=10,60", rounds=400)
+    return knocklab.sweep("ninecard", "conservative", "marathoner", "knock=25,60", rounds=400)
 
 
 def test_the_views_agree_with_the_result(sweep, cli):

@@ -1,15 +1,18 @@
 """Both directions of the contest, over real pipes."""
 
 import os
+import re
+import shutil
 import sys
 import time
+import tracemalloc
 
 import pytest
 
-from engine.onze.outsider import Bot
-from engine.onze.player import warmed_up
-from engine.onze.referee import plan_match, play_match
-from engine.play.table import Table
+from knocklab.onze.external_bot import Bot
+from knocklab.onze.player import warmed_up
+from knocklab.onze.referee import plan_match, play_match
+from knocklab.play.table import Table
 from tests.support import experiment, played, read_only
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="bots are Unix programs")
@@ -100,9 +103,20 @@ def test_refusals(cli, tmp_path, line, fault):
     assert fault in ran.err
 
 
-def test_a_written_bot_plays_from_a_moved_and_read_only_folder(cli, tmp_path):
+def test_a_written_bot_plays_from_a_moved_and_read_only_folder(cli, tmp_path, monkeypatch):
+    chmod = shutil.which("chmod")
     assert cli("bot dix rules:daring=5 --out", tmp_path / "written").code == 0
     folder = (tmp_path / "written").rename(tmp_path / "moved here")
+    # The contest allows one process: the script finds no program, and Python may start none.
+    monkeypatch.setenv("PATH", str(tmp_path / "programs"))
+    (tmp_path / "programs").mkdir()
+    (tmp_path / "programs/chmod").symlink_to(chmod)
+    (folder / "sitecustomize.py").write_text(
+        "import os, sys\nFORKS = ('os.fork', 'os.posix_spawn', 'os.system', 'subprocess.Popen')\n"
+        "sys.addaudithook(lambda event, _: event in FORKS and os._exit(1))"
+    )
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    assert not re.search(r"\$\(|`", (folder / "run").read_text())
     with read_only(folder):
         files = sorted(folder.rglob("*"))
         bot = Bot(folder, move_seconds=30, start_seconds=120)
@@ -127,3 +141,14 @@ def test_a_champion_that_could_think_for_minutes_answers_legally_by_its_deadline
         seat, card = table.play(player.hear("card ?")[::-1] if table.seat == 3 else None)
         player.hear(f"card {seat} {card[::-1]}")
     assert time.process_time() - started < 5
+
+
+def test_the_champion_spends_none_of_its_time_on_copies_of_its_tables():
+    player = warmed_up("champion")
+    tracemalloc.start()
+    try:
+        assert player.hear("card ?")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 100_000

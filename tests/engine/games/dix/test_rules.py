@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from engine.games.dix.notation import analyze
-from engine.games.dix.rules import MAX_DEALS
-from engine.model.errors import InputError
-from engine.play.table import Table
+from knocklab.games.dix.notation import analyze
+from knocklab.games.dix.rules import MAX_DEALS
+from knocklab.model.errors import InputError
+from knocklab.play.table import Table
 from tests.engine.games.dix import plain
 from tests.support import check_cases, experiment, played
 
@@ -43,15 +43,15 @@ def test_a_hand_of_ten_trumps_takes_everything(bid, before, after):
         ({**ENDING, "model": "simple"}, "has no trump"),
         (
             {**ENDING, "hands": ["5C", "6H", "7C 7D", "8C 8D"], "trick": ["5H", "6D"]},
-            "Revoke: seat 1 plays 6D but holds 6H",
+            "Revoke: West plays 6D but holds 6H",
         ),
-        ({**DEAL, "bids": [50, 50]}, "Seat 1 cannot bid 50"),
+        ({**DEAL, "bids": [50, 50]}, "West cannot bid 50"),
         ({**DEAL, "bids": [[1, 50]]}, "out of turn"),
         ({**DEAL, "bids": [0, 0, 0, 50]}, "after the third pass"),
         ({**DEAL, "bids": [50]}, "before the bidding is over"),
         ({**DEAL, "cards": IN_TURN[1:]}, "does not hold 5D"),
         ({**DEAL, "cards": IN_TURN[:8]}, "40 cards, not 8"),
-        ({**DEAL, "totals_before": [0]}, "two totals"),
+        ({**DEAL, "totals_before": [0]}, "two numbers"),
         ({"hand": SUITS[0][1:]}, "holds 10 cards now, not 9"),
         (
             {"hand": "AC KC QC JC TC 9C 8C 7C 5S", "bids": "50 0 0 0", "cards": "6C 5D 6D 7D"},
@@ -59,7 +59,7 @@ def test_a_hand_of_ten_trumps_takes_everything(bid, before, after):
         ),
         (
             {**OWN, "bids": "0 50 0 0", "cards": "5D 5H 6D 5S 7D 8D"},
-            "Revoke: seat 0 did not follow diamonds",
+            "Revoke: South did not follow diamonds",
         ),
     ],
 )

@@ -2,15 +2,14 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
-from engine.games.dix.notation import analyze
-from engine.games.dix.rules import DECK
-from engine.games.dix.solver import new_searches, value_after
-from engine.games.tricks.reading import suit_set
-from engine.games.tricks.table import ENTRIES
-from engine.kernel.records import NOBODY
+from knocklab.games.dix.notation import analyze
+from knocklab.games.dix.rules import DECK
+from knocklab.games.dix.solver.solving import new_searches, value_after
+from knocklab.games.dix.solver.transpositions import ENTRIES
+from knocklab.games.tricks.reading import suit_set
+from knocklab.kernel.records import NOBODY
 from tests.engine.games.dix import plain
 from tests.support import check_cases
 

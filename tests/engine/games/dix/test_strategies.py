@@ -1,16 +1,17 @@
 import numpy as np
 import pytest
 
-from dashboard.games.dix_calibration import calibration
-from engine.games.cards import members
-from engine.games.dix import compiled
-from engine.games.dix.notation import analyze, beliefs, read_position
-from engine.games.dix.options import CLUB
-from engine.games.dix.positions import HARD_EVIDENCE, new_state
-from engine.games.dix.rules import DECK
-from engine.games.dix.values import card_values, ending_of
-from engine.kernel.records import STREAM
-from engine.play.table import Table, whole_state
+from knocklab.games.cards import members
+from knocklab.games.dix import GAME
+from knocklab.games.dix.notation import analyze, beliefs, read_position
+from knocklab.games.dix.positions import HARD_EVIDENCE, new_state
+from knocklab.games.dix.rules import DECK
+from knocklab.games.dix.sampling import imagine
+from knocklab.games.dix.solver.values import card_values, ending_of
+from knocklab.kernel.records import STREAM
+from knocklab.play.advice import think
+from knocklab.play.table import Table, whole_state
+from knocklab_dashboard.games.dix.calibration import Calibration
 from tests.engine.games.dix import plain
 from tests.support import experiment, played
 
@@ -68,14 +69,14 @@ def test_soft_evidence_shifts_a_belief_by_its_weight(evidence, position, card, s
 
 
 def test_the_true_deal_is_never_ruled_out_and_imagined_worlds_fit_the_view():
-    table, params = Table(experiment("random", "random", game="dix")), np.zeros(4, compiled.PARAMS)
-    params["code"][::2] = CLUB
+    table = Table(experiment("random", "random", game="dix"))
+    assumed = [(GAME.strategy(name), {}) for name in ("rules", "random") * 2]
     while table.seat is not None:
         state = whole_state(table)
         for card, chances in beliefs(state, table.seat, {}).items():
             assert chances[np.argmax(state["hands"] >> DECK.card(card) & 1)] > 0
         worlds = np.array([state] * 5)
-        compiled.imagine(worlds, table.seat, params, np.zeros(1, STREAM)[0])
+        imagine(worlds, table.seat, assumed, np.zeros(1, STREAM)[0])
         for hands in worlds["hands"]:
             assert hands[table.seat] == state["hands"][table.seat]
             assert hands.sum() == state["hands"].sum()
@@ -93,5 +94,6 @@ def test_a_position_is_set_up_for_advice():
 
 
 def test_beliefs_about_club_players_are_near_the_truth():
-    rows = calibration(["rules", "rules"], 20)
+    think(calibration := Calibration(["rules", "rules"], 20))
+    rows = calibration.rows(20)
     assert np.average(abs(rows["belief"] - rows["mean"]), weights=rows["count"]) < 0.05

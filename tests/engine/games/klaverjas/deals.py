@@ -2,9 +2,8 @@
 
 import random
 
-from engine.games.klaverjas.notation import action_name
-from engine.kernel.records import OWN_CHOICE
-from engine.play.seating import Seating
+from knocklab.kernel.records import DEFER
+from knocklab.play.simulation import Simulation
 from tests.engine.games.klaverjas import plain
 from tests.support import experiment
 
@@ -53,9 +52,9 @@ def own_view(deal, seat):
 
 def choice(strategy, state):
     spec = experiment(strategy, strategy, game="klaverjas")
-    seating = Seating(spec, spec.sides, range(1))
-    seating.go_stepwise(rotation=0)
-    seating.play()
-    seating.table["state"] = state
-    seating.play(OWN_CHOICE)
-    return action_name(seating.table["last_action"])
+    simulation = Simulation(spec, spec.sides, range(1))
+    simulation.go_stepwise(rotation=0)
+    simulation.advance()
+    simulation.table["state"] = state
+    simulation.advance(DEFER)
+    return simulation.game.history(simulation.table)[-1].action

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from engine.games.klaverjas.beliefs import Mind
-from engine.games.klaverjas.deck import DECK
-from engine.games.klaverjas.hints import DISCREDITED
-from engine.games.klaverjas.positions import read_deal
-from engine.games.klaverjas.remarks import remarks
-from engine.play.table import Table, whole_state
+from knocklab.games.klaverjas.deck import DECK
+from knocklab.games.klaverjas.knowledge.beliefs import Mind
+from knocklab.games.klaverjas.knowledge.hints import DISCREDITED
+from knocklab.games.klaverjas.knowledge.remarks import remarks
+from knocklab.games.klaverjas.positions import read_deal
+from knocklab.play.table import Table, whole_state
 from tests.engine.games.klaverjas.deals import choice
 from tests.support import experiment, played, sums
 

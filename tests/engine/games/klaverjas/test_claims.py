@@ -1,10 +1,10 @@
 import pytest
 
-from engine.games.klaverjas import GAME
-from engine.games.klaverjas.claims import STUDY
-from engine.lab import studies
-from engine.lab.lab import planned
-from engine.model.request import Request
+from knocklab.games.klaverjas import GAME
+from knocklab.games.klaverjas.claims import STUDY
+from knocklab.lab import studies
+from knocklab.lab.lab import planned
+from knocklab.model.request import Request
 
 
 def test_every_claim_is_judged_and_the_counts_are_the_true_ones(lab):

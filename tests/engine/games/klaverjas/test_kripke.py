@@ -5,20 +5,18 @@ from math import factorial
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
-from engine.games.klaverjas.beliefs import Mind
-from engine.games.klaverjas.deck import RANKED
-from engine.games.klaverjas.endgame import list_worlds
-from engine.games.klaverjas.kit import KIT
-from engine.games.klaverjas.kripke import Model
-from engine.games.klaverjas.listing import Listing
-from engine.games.klaverjas.notation import analyze
-from engine.games.klaverjas.options import SEAT_NAMES
-from engine.games.klaverjas.positions import read_deal
-from engine.games.klaverjas.remarks import story
-from engine.model.errors import InputError
+from knocklab.games.klaverjas.deck import RANKED
+from knocklab.games.klaverjas.knowledge.beliefs import Mind
+from knocklab.games.klaverjas.knowledge.kripke import Model
+from knocklab.games.klaverjas.knowledge.listing import Listing
+from knocklab.games.klaverjas.knowledge.remarks import story
+from knocklab.games.klaverjas.notation import analyze
+from knocklab.games.klaverjas.positions import read_deal
+from knocklab.games.klaverjas.strategies.signals.endgame import TABLES, list_worlds
+from knocklab.games.tricks import SEAT_NAMES
+from knocklab.model.errors import InputError
 from tests.engine.games.klaverjas import plain
 from tests.engine.games.klaverjas.deals import (
     hands_now,
@@ -150,16 +148,16 @@ def test_the_cards_that_win_in_every_world():
 
 
 def test_the_agent_keeps_the_heavy_worlds_and_pruning_makes_more_cards_sure():
-    kit, dropped, gained = np.zeros(1, KIT)[0], 0, 0
+    tables, dropped, gained = np.zeros(1, TABLES)[0], 0, 0
     for seed in range(80):
         state = read_deal(random_deal(seed, 20 + seed % 4))
         mind = Mind(state, int(state["seat"]))
         listing, weights, sure = mind.listed(prune=0.45)
-        kit["belief"] = mind.belief()
-        kits = np.array([kit])
-        kept = list_worlds(mind.view, 0.45, kits[0])
-        assert set(named(kits[0]["listed"][:kept])) == set(named(listing.hands[weights >= 0.45]))
-        for card in kit["belief"]["unseen"][: kit["belief"]["unseen_count"]]:
+        tables["belief"] = mind.belief()
+        copies = np.array([tables])
+        kept = list_worlds(mind.view, 0.45, copies[0])
+        assert set(named(copies[0]["listed"][:kept])) == set(named(listing.hands[weights >= 0.45]))
+        for card in tables["belief"]["unseen"][: tables["belief"]["unseen_count"]]:
             held = weights @ (listing.hands >> card & 1) / weights.sum()
             assert held == pytest.approx(mind.chances[:, card])
         assert set(sure) >= set(mind.sure_cards())

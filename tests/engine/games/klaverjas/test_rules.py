@@ -3,12 +3,12 @@ from itertools import combinations
 
 import pytest
 
-from engine.games.klaverjas.deck import DECK, promoted, roem_of, worth
-from engine.games.klaverjas.notation import analyze, read_action, why_illegal
-from engine.games.klaverjas.positions import read_turn
-from engine.games.tricks.reading import SUIT_SETS
-from engine.model.errors import InputError
-from engine.play.table import Table
+from knocklab.games.klaverjas.deck import DECK, promoted, roem_of, worth
+from knocklab.games.klaverjas.notation import analyze, read_action, why_illegal
+from knocklab.games.klaverjas.positions import read_turn
+from knocklab.games.tricks.reading import SUIT_SETS
+from knocklab.model.errors import InputError
+from knocklab.play.table import Table
 from tests.engine.games.klaverjas import plain
 from tests.engine.games.klaverjas.deals import VARIANTS, random_deal
 from tests.engine.games.klaverjas.plain import BY_SUIT

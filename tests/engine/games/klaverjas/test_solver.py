@@ -3,11 +3,11 @@ from itertools import count, islice
 import numpy as np
 import pytest
 
-from engine.games.klaverjas.layouts import STAMPS
-from engine.games.klaverjas.notation import analyze
-from engine.games.klaverjas.positions import read_deal
-from engine.games.klaverjas.values import new_searches, value_of
-from engine.play.table import Table, whole_state
+from knocklab.games.klaverjas.notation import analyze
+from knocklab.games.klaverjas.positions import read_deal
+from knocklab.games.klaverjas.solver.layouts import STAMPS
+from knocklab.games.klaverjas.solver.values import new_searches, value_of
+from knocklab.play.table import Table, whole_state
 from tests.engine.games.klaverjas import plain
 from tests.engine.games.klaverjas.deals import hands_now, random_deal, terms, turn
 from tests.support import experiment

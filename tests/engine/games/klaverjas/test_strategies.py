@@ -4,10 +4,15 @@ from itertools import product
 import numpy as np
 import pytest
 
-from engine.games.klaverjas.deck import DECK
-from engine.games.klaverjas.positions import read_deal
-from engine.play.crew import play_chunk
-from engine.play.table import Table, whole_state
+from knocklab.games.klaverjas.deck import DECK
+from knocklab.games.klaverjas.positions import read_deal
+from knocklab.games.klaverjas.rules import CARDS, payoff
+from knocklab.games.klaverjas.strategies.champion.playouts import play_on
+from knocklab.games.klaverjas.strategies.champion.policy_network import trained_weights
+from knocklab.games.klaverjas.strategies.champion.strategy import new_tables
+from knocklab.games.klaverjas.strategies.champion.training import train
+from knocklab.play.executor import play_chunk
+from knocklab.play.table import Table, whole_state
 from tests.engine.games.klaverjas import plain
 from tests.engine.games.klaverjas.deals import choice, hands_now, random_deal, terms, turn
 from tests.support import experiment
@@ -63,3 +68,21 @@ def test_an_oracle_out_of_budget_falls_back_on_the_club_player():
         for strategy in ("rules", "oracle:budget=1", "oracle")
     )
     assert sum(hurried == club) > sum(oracle == club)
+
+
+def test_a_few_steps_of_training_teach_the_policy_network_to_play():
+    def mean_payoff(weights):
+        """Of the network alone against club players, on deals that it never saw."""
+        tables, payoffs = new_tables(weights)[0], []
+        for deal in range(300):
+            table = Table(spec, deal=deal)
+            for team in range(2):
+                state = whole_state(table)
+                play_on(tables, state, team, False, CARDS)
+                payoffs.append(payoff(state, team))
+        return np.mean(payoffs)
+
+    spec = experiment("rules", "rules", game="klaverjas", rules={"trump": "random"})
+    untrained, trained, shipped = map(mean_payoff, (train(1), train(150), trained_weights()))
+    assert untrained < -15
+    assert untrained + 15 < trained < shipped

@@ -1,6 +1,6 @@
-from engine.games.morris import GAME, claims
-from engine.lab import studies
-from engine.lab.matrices import examples, read_matrix
+from knocklab.games.morris import GAME, claims
+from knocklab.lab import studies
+from knocklab.lab.matrices import examples, read_matrix
 from tests.support import played
 
 

@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from engine.games.morris import tables
-from engine.games.morris.endgames import SPANS
-from engine.games.morris.notation import analyze, state_of
-from engine.games.morris.search import WIN
-from engine.games.morris.tables import census, endgame_tables, read_or_build
-from engine.kernel.records import OWN_CHOICE
-from engine.kernel.status import listening
-from engine.play.seating import Seating
+from knocklab.games.morris.endgames import tables
+from knocklab.games.morris.endgames.index import SPANS
+from knocklab.games.morris.endgames.tables import census, endgame_tables, read_or_build
+from knocklab.games.morris.notation import analyze, state_of
+from knocklab.games.morris.search.alphabeta import WIN
+from knocklab.games.morris.strategies import champion
+from knocklab.kernel.records import DEFER, NOBODY
+from knocklab.kernel.status import listening
+from knocklab.play.simulation import Simulation
 from tests.engine.games.morris import plain
 from tests.support import experiment
 
@@ -39,26 +40,26 @@ def test_tables_agree_with_a_search_that_has_none(position):
 def test_champions_play_an_endgame_out_in_just_the_plies_that_the_tables_say(position):
     answer = analyze(position.as_json() | {"tables": 4})
     spec = experiment(*["champion:nodes=100"] * 2, game="morris")
-    seating = Seating(spec, spec.sides, range(1))
-    seating.table["outside"], seating.table["pause_after_round"] = 3, True
-    seating.play()
-    seating.table["state"] = state = state_of(position.as_json())
-    seating.table["outside"] = 0
-    seating.play(OWN_CHOICE)
-    assert seating.game.compiled.payoff(seating.table["state"], 0) == np.sign(answer["value"])
+    simulation = Simulation(spec, spec.sides, range(1))
+    simulation.go_stepwise(0)
+    simulation.advance()
+    simulation.table["state"] = state = state_of(position.as_json())
+    while simulation.advance(DEFER) != NOBODY:
+        pass
+    assert simulation.game.rules.payoff(simulation.table["state"], 0) == np.sign(answer["value"])
     if answer["value"]:
-        plies = seating.table["state"]["seen"]["played"] - state["seen"]["played"]
+        plies = simulation.table["state"]["seen"]["played"] - state["seen"]["played"]
         assert plies == WIN - abs(answer["value"]) == len(answer["line"])
         assert answer["verdict"].endswith(f" in {(plies + 1) // 2}")
 
 
-def test_larger_tables_in_the_kit_change_no_turn():
+def test_larger_tables_than_it_asks_for_change_no_turn(monkeypatch):
     def outcomes(strategy, most):
+        monkeypatch.setattr(champion, "endgame_tables", lambda _: endgame_tables(most))
         spec = experiment(strategy, "greedy", game="morris")
-        seating = Seating(spec, spec.sides, range(300), 300)
-        seating.kit = endgame_tables(most)
-        seating.play()
-        return seating.kept.tolist()
+        simulation = Simulation(spec, spec.sides, range(300), 300)
+        simulation.advance()
+        return simulation.kept.tolist()
 
     small = "champion:nodes=100,tables=0"
     assert outcomes(small, 0) == outcomes(small, 4) != outcomes("champion:nodes=100", 4)

@@ -4,12 +4,10 @@ from collections import Counter
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
-from engine.games.morris.notation import analyze
-from engine.games.morris.picking import quick_nth
-from engine.model.errors import InputError
-from engine.play.table import Table
+from knocklab.games.morris.notation import analyze
+from knocklab.model.errors import InputError
+from knocklab.play.table import Table
 from tests.engine.games.morris import plain
 from tests.support import check_cases, experiment, played
 
@@ -35,12 +33,6 @@ def test_turns_equal_the_plain_rules(position):
     turns, answer = position.turns(), analyze(position.as_json() | {"perft": 2})
     assert answer["legal"] == sorted(turns)
     assert answer["perft"][1] == sum(len(then.turns()) for then in turns.values())
-
-
-@given(st.sets(st.integers(0, 62), min_size=1), st.data())
-def test_the_nth_member(members, data):
-    skip = data.draw(st.integers(0, len(members) - 1))
-    assert quick_nth(sum(1 << each for each in members), skip) == sorted(members)[skip]
 
 
 @pytest.mark.parametrize(("flying", "repetition"), [(True, True), (False, True), (True, False)])

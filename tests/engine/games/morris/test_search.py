@@ -1,12 +1,11 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
-from engine.games.morris.analysis import efforts, prepared
-from engine.games.morris.notation import analyze, state_of
-from engine.games.morris.options import TUNED_WEIGHTS, Weights
-from engine.games.morris.rules import set_up
-from engine.games.morris.search import UNSETTLED, WIN, search
+from knocklab.games.morris.notation import analyze, state_of
+from knocklab.games.morris.rules import set_up
+from knocklab.games.morris.search.alphabeta import UNSETTLED, WIN, search
+from knocklab.games.morris.search.analysis import efforts, prepared
+from knocklab.games.morris.search.evaluation import TUNED_WEIGHTS, Weights
 from tests.engine.games.morris import plain
 from tests.support import played
 

@@ -15,33 +15,37 @@ def value(card):
     return min(rank(card) + 1, 10)
 
 
-def is_meld(cards):
+def is_meld(cards, aces="low"):
     ranks = sorted(map(rank, cards))
-    is_run = len({card[1] for card in cards}) == 1 and ranks[-1] - ranks[0] == len(cards) - 1
+    orders = [ranks, sorted(each or 13 for each in ranks)] if aces == "both" else [ranks]
+    in_sequence = any(order[-1] - order[0] == len(cards) - 1 for order in orders)
+    is_run = len({card[1] for card in cards}) == 1 and in_sequence
     return len(cards) >= 3 and (is_run or ranks[0] == ranks[-1])
 
 
-def melds(hand):
+def melds(hand, aces="low"):
     # A longer run splits into runs of three to five.
-    return [set(c) for size in (3, 4, 5) for c in combinations(hand, size) if is_meld(c)]
+    return [set(c) for size in (3, 4, 5) for c in combinations(hand, size) if is_meld(c, aces)]
 
 
 @cache
-def _deadwood(hand):
-    return min([sum(map(value, hand)), *(_deadwood(hand - meld) for meld in melds(hand))])
+def _deadwood(hand, aces):
+    rests = (_deadwood(hand - meld, aces) for meld in melds(hand, aces))
+    return min([sum(map(value, hand)), *rests])
 
 
-def deadwood(hand):
-    return _deadwood(frozenset(hand))
+def deadwood(hand, aces="low"):
+    return _deadwood(frozenset(hand), aces)
 
 
-def melded(hand):
-    return {card for trio in combinations(hand, 3) if is_meld(trio) for card in trio}
+def melded(hand, aces="low"):
+    return {card for trio in combinations(hand, 3) if is_meld(trio, aces) for card in trio}
 
 
-def has_company(card, hand):
+def has_company(card, hand, aces="low"):
+    steps = (1, 12) if aces == "both" else (1,)
     return any(
-        other[0] == card[0] or (other[1] == card[1] and abs(rank(other) - rank(card)) == 1)
+        other[0] == card[0] or (other[1] == card[1] and abs(rank(other) - rank(card)) in steps)
         for other in hand
         if other != card
     )
@@ -54,6 +58,7 @@ def _best(cards, key):
 
 def choices(view, params, stock_dealt):
     """The actions that the decisions allow."""
+    aces = view.rules["aces"]
     if params["until"] == "half":
         early = view.stock_left > stock_dealt / 2
     else:
@@ -62,28 +67,33 @@ def choices(view, params, stock_dealt):
     if view.must_discard:
         hand = set(view.hand)
         if params["discard"] == "best":
-            return _best(hand, lambda card: -deadwood(hand - {card}))
+            return _best(hand, lambda card: -deadwood(hand - {card}, aces))
         if params["discard"] == "near" and early:
-            alone = [card for card in hand if not has_company(card, hand)]
+            alone = [card for card in hand if not has_company(card, hand, aces)]
             return _best(alone, rank) if alone else hand
-        loose = hand - melded(hand)
+        loose = hand - melded(hand, aces)
         return _best(loose, value) if loose else hand
 
     schedule = params.get("schedule") or [params["knock"]]
     turn = view.own_turn if params["clock"] == "own" else view.table_turn
-    held = deadwood(view.hand)
-    if view.knocker is None and (held == 0 or held < schedule[min(turn, len(schedule)) - 1]):
+    held = deadwood(view.hand, aces)
+    allowed = view.knocker is None and held <= view.rules["limit"]
+    if allowed and (held == 0 or held < schedule[min(turn, len(schedule)) - 1]):
         return {"knock"}
     if view.top is None or params["draw"] == "stock":
         return {"stock"}
     if params["draw"] == "pile":
         return {"pile"}
     if params["draw"] == "near" and early:
-        return {"pile" if has_company(view.top, view.hand) else "stock"}
-    return {"pile" if view.top in melded([*view.hand, view.top]) else "stock"}
+        return {"pile" if has_company(view.top, view.hand, aces) else "stock"}
+    return {"pile" if view.top in melded([*view.hand, view.top], aces) else "stock"}
 
 
-def payoffs(hands, knocker, penalty):
-    held = [deadwood(hand) for hand in hands]
-    paid = [mine - held[knocker] - penalty * (mine < held[knocker]) for mine in held]
+def payoffs(hands, knocker, penalty, bonus=0, aces="low"):
+    held = [deadwood(hand, aces) for hand in hands]
+    paid = [
+        mine - held[knocker] - penalty * (mine < held[knocker]) + bonus * (held[knocker] == 0)
+        for mine in held
+    ]
+    paid[knocker] = 0
     return tuple(sum(paid) if seat == knocker else -paid[seat] for seat in range(len(hands)))

@@ -3,29 +3,25 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from engine.games.cards import members
-from engine.games.ninecard import compiled, network, training
-from engine.games.ninecard.champion import champion_action
-from engine.games.ninecard.features import NAMES
-from engine.games.ninecard.melds import DECK, in_melds, outs
-from engine.games.ninecard.notation import action_name, read_position
-from engine.games.ninecard.thumb import thumb_action
-from engine.play.seating import Seating
+from knocklab.games.cards import members
+from knocklab.games.ninecard.positions import read_position
+from knocklab.games.ninecard.strategies.champion import network, strategy, training
+from knocklab.games.ninecard.strategies.champion.features import NAMES
+from knocklab.games.ninecard.strategies.champion.strategy import LEANINGS, weigh_turn
+from knocklab.games.rummy.melds import DECK, in_melds, outs
+from knocklab.kernel.records import DEFER, NOBODY, STREAM
+from knocklab.model.parameters import packed
 from tests.contract.harness import stepped
 from tests.support import ROOT, experiment, played
 
 
 def move(strategy, **position):
-    seating, _ = next(stepped(experiment(strategy, "conservative"), 1))
-    state, params = seating.table["state"], seating.table["params"][0]
-    read_position(position, state)
-    view = compiled.observe(state, compiled.to_act(state))
-    if seating.kit[0] is None:
-        return action_name(thumb_action(view, params))
-    return action_name(champion_action(view, params, seating.table["chance"], seating.kit[0]))
+    simulation, _ = next(stepped(experiment(strategy, strategy), 1))
+    read_position(position, simulation.table["state"])
+    simulation.advance(DEFER)
+    return simulation.game.history(simulation.table)[-1].action
 
 
 def score(*strategies, rounds=6000, **keys):
@@ -106,24 +102,22 @@ def test_each_leaning_does_what_it_says():
     assert against_conservative("recall=off")["mean"] != plain["mean"]
 
 
-def test_only_the_champion_brings_its_networks():
-    for name, brings in [("thumb", False), ("champion", True)]:
-        spec = experiment("conservative", name)
-        assert (Seating(spec, spec.sides, range(1)).kit[0] is not None) == brings
-
-
 @pytest.mark.parametrize("players", [2, 4])
 def test_the_integer_network_equals_a_plain_one_and_is_far_from_overflow(players):
     weights = network.trained_networks()[int(players > 2)]
     first, second, third = weights["first"], weights["second"].T, weights["third"]
+    sober = packed(LEANINGS, {})[0]
     for rules in ({}, {"penalty": 100, "hand_size": 10}, {"knocking": False, "hand_size": 7}):
-        for seating, _ in stepped(experiment(*["champion"] * players, rules=rules), 2):
-            kit = seating.kit[0]
-            wide = np.append(kit["inputs"], 1.0) @ first
+        for simulation, seat in stepped(experiment(*["champion"] * players, rules=rules), 2):
+            if seat == NOBODY or simulation.table["state"]["seen"]["has_drawn"]:
+                continue
+            tables = network.new_tables(network.trained_networks())[0]
+            weigh_turn(simulation.table["state"]["seen"], sober, np.zeros(1, STREAM)[0], tables)
+            wide = np.append(tables["inputs"], 1.0) @ first
             narrow = np.append(np.maximum(wide, 0) / 2**7, 1) @ second
             values = np.append(np.maximum(narrow, 0) / 2**11, 1) @ third
-            network.think(kit, players)
-            ours = [network.worth(kit, players, output) for output in network.OUTPUTS]
+            network.think(tables, players)
+            ours = [network.worth(tables, players, output) for output in network.OUTPUTS]
             assert np.allclose(ours, values, rtol=0, atol=0.25 * network.POINT)
             assert max(abs(wide).max(), abs(narrow).max()) < 2**28
     assert len(first) == len(NAMES) + 1
@@ -134,7 +128,7 @@ def test_a_few_steps_of_training_beat_conservative(monkeypatch):
     networks = np.zeros(2, network.NETWORK)
     *_, done = training.train(networks, network.DUEL, 22, np.random.default_rng(1))
     assert done == 22
-    monkeypatch.setattr(network, "trained_networks", lambda: networks)
+    monkeypatch.setattr(strategy, "trained_networks", lambda: networks)
     assert score("champion", "conservative")["low"] > 0
 
 

@@ -4,14 +4,19 @@ import pytest
 from scipy.stats import chisquare
 
 import knocklab
-from engine.play.table import Table
+from knocklab.games.ninecard.positions import read_position
+from knocklab.kernel.records import DEFER
+from knocklab.play.advice import advise
+from knocklab.play.table import Table
+from tests.contract.harness import stepped
 from tests.engine.games.ninecard import plain
 from tests.support import experiment, played
 
 
 def referee(spec, deal, rotation):
     """Follows one round by the rules, and holds the table to them at every step."""
-    table, rules, players = Table(spec, 0, deal, rotation), spec.rules, len(spec.sides)
+    table, players = Table(spec, 0, deal, rotation), len(spec.sides)
+    rules = table.view().rules
     hands = [set(table.view(seat).hand) for seat in range(players)]
     top = table.view().top
     stock = dealt = 52 - players * rules["hand_size"] - rules["upcard"]
@@ -25,13 +30,16 @@ def referee(spec, deal, rotation):
         assert (view.stock_left, view.knocker) == (stock, knocker)
         assert (view.table_turn, view.own_turn) == (turn, (turn - 1) // players + 1)
         side, action = spec.sides[(seat - rotation) % players], table.play().action
-        if side.strategy != "random" and rules["knocking"]:
+        assert action in legal
+        if side.strategy not in ("random", "thumb", "champion") and rules["knocking"]:
             assert action in plain.choices(view, side.parameters, dealt)
         return action
 
     for turn in range(1, 201):
         seat = (turn - 1) % players
-        may_knock = knocker is None and rules["knocking"]
+        held = plain.deadwood(hands[seat], rules["aces"])
+        assert table.view().deadwood == held
+        may_knock = knocker is None and rules["knocking"] and held <= rules["limit"]
         action = act(seat, {"stock", *["pile"] * bool(top), *["knock"] * may_knock})
         if action == "knock":
             knocker = seat
@@ -45,10 +53,11 @@ def referee(spec, deal, rotation):
             hands[seat].remove(top)
         if stock == 0 or (seat + 1) % players == knocker:
             break
+        if knocker is not None and not rules["last_turn"]:
+            break
     assert table.seat is None
-    assert table.payoffs == plain.payoffs(
-        hands, seat if knocker is None else knocker, rules["penalty"]
-    )
+    settler, bonus = (seat, 0) if knocker is None else (knocker, rules["bonus"])
+    assert table.payoffs == plain.payoffs(hands, settler, rules["penalty"], bonus, rules["aces"])
     return "knock" if knocker is not None else "stock" if stock == 0 else "limit"
 
 
@@ -66,6 +75,11 @@ def referee(spec, deal, rotation):
         ("conservative " * 5, {"hand_size": 10, "upcard": True}, "stock"),
         ("random random", {"knocking": False}, "stock"),
         ("marathoner:draw=pile marathoner:draw=pile", {}, "limit"),
+        ("marathoner:discard=best aggressive:knock=5 marathoner", {"aces": "both"}, "knock"),
+        ("conservative dynamic random", {"last_turn": False, "penalty": 5}, "knock"),
+        ("marathoner marathoner:discard=best", {"bonus": 25, "hand_size": 7}, "knock"),
+        ("conservative:knock=60 random dynamic", {"limit": 15}, "knock"),
+        ("champion thumb", {"aces": "both", "last_turn": False, "bonus": 9, "limit": 3}, "knock"),
     ],
 )
 def test_rounds_follow_the_rules_and_the_decisions(strategies, rules, ending):
@@ -77,6 +91,19 @@ def test_rounds_follow_the_rules_and_the_decisions(strategies, rules, ending):
 def test_the_scoring_example_of_the_rules():
     hands = [["3C", "TD"], ["8C", "KD"], ["TC", "JD"]]
     assert plain.payoffs(hands, knocker=0, penalty=0) == (12, -5, -7)
+
+
+@pytest.mark.parametrize("strategy", ["conservative", "thumb", "champion"])
+def test_strategies_and_advice_see_a_run_above_the_king(strategy):
+    position = {"hand": "QS KS 2H 3H 4H 7C 7D 7H JD", "top": "AS", "turn": 9}
+    spec = experiment(strategy, strategy, rules={"aces": "both", "limit": 5})
+    simulation, _ = next(stepped(spec, 1))
+    read_position(position, simulation.table["state"])
+    advice = advise(spec, simulation.table["state"].copy(), samples=50)
+    assert advice["action"].tolist() == ["pile", "stock"]  # a knock with 30 is over the limit
+    for _ in range(2):
+        simulation.advance(DEFER)
+    assert [move.action for move in simulation.game.history(simulation.table)] == ["pile", "JD"]
 
 
 def test_a_game_ends_when_one_player_leads_at_the_target():

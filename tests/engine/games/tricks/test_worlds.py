@@ -4,12 +4,11 @@ from math import prod
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy.stats import chisquare
 
-from engine.games.tricks.worlds import BELIEF, chances, draw, know_nothing, scale, tally
-from engine.kernel.records import STREAM
+from knocklab.games.tricks.worlds import BELIEF, chances, draw, know_nothing, scale, tally
+from knocklab.kernel.records import STREAM
 
 CARDS = (0, 3, 17, 20, 33, 50, 57)
 

@@ -1,1 +1,0 @@
-"""Lets importlib.resources find config.toml as `knocklab_settings`, in a wheel too."""

@@ -1,0 +1,18 @@
+"""Where every redraw begins. It imports little, so that a first one reaches the browser early."""
+
+import streamlit as st
+
+from knocklab_dashboard.parts import plotly_library
+from knocklab_dashboard.parts.places import navigation
+
+
+def main() -> None:
+    st.set_page_config(page_icon="♠️", layout="wide")
+    page = st.navigation(navigation(), position="top")
+    unseen = st.container(key="unseen")
+    with unseen.container():
+        if not page.url_path:  # the landing page is all chart
+            plotly_library.load_ahead()
+    from knocklab_dashboard.frame import show_page
+
+    show_page(page, unseen)

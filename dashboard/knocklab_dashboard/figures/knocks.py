@@ -1,0 +1,123 @@
+"""A solved knock: what it gains in each situation, and its boundaries."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from knocklab.games import find_game
+from knocklab.games.rummy.solver.strategy import GROUP_NAMES
+from knocklab.lab.solution import Solution
+from knocklab.lab.solving import FEWEST_SHOWN
+from knocklab.lab.words import signed
+from knocklab_dashboard.figures.panel import Panel
+from knocklab_dashboard.figures.style import DIVERGING, Figure, colour, figure
+
+GAINS_TITLE = "What a knock gains against playing on"
+GAINS_CAPTION = (
+    "Blue: a knock pays more than playing on. Orange: it pays less. Point at a cell for its "
+    f"95% interval. Blank cells came up under {FEWEST_SHOWN} times, and the boundary is dotted "
+    "where the data run out."
+)
+TURN_TITLE, DEADWOOD_TITLE = "Turn, counting everybody's", "Your deadwood (points)"
+ABOVE_LIMIT = 15  # points of deadwood that the heatmap shows above the highest limit
+PAST_THE_DATA = 2  # turns
+
+
+def _last_turn(solution: Solution) -> int:
+    seen = solution.gain_table["turn"].to_numpy().max(initial=1)
+    known = max((span[1] for span in solution.known_turns if span), default=seen)
+    return int(min(known + PAST_THE_DATA, seen))
+
+
+def _boundary(solution: Solution, held: int, paint: str, name: str) -> list[Any]:
+    """Steps between the cells: solid where there are data, and dotted where they run out."""
+    table, last = solution.gain_table, _last_turn(solution)
+    first = min(table["turn"][table["held"] == held], default=last + 1)
+    known = solution.known_turns[held] or (0, -1)
+    floors, limits = solution.floors[held], solution.limits[held]
+    traces = []
+    for dash in ("solid", "dot"):
+        points: list[tuple[float | None, float | None]] = []
+        for levels in (limits, *[floors] * any(floors)):
+            for turn in range(first, last + 1):
+                is_known = known[0] <= turn <= known[1]
+                if is_known != (dash == "solid") or (levels is floors and not floors[turn - 1]):
+                    points.append((None, None))
+                    continue
+                level, following = levels[turn - 1] + 0.5, levels[min(turn, last - 1)] + 0.5
+                points += [(turn - 0.5, level), (turn + 0.5, level)]
+                if levels is limits or floors[min(turn, last - 1)]:
+                    points.append((turn + 0.5, following))
+            points.append((None, None))
+        traces.append(
+            go.Scatter(
+                x=[x for x, _ in points],
+                y=[y for _, y in points],
+                mode="lines",
+                line={"color": paint, "dash": dash, "width": 2.5},
+                name=name,
+                legendgroup=name,
+                showlegend=dash == ("solid" if solution.known_turns[held] else "dot"),
+                hoverinfo="skip",
+            )
+        )
+    return traces
+
+
+def gain_heatmap(solution: Solution, held: int) -> Figure:
+    table, last = solution.gain_table, _last_turn(solution)
+    top = max(map(max, solution.limits)) + ABOVE_LIMIT
+    top = int(min(top, table["deadwood"].to_numpy().max(initial=1)))
+    near = table[(table["turn"] <= last) & (table["deadwood"] <= top)]
+    gains, texts = np.full((top, last), None), np.full((top, last), "", object)
+    for _, turn, deadwood, visits, *gain in near[near["held"] == held].itertuples(index=False):
+        gains[deadwood - 1, turn - 1] = gain[0]
+        texts[deadwood - 1, turn - 1] = (
+            f"Turn {turn}, deadwood {deadwood}<br>A knock gains {signed(*gain)}<br>{visits:,} times"
+        )
+    reach = max(float(near["mean"].abs().quantile(0.9)), 1) if len(near) else 1
+    cells = go.Heatmap(
+        x=list(range(1, last + 1)),
+        y=list(range(1, top + 1)),
+        z=gains.tolist(),
+        hovertext=texts.tolist(),
+        hoverinfo="text",
+        hoverongaps=False,
+        colorscale=DIVERGING,
+        zmin=-reach,
+        zmax=reach,
+        colorbar={
+            "title": {"text": f"A knock gains ({find_game(solution.request.game).unit})"},
+            "title_side": "right",
+            "thickness": 12,
+            "tickformat": "+",
+        },
+    )
+    line = _boundary(solution, held, colour(2), "The boundary")
+    drawn = figure([cells, *line], TURN_TITLE, DEADWOOD_TITLE, height=440)
+    grid = {"showgrid": False, "zeroline": False}
+    return drawn.update_layout(xaxis=grid, yaxis=grid, showlegend=True)
+
+
+def boundaries(solution: Solution) -> Figure:
+    """One for each number of cards from the pile that the opponents hold."""
+    seen = set(solution.gain_table["held"])
+    traces = [
+        trace
+        for held, name in enumerate(GROUP_NAMES)
+        if held in seen
+        for trace in _boundary(solution, held, colour(held), name)
+    ]
+    drawn = figure(traces, TURN_TITLE, DEADWOOD_TITLE, height=440)
+    return drawn.update_layout(yaxis={"rangemode": "tozero"}, showlegend=True)
+
+
+def gains_panel(solution: Solution, held: int) -> Panel:
+    caption = f"{solution.card.held_heading}: {GROUP_NAMES[held]}. {GAINS_CAPTION}"
+    return Panel(GAINS_TITLE, caption, gain_heatmap(solution, held))
+
+
+def boundaries_panel(solution: Solution) -> Panel:
+    title = "How the boundary moves when cards are taken"
+    return Panel(title, solution.data_text, boundaries(solution))

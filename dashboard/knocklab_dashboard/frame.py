@@ -1,0 +1,38 @@
+"""The frame around every page: its address, running jobs, and errors as messages."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from knocklab.model.errors import KnocklabError
+from knocklab_dashboard.parts import activity, formula_editor, history
+from knocklab_dashboard.parts.context import load_user_strategies
+from knocklab_dashboard.parts.places import LANDING
+from knocklab_dashboard.parts.text import SCRIPT, STYLE, plain
+from knocklab_dashboard.parts.visit import begin, broken_link, redirect
+
+
+def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
+    visit = begin(page.url_path or LANDING)
+    with unseen:
+        st.html(
+            STYLE + formula_editor.STYLE + SCRIPT + history.SCRIPT, unsafe_allow_javascript=True
+        )
+        history.make_room()
+    if page.url_path == LANDING:
+        redirect(LANDING, visit)
+    top = st.container()
+    corner = st.container()
+    formula_editor.make_room()
+    try:
+        for cause in load_user_strategies():
+            top.warning(plain(cause))
+        page.run()
+    except KnocklabError as error:
+        st.error(plain(error))
+    else:
+        for complaint in visit.complaints:
+            top.error(plain(broken_link(complaint)))
+    visit.show_address()
+    st.set_page_config(page_title=f"{visit.title or page.title} · Knocklab")
+    with corner:
+        activity.show_jobs()

@@ -1,0 +1,85 @@
+"""Playing cards in HTML, for every card game. A card is its name, like `TH`."""
+
+import html
+from collections.abc import Collection, Iterable
+from importlib.resources import files
+
+from knocklab.games.card_words import SUIT_SIGN, in_words, rank_sign
+from knocklab.games.cards import plainly
+from knocklab.play.snapshot import Snapshot
+from knocklab_dashboard.table.board import Field, Form
+
+STYLE = files(__package__).joinpath("cards.css").read_text("utf-8")
+SUIT_ORDER = "SHCD"  # colours alternate
+COURT_SIGNS = {"J": "♞", "Q": "♛", "K": "♚"}
+
+
+def _colour(card: str) -> str:
+    return "red" if card[1] in "DH" else "black"
+
+
+def _card(classes: str, name: str, spot: str | None, more: str = "", inside: str = "") -> str:
+    tag, role = ("button", f'data-spot="{spot}"') if spot else ("div", 'role="img"')
+    return f'<{tag} class="card {classes}" {role} aria-label="{name}" {more}>{inside}</{tag}>'
+
+
+def face(card: str, *, marked: bool = False, spot: str | None = None, name: str = "") -> str:
+    """With a spot it can be clicked. `name` is for screen readers."""
+    sign = SUIT_SIGN[card[1]]
+    inside = f"<b>{rank_sign(card)}<br>{sign}</b><i>{COURT_SIGNS.get(card[0], sign)}</i>"
+    classes = _colour(card) + " marked" * marked
+    return _card(classes, name or in_words(card), spot, f'data-piece="{card}"', inside)
+
+
+def back(spot: str | None = None, name: str = "a hidden card") -> str:
+    return _card("back", name, spot)
+
+
+NO_CARD = '<div class="card none"></div>'
+
+
+def landing(card: str) -> str:
+    """Around the place to which a clicked card flies."""
+    return f"<div data-landing>{card}</div>"
+
+
+def fan(
+    cards: Iterable[str], marked: Collection[str] = (), backs: int = 0, *, own: bool = False
+) -> str:
+    """Overlapping cards, followed by some face down. A person's `own` are spots."""
+    faces = "".join(face(c, marked=c in marked, spot=c if own else None) for c in cards)
+    return f'<div class="fan">{faces}{back() * backs}</div>' if faces or backs else ""
+
+
+def row(*parts: str) -> str:
+    return f'<div class="row">{"".join(parts)}</div>'
+
+
+def captioned(card: str, caption: str) -> str:
+    return f"<figure>{card}<figcaption>{html.escape(caption)}</figcaption></figure>"
+
+
+def line(*facts: str) -> str:
+    return f"<div>{html.escape(' · '.join(filter(None, facts)))}</div>"
+
+
+def seat(now: Snapshot, seat: int, facts: Iterable[str], cards: str, *, near: bool = False) -> str:
+    """A player's name, who plays there, these facts, and below them its cards."""
+    name = f'<b class="{"acting" * (now.seat == seat)}">{now.game.seat_name(seat)}</b>'
+    remarks = html.escape("".join(f" · {fact}" for fact in (now.strategies[seat], *facts) if fact))
+    return f'<div class="{"near" * near}"><div class="who">{name}{remarks}</div>{cards}</div>'
+
+
+def felt(*parts: str) -> str:
+    return f'<div class="felt"><div>{"".join(parts)}</div></div>'
+
+
+def form(ranks: str, *fields: Field) -> Form:
+    """The Advisor's, with the whole deck to click on."""
+    spots = "".join(
+        f'<button class="{_colour(card)}" data-spot="{card}" aria-label="{in_words(card)}">'
+        f"{rank_sign(card)}<br>{SUIT_SIGN[card[1]]}</button>"
+        for card in (rank + suit for suit in SUIT_ORDER for rank in ranks)
+    )
+    deck = f'<div class="deck" style="grid-template-columns:repeat({len(ranks)},1fr)">{spots}</div>'
+    return Form(fields, deck, lambda word: plainly(word).replace("10", "T"))

@@ -1,0 +1,37 @@
+"""HTML that the pages and the offline report share."""
+
+import html
+
+import pandas as pd
+
+STYLE = """<style>
+.lead { font-size: 1.3rem; line-height: 1.4; margin: 0; overflow-wrap: anywhere; }
+.said { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
+.figures { display: flex; flex-wrap: wrap; gap: .6rem 2.2rem;
+  margin: .3rem 0; padding: 0 !important; }
+.figures dt { font-size: .85rem; font-weight: 400; opacity: .75; }
+.figures dd { font-size: 1.25rem; font-weight: 600; margin: 0; font-variant-numeric: tabular-nums; }
+.typed { margin: 0; padding: .6rem .8rem; border-radius: .5rem; background: #8881; user-select: all;
+  font: .85rem/1.5 ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere; }
+.numbers { overflow-x: auto; }
+.numbers table { width: 100%; border-collapse: collapse; font-size: .9rem; }
+.numbers th, .numbers td { padding: .5rem .4rem; border-top: 1px solid #8883; text-align: right; }
+.numbers td { white-space: nowrap; font-variant-numeric: tabular-nums; }
+.numbers tbody th, .numbers.rows :is(th, td) { text-align: left; }
+.numbers tbody th { font-weight: 400; }
+.plotly-graph-div { margin-top: 26px; }
+.js-plotly-plot .modebar-container { top: -26px !important; }
+</style>"""
+
+
+def figures_html(values: dict[str, str]) -> str:
+    items = "".join(
+        f"<div><dt>{html.escape(label)}</dt><dd>{html.escape(value)}</dd></div>"
+        for label, value in values.items()
+    )
+    return f'<dl class="figures">{items}</dl>'
+
+
+def table_html(table: pd.DataFrame, *, index: bool = True) -> str:
+    cells = table.to_html(border=0, escape=True, index=index)
+    return f'<div class="numbers {"" if index else "rows"}">{cells}</div>'

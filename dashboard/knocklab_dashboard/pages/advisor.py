@@ -1,0 +1,70 @@
+"""Build a position, and learn what each action is worth."""
+
+import streamlit as st
+
+from knocklab.model.errors import InputError
+from knocklab.play.advice import state_at
+from knocklab.play.snapshot import Snapshot
+from knocklab.play.table import Table
+from knocklab_dashboard.games import board_of
+from knocklab_dashboard.parts import controls, settings
+from knocklab_dashboard.parts.answers import compiling
+from knocklab_dashboard.parts.context import lab
+from knocklab_dashboard.parts.house_rules import warn_if_untrained
+from knocklab_dashboard.parts.sharing import copy_link
+from knocklab_dashboard.parts.text import lead, plain
+from knocklab_dashboard.parts.visit import current
+from knocklab_dashboard.table import component, layout
+from knocklab_dashboard.table.advice import show_advice
+from knocklab_dashboard.table.assumptions import assumed, pick_assumptions
+from knocklab_dashboard.table.form import enter_position, in_its_words
+from knocklab_dashboard.table.guide import show_guide
+
+
+def show_answer(now: Snapshot) -> None:
+    if now.seat is None:
+        lead(board.outcome(now))
+        return
+    with st.container():
+        show_advice(now, assumptions, lead)
+        warn_if_untrained(assumptions.experiment)
+    with picture:
+        if form and form.palette_is_board:
+            st.caption(f"{game.seat_name(now.seat)} is to move.")
+        else:
+            component.still(board.draw(now, now.seat), "position", board.style)
+
+
+visit = current()
+game = settings.current_game(visit)
+board = board_of(game)
+with st.sidebar:
+    settings.pick_game(visit, game)
+    players, rules = settings.pick_table(visit, game)
+    with st.container(border=True):
+        pick_assumptions(visit, game)
+
+heading = layout.heading("Advisor")
+lab().database.check_writable()
+if (form := board.form) is None:
+    raise InputError(f"{game.title} has no typed positions. The Play page gives hints in a game.")
+clicking, right, typing = layout.columns(3)  # on a phone, the answer comes before the boxes
+position = enter_position(visit, board, form, clicking, typing)
+with typing:
+    guide = controls.fold("How to play", controls.member(visit.fields("open"), "guide"))
+with heading:
+    st.caption("Choose a part of the position and click it together, or type it below.")
+    copy_link(visit)
+assumptions = assumed(visit, game, players, rules)
+with right:
+    picture = st.container()
+    try:
+        with compiling():
+            state = state_at(assumptions.experiment, position)
+    except InputError as error:
+        st.warning(plain(in_its_words(error, form)))
+    else:
+        show_answer(Snapshot.typed(assumptions.experiment, state))
+if guide.open:
+    with guide:
+        show_guide(Snapshot.of(Table(assumptions.experiment)))

@@ -1,0 +1,95 @@
+"""Questions to the store in SQL, with a quick chart of the answer."""
+
+import tomllib
+from importlib.resources import files
+
+import pandas as pd
+import streamlit as st
+
+from knocklab.lab.spreadsheets import as_csv
+from knocklab.model import limits
+from knocklab.model.errors import InputError
+from knocklab.store.sandbox import Answer, query
+from knocklab_dashboard.figures.quick import quick_panel
+from knocklab_dashboard.parts import charts, controls
+from knocklab_dashboard.parts.context import lab
+from knocklab_dashboard.parts.sharing import copy_link
+from knocklab_dashboard.parts.tables import show_table
+from knocklab_dashboard.parts.text import lead, plain, typed
+from knocklab_dashboard.parts.visit import Field, current, go
+
+EXAMPLES = tomllib.loads((files("knocklab_data") / "queries.toml").read_text("utf-8"))
+CHARTS = {"points": "Points", "line": "Line", "bars": "Bars"}
+MOST_CHARTED = 5000
+NOTHING = ""
+
+
+def pick_chart(table: pd.DataFrame) -> None:
+    numeric = [str(name) for name in table.select_dtypes("number")]
+    if not numeric or table.empty:
+        return
+    if len(table.columns) == 1:
+        table = table.set_axis(range(1, len(table) + 1))
+        table = table.reset_index(names="row" if "row" not in table else "row number")
+    columns = [str(name) for name in table]
+    # The first column goes across, unless it is the only number.
+    up = next((name for name in numeric if name != columns[0]), columns[0])
+    across = next(name for name in columns if name != up)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        picked = [controls.toggle_between("Chart", visit.field("chart", "points"), CHARTS)]
+        for name, label, usual, options in [
+            ("across", "Across", across, {each: each for each in columns}),
+            ("up", "Up", up, {each: each for each in numeric}),
+            ("by", "Colour by", NOTHING, {NOTHING: "Nothing", **{each: each for each in columns}}),
+        ]:
+            picked.append(controls.choose(label, visit.field(name, usual), options))
+    charts.show(quick_panel(table.head(MOST_CHARTED), *picked), visit.key("picture"))
+    if len(table) > MOST_CHARTED:
+        st.caption(f"The chart shows the first {MOST_CHARTED:,} rows.")
+
+
+def show(answer: Answer) -> None:
+    table = answer.frame
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    with st.container():
+        pick_chart(table)
+    with heading:
+        rows = f"{len(table):,} row{'s' * (len(table) != 1)}"
+        lead(f"The first {rows}: that is the limit." if answer.cut_short else f"{rows}.")
+        st.download_button("CSV", lambda: as_csv(table), "query.csv", icon=":material/download:")
+        copy_link(visit)
+    show_table(table)
+
+
+visit = current()
+with st.sidebar:
+    st.subheader("Examples", anchor=False)
+    for title, example in EXAMPLES.items():
+        if st.button(plain(title), type="tertiary"):
+            go("sql", q=example)
+    st.subheader("Views", anchor=False)
+    for view, columns in lab().views().items():
+        st.markdown(f"**{view}**  \n:small[{plain(', '.join(columns))}]")
+
+st.title("SQL", anchor=False)
+sql = visit.text("q") or next(iter(EXAMPLES.values()))
+field = Field(visit, "q", lambda: sql, lambda typed: visit.amend(q=typed or None), "")
+controls.text_area("Query", field, height="content")
+again = st.button("Run", type="primary", on_click=lambda: visit.change(q=visit.text("q") or sql))
+st.caption(
+    f"DuckDB's SQL, on a copy of the store. A query only reads, for {limits.MAX_QUERY_SECONDS} s "
+    f"and {limits.MAX_QUERY_BYTES // 10**6:,} MB at most."
+)
+
+if visit.text("q"):
+    if again or visit.memory.get("asked") != sql:
+        try:
+            found: Answer | InputError = query(lab().database, sql)
+        except InputError as error:
+            found = error
+        visit.memory |= {"asked": sql, "answer": found}
+    if isinstance(visit.memory["answer"], Answer):
+        show(visit.memory["answer"])
+    else:
+        st.error("The query failed.")
+        typed(str(visit.memory["answer"]))

@@ -1,0 +1,181 @@
+"""Any two-player payoff matrix: dominance, minimax strategies and Nash equilibria."""
+
+import html
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from knocklab.analysis.bimatrix import best_replies
+from knocklab.lab import theory
+from knocklab.lab.lab import planned
+from knocklab.lab.matrices import Example, examples, matrix_text, read_matrix
+from knocklab.lab.matrix_files.cells import UnclearCommaError
+from knocklab.lab.result import Result
+from knocklab.model.errors import InputError
+from knocklab.model.game import Game
+from knocklab.model.request import Request
+from knocklab_dashboard.markup import table_html
+from knocklab_dashboard.parts import controls
+from knocklab_dashboard.parts.answers import answer, load_brief
+from knocklab_dashboard.parts.context import lab
+from knocklab_dashboard.parts.opening import MOST_LISTED, opening, stored_names
+from knocklab_dashboard.parts.sharing import commands, copy_link
+from knocklab_dashboard.parts.text import figures, lead, plain
+from knocklab_dashboard.parts.visit import current, go
+
+TOURNAMENT = "tournament"
+MOST_EQUILIBRIA = 50
+SYNTAX = (
+    "A row a line, with | or spaces between cells. A cell is the row player's payoff, a comma and "
+    "the column player's, or one number in a zero-sum game. Names are optional: the columns' on a "
+    "first line, and a row's before a colon. A block from a spreadsheet, a list like "
+    "[[0,-1],[1,0]] and Gambit's .nfg will do too."
+)
+COMMAS = {
+    "": "What it looks like",
+    "pair": "Between two payoffs",
+    "decimal": "A decimal comma",
+    "thousands": "A thousands separator",
+}
+STYLE = """<style>
+.payoffs table { width: auto; min-width: min(100%, 32rem); font-size: 1.05rem; }
+.payoffs :is(thead th, td) { text-align: center; padding: .7rem 1rem; }
+.payoffs u { font-weight: 700; text-underline-offset: .25em; text-decoration-thickness: 2px; }
+.payoffs td.stable { background: #1F83C433; }
+textarea { font-family: ui-monospace, monospace !important; white-space: pre !important; }
+.equilibria .numbers td { white-space: normal; }
+</style>"""
+
+
+def matrix_html(game: theory.Solved) -> str:
+    matrix = game.matrix
+    best = best_replies(matrix.payoffs[0]), best_replies(matrix.payoffs[1]).T
+
+    def cell(row: int, column: int) -> str:
+        if game.is_measured:
+            return f"<td>{game.payoff_text(0, row, column)}</td>"
+        marked = [each[row, column] for each in best]
+        texts = (game.payoff_text(player, row, column) for player in range(2))
+        both = (
+            f"<u>{text}</u>" if mark else text for text, mark in zip(texts, marked, strict=True)
+        )
+        return f'<td class="{"stable" * all(marked)}">{", ".join(both)}</td>'
+
+    rows, columns = ([f"<th>{html.escape(name)}</th>" for name in side] for side in matrix.choices)
+    corner = html.escape("{} ↓ {} →".format(*matrix.players))
+    body = "".join(
+        f"<tr>{name}{''.join(cell(row, column) for column in range(len(columns)))}</tr>"
+        for row, name in enumerate(rows)
+    )
+    return (
+        f'{STYLE}<div class="numbers payoffs"><table><thead><tr><th>{corner}</th>'
+        f"{''.join(columns)}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def show(game: theory.Solved, note: str = "") -> None:
+    players = game.matrix.players
+    with st.container(horizontal=True, vertical_alignment="center"):
+        lead(game.verdict)
+        copy_link(visit)
+    if note:
+        st.caption(plain(note))
+    st.html(matrix_html(game))
+    if game.is_measured:
+        st.caption(
+            f"What {players[0]} wins a round, and {players[1]} loses, with 95% intervals. "
+            "Only dominance beyond the noise counts."
+        )
+    else:
+        st.caption(
+            f"{players[0]}'s payoff, then {players[1]}'s. A best reply is underlined, and a cell "
+            "with two is a pure equilibrium." + " The game is zero-sum." * game.matrix.is_zero_sum
+        )
+    grid = st.grid(2, min_column_width=380)
+    for player, name in enumerate(players):
+        with grid.card(name):
+            figures(game.findings(player))
+    table = game.equilibrium_table
+    caption = "Neither player gains by changing alone."
+    if len(table) > 1:
+        caption += " Where payoffs tie, blends of these can be equilibria too."
+    if len(table) > MOST_EQUILIBRIA:
+        caption += f" These are the first {MOST_EQUILIBRIA}."
+    with st.card("Nash equilibria", caption=caption):
+        shown = table_html(table.head(MOST_EQUILIBRIA), index=False)
+        st.html(f'<div class="equilibria">{shown}</div>')
+
+
+def take_upload() -> None:
+    if (file := st.session_state[visit.key("upload")]) is not None:
+        try:
+            visit.change(matrix=matrix_text(file), comma=None)
+        except InputError as error:
+            visit.memory["refusal"] = f"{file.name}: {error}"
+
+
+def show_typed(example: Example) -> None:
+    with st.sidebar:
+        field = visit.field("matrix", example.matrix)
+        text = controls.text_area("Payoffs", field, height=240)
+        st.caption(plain(SYNTAX))
+        comma: Any = controls.choose("A comma in a cell is", visit.field("comma"), COMMAS)
+        st.file_uploader("Or open a file", key=visit.key("upload"), on_change=take_upload)
+        if refusal := visit.memory.pop("refusal", None):
+            st.error(plain(refusal))
+    try:
+        matrix = read_matrix(text, example.players, comma or None)
+    except UnclearCommaError as error:
+        st.warning(plain(error))
+        with st.container(horizontal=True):
+            for meaning in filter(None, COMMAS):
+                st.button(COMMAS[meaning], on_click=partial(visit.change, comma=meaning))
+        return
+    edited = text.split() != example.matrix.split()
+    show(theory.solved(matrix), matrix.reading if edited else example.note)
+
+
+def draw_sweep(example: Example, result: Result) -> None:
+    if result.status == "done":
+        show(theory.solved_sweep(example, result), example.note)
+        commands(visit, result)
+
+
+def usual(game: Game) -> Request:
+    return Request.of(game=game.name, strategies=game.showcase.field, tournament=True)
+
+
+def draw_tournament(result: Result) -> None:
+    if result.status == "done" or result.matchups["stderr"].notna().all():
+        show(theory.solved_tournament(result))
+        commands(visit, result)
+
+
+def show_tournament() -> None:
+    start = opening(visit, usual)
+    id, listing = start.experiment.id, lab().listing(None, MOST_LISTED)
+    names = {id: start.experiment.description} | stored_names(listing.query("kind == 'tournament'"))
+    with st.sidebar:
+        field = visit.field("id").then(lambda: visit.keep_only("source", "id"))
+        controls.choose("Tournament", field, names)
+        if st.button("Open it as a tournament", icon=":material/trophy:"):
+            go("tournament", visit.query, source=None)
+        st.caption("A tournament is listed here once it is saved.")
+    answer(visit, [start.experiment], draw_tournament, load=load_brief)
+
+
+visit = current()
+st.title("Game theory", anchor=False)
+titles = {name: example.title for name, example in examples().items()}
+titles[TOURNAMENT] = "A tournament's"
+with st.sidebar:
+    field = visit.field("source", next(iter(titles)))
+    source = controls.choose("Matrix", field.then(lambda: visit.keep_only("source")), titles)
+if source == TOURNAMENT:
+    show_tournament()
+elif sweep := examples()[source].sweep:
+    visit.from_outside = False  # an example of our own
+    answer(visit, [planned(Request.of(**sweep))], partial(draw_sweep, examples()[source]))
+else:
+    show_typed(examples()[source])

@@ -1,0 +1,76 @@
+"""A round robin on common deals, ranked no more finely than its noise allows."""
+
+import streamlit as st
+
+from knocklab.lab.ranking import is_rankable, ranking_of
+from knocklab.lab.result import Result
+from knocklab.lab.summary import summary
+from knocklab.model.game import Game
+from knocklab.model.request import Request
+from knocklab_dashboard import panels
+from knocklab_dashboard.markup import table_html
+from knocklab_dashboard.parts import charts, pickers, settings
+from knocklab_dashboard.parts.answers import answer, load_brief
+from knocklab_dashboard.parts.importing import importer, say_how_it_was_read
+from knocklab_dashboard.parts.opening import (
+    fill_in,
+    game_of,
+    open_matchup,
+    opening,
+    redirect_unless,
+    show_frozen,
+)
+from knocklab_dashboard.parts.sharing import commands, headline
+from knocklab_dashboard.parts.text import say
+from knocklab_dashboard.parts.visit import current, go
+
+
+def usual(game: Game) -> Request:
+    return Request.of(game=game.name, strategies=game.showcase.field, tournament=True)
+
+
+def pick_tournament(game: Game) -> None:
+    pickers.pick_field(game, "Strategies", visit.fields("s"))
+    settings.pick_players(game, visit.field("players", game.sides[0]))
+    settings.pick_rules(visit, game)
+    settings.pick_length(visit, game)
+
+
+def draw(result: Result) -> None:
+    headline(visit, summary(result), result)
+    say_how_it_was_read(result)
+    if not is_rankable(result):
+        return
+    ranking = ranking_of(result)
+    st.html(table_html(ranking.readable, index=False))
+    st.caption(ranking.help)
+    scores, matrix = panels.tournament_panels(result, ranking)
+    with charts.card(matrix):
+        matchup = charts.clicked(matrix, "matrix")
+    if matchup is not None and matchup >= 0 and not result.experiment.imported:
+        open_matchup(result, matchup)
+    grid = st.grid(2 if ranking.field else 1, min_column_width=380)
+    with charts.card(scores, grid):
+        charts.show(scores, visit.key("scores"))
+    if ranking.field:
+        with grid.card("Cycles", caption="Only wins beyond the noise count."):
+            none = "None: no chain of wins leads back to its start."
+            say("\n".join(ranking.cycle_sentences) or none)
+    commands(visit, result)
+
+
+visit = current()
+frozen = fill_in(visit, usual)
+redirect_unless("tournament", visit, frozen)
+with st.sidebar:
+    if frozen and frozen.imported:
+        st.info("These results were played elsewhere and imported.")
+        if st.button("Start a tournament here"):
+            go("tournament")
+    else:
+        settings.pick_game(visit, game := game_of(visit, frozen))
+        show_frozen() if frozen else pick_tournament(game)
+    importer(visit, "Rank your own results", "A CSV with two names and a result a row, or a PGN.")
+
+st.title("Tournament", anchor=False)
+answer(visit, [opening(visit, usual).experiment], draw, load=load_brief)

@@ -1,0 +1,93 @@
+"""What advice assumes of the players, and how hard it thinks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from knocklab.lab.lab import planned
+from knocklab.lab.words import listed
+from knocklab.model.experiment import Experiment
+from knocklab.model.game import Game
+from knocklab.model.limits import MAX_SAMPLES
+from knocklab.model.parameters import Values
+from knocklab.model.request import Request
+from knocklab.model.text import strategies_in
+from knocklab.play.snapshot import PERSON, Snapshot
+from knocklab_dashboard.games import board_of
+from knocklab_dashboard.parts import controls, pickers
+from knocklab_dashboard.parts.visit import Visit
+
+KEYS = ("mine", "theirs", "samples")  # of a link
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    experiment: Experiment  # its first side plays on for whoever has to act
+    samples: int
+    insists: bool  # on all those samples, however long they take
+    text: str
+
+
+def _own_side(game: Game, now: Snapshot | None, seat: int) -> str:
+    """A partner's play is known. A person's own is not."""
+    is_known = now and now.sides and (game.seats_per_side > 1 or now.strategies[seat] != PERSON)
+    return now.sides[seat].text if now and is_known else game.showcase.continuation
+
+
+def pick_assumptions(visit: Visit, game: Game, now: Snapshot | None = None, seat: int = 0) -> None:
+    """With `now`, the usual assumption is whoever sits at that table."""
+    samples = visit.field("samples", game.showcase.samples)
+    if game.adviser:
+        controls.count("Effort", samples, MAX_SAMPLES, 2, help="More looks further ahead.")
+        return
+    usual = game.showcase.assumed_strategy
+    theirs = visit.field("theirs", "" if now else usual)
+    if now:
+        as_seated = theirs.part(
+            "seated", lambda text: "off" if text else "on", lambda _, on: usual * (on != "on"), "on"
+        )
+        controls.switch("The opposition plays as seated", as_seated)
+    with st.container():
+        if theirs.get():
+            pickers.pick_strategy(game, "The opposition plays", theirs)
+    pickers.pick_strategy(game, "You play on as", visit.field("mine", _own_side(game, now, seat)))
+    controls.count("Playouts", samples, MAX_SAMPLES, 2)
+
+
+def _text(game: Game, experiment: Experiment, seated: Sequence[str]) -> str:
+    if game.adviser:
+        return ""
+    mine, *theirs = (side.label for side in experiment.sides)
+    instead = f", and not {listed(seated)} as seated," if seated and theirs != seated else ""
+    own = "your side plays" if game.seats_per_side > 1 else "you play"
+    in_python = any(each.python for side in experiment.sides for each in strategies_in(game, side))
+    forgets = " A strategy in Python starts each playout with no memory of the round." * in_python
+    return (
+        f"This assumes that the opposition plays {listed(list(dict.fromkeys(theirs)))}{instead} "
+        f"and that {own} on as {mine}.{forgets} {board_of(game).guessing}"
+    )
+
+
+def assumed(
+    visit: Visit,
+    game: Game,
+    players: int,
+    rules: Values,
+    now: Snapshot | None = None,
+    seat: int = 0,
+) -> Assumptions:
+    """For advice to this seat."""
+    seated = [now.sides[(seat + steps) % players] for steps in range(1, players)] if now else []
+    named = visit.text("theirs") or ("" if seated else game.showcase.assumed_strategy)
+    theirs = [named] * (players - 1) if named else [side.text for side in seated]
+    mine = visit.text("mine") or _own_side(game, now, seat)
+    with visit.blaming():
+        experiment = planned(Request.of(game=game.name, strategies=[mine, *theirs], rules=rules))
+    samples = max(visit.integer("samples", game.showcase.samples, MAX_SAMPLES + 1), 2)
+    text = _text(game, experiment, [side.label for side in seated])
+    return Assumptions(experiment, samples, "samples" in visit.query, text)
+
+
+def at_table(visit: Visit, now: Snapshot, seat: int) -> Assumptions:
+    return assumed(visit, now.game, now.experiment.rotations, now.experiment.rules, now, seat)

@@ -1,0 +1,110 @@
+"""The one component behind Play, Replay and the Advisor. table.js is its other half."""
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from knocklab_dashboard.parts.visit import current
+from knocklab_dashboard.table.board import Board, Form, Turn
+
+KEY, HEARD = "game-table", "game-table-heard"
+_JS, _CSS = (
+    files(__package__).joinpath(f"table.{end}").read_text("utf-8") for end in ("js", "css")
+)
+
+
+class Pause(NamedTuple):
+    """A moment that stays until the person goes on."""
+
+    html: str
+    says: str
+    button: str
+
+
+def _mount(key: str, receive: Callable[[Any], None] | None, **data: Any) -> None:
+    """A new visit gets a new table, which waits for no answer to a click of the old one."""
+    key = current().key(key)
+
+    def on_sent() -> None:
+        if receive and (sent := st.session_state[key].get("sent")):
+            st.session_state[HEARD] = sent["serial"]
+            receive(sent["value"])
+
+    # Declared at each use, since the registry is the runtime's and a module outlives that in tests.
+    table = st.components.v2.component("game_table", js=_JS, css=_CSS, isolate_styles=False)
+    table(key=key, data=data | {"heard": st.session_state.get(HEARD, 0)}, on_sent_change=on_sent)
+
+
+def still(html: str, key: str, style: str = "") -> None:
+    """A picture. Unlike `st.html`, it may hold SVG."""
+    _mount(f"{KEY}-{key}", None, mode="still", html=html, style=style)
+
+
+def playing(
+    board: Board,
+    html: str,
+    says: str,
+    *,
+    at: str,
+    pauses: Sequence[Pause],
+    turn: Turn,
+    actions: Sequence[str],
+    act: Callable[[str], None],
+) -> None:
+    """`at` names the position, so that a click on an earlier one does nothing."""
+
+    def receive(sent: Mapping[str, str]) -> None:
+        if sent["at"] == at and sent["action"] in actions:
+            act(sent["action"])
+
+    _mount(
+        f"{KEY}-play",
+        receive,
+        mode="play",
+        style=board.style,
+        html=html,
+        says=says,
+        at=at,
+        pauses=[pause._asdict() for pause in pauses],
+        prompts=[turn.prompt, *turn.prompts],
+        buttons=list(turn.buttons.items()),
+        clicks={action: turn.clicks.get(action, [action]) for action in actions},
+    )
+
+
+def stepping(
+    board: Board,
+    html: str,
+    says: str,
+    *,
+    step: int,
+    last: int,
+    jumps: Mapping[str, Sequence[int]],
+    go: Callable[[int], None],
+) -> None:
+    """A jump is a button that goes to the next of its steps, and from the last to the first."""
+    steps = {"step": step, "last": last, "jumps": list(jumps.items())}
+    _mount(f"{KEY}-steps", go, mode="steps", style=board.style, html=html, says=says, **steps)
+
+
+def building(
+    board: Board,
+    form: Form,
+    words: Mapping[str, Sequence[str]],
+    change: Callable[[Mapping[str, Sequence[str]]], None],
+) -> None:
+    fields = [
+        {
+            "key": field.key,
+            "label": field.label,
+            "drawn": field.drawn,
+            "single": field.single,
+            "buttons": list(field.buttons.items()),
+        }
+        for field in form.fields
+        if field.key in words
+    ]
+    drawing = {"style": board.style, "html": form.palette}
+    _mount(f"{KEY}-build", change, mode="build", **drawing, fields=fields, words=words)

@@ -1,0 +1,69 @@
+"""The Advisor's position: clicked together or typed, and refused in the form's own words."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from knocklab.model.errors import InputError
+from knocklab_dashboard.parts import controls
+from knocklab_dashboard.parts.visit import Field as Linked, Visit
+from knocklab_dashboard.table import component
+from knocklab_dashboard.table.board import Board, Field, Form
+
+
+def _linked(visit: Visit, form: Form, field: Field) -> Linked[str]:
+    """The first field stays in the link when it is empty, or the example would come back."""
+    linked = visit.field(field.key)
+    if field != form.fields[0]:
+        return linked
+    return Linked(visit, field.key, linked.get, lambda text: visit.amend(**{field.key: text}), "")
+
+
+def _control(field: Field, linked: Linked[str]) -> None:
+    help = field.help or None
+    if field.switch:
+        controls.switch(field.label, linked, help=help)
+    elif field.options:
+        typed = {linked.get(): linked.get()} if linked.get() not in field.options else {}
+        controls.choose(field.label, linked, {**field.options, **typed}, help=help)
+    else:
+        controls.text(field.label, linked, help=help)
+
+
+def enter_position(
+    visit: Visit, board: Board, form: Form, clicking: Any, typing: Any
+) -> dict[str, str]:
+    """It draws in two containers."""
+    if not any(field.key in visit.query for field in form.fields):
+        visit.amend(**{field.key: field.example or None for field in form.fields})
+    linked = {field.key: _linked(visit, form, field) for field in form.fields}
+    words = {
+        field.key: [
+            form.spelling(word) if field.drawn else word
+            for word in linked[field.key].get().replace(",", " ").split()
+        ]
+        for field in form.fields
+        if field.drawn or field.buttons
+    }
+
+    def change(clicked: Mapping[str, Sequence[str]]) -> None:
+        with visit.step():
+            for key in words:
+                linked[key].put(" ".join(clicked[key]))
+
+    with clicking:
+        component.building(board, form, words, change)
+    grid = typing.grid(2, min_column_width=190)
+    for field in form.fields:
+        with grid.container():
+            _control(field, linked[field.key])
+    texts = ((field, linked[field.key].get()) for field in form.fields)
+    return {field.key: text for field, text in texts if text.strip() or field.drawn}
+
+
+def in_its_words(error: InputError, form: Form) -> InputError:
+    """A refusal names a key in backticks, or else as its first word."""
+    labels = {field.key: f"“{field.label}”" for field in form.fields}
+    keys = "|".join(labels)
+    named = re.compile(rf"`({keys})`|^({keys})\b")
+    return InputError(named.sub(lambda key: labels[key[1] or key[2]], str(error)))

@@ -1,0 +1,29 @@
+"""How to play: the steps, the words, and the house rules in force."""
+
+import html
+from collections.abc import Mapping
+
+import streamlit as st
+
+from knocklab.model.parameters import as_text
+from knocklab.play.snapshot import Snapshot
+from knocklab_dashboard.games import board_of
+
+
+def _terms(terms: Mapping[str, str]) -> str:
+    return "".join(
+        f"<p><b>{html.escape(term)}.</b> {html.escape(text)}</p>" for term, text in terms.items()
+    )
+
+
+def show_guide(now: Snapshot, viewer: int | None = None) -> None:
+    guide = board_of(now.game).guide(now.rules)
+    steps = "".join(f"<li>{html.escape(step)}</li>" for step in guide.steps)
+    rules = {}
+    for rule in now.game.house_rules:
+        value = now.rules[rule.name]
+        name = rule.name.replace("_", " ").capitalize()
+        changed = " (not the usual)" * (value != rule.default)
+        rules[f"{name}: {'none' if value is None else as_text(value)}{changed}"] = rule.help
+    house = f"<h4>House rules in force</h4>{_terms(rules)}" if rules else ""
+    st.html(f'<div class="guide"><ol>{steps}</ol><h4>Words</h4>{_terms(guide.words)}{house}</div>')

@@ -1,1 +1,0 @@
-"""Knocklab's private engine. Programs import `knocklab` instead."""

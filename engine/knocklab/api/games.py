@@ -1,0 +1,101 @@
+"""The functions about games and strategies, which store nothing."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from knocklab.api.frames import Db
+from knocklab.games import find_game
+from knocklab.lab import catalogue, files
+from knocklab.lab.lab import Lab, planned
+from knocklab.model.errors import InputError
+from knocklab.model.formula import Formula
+from knocklab.model.request import Request
+from knocklab.model.text import read_side
+from knocklab.play import advice
+from knocklab.play.table import Table, whole_state
+from knocklab.user_strategies.folders import load_all
+
+
+def load_strategies(file: str | Path) -> None:
+    """Make known the strategies of a .py or .toml file, or of a folder. A bad one there warns."""
+    for forfeit in load_all([file]):
+        warnings.warn(forfeit.cause, stacklevel=2)
+
+
+def strategies(game: str | None = None) -> pd.DataFrame:
+    """The strategies of one game, or of all."""
+    return pd.DataFrame(catalogue.strategy_rows(game))
+
+
+def formula(game: str, name: str = "formula", **keys: Any) -> str:
+    """A formula strategy, from the keys of its file, as text that every function takes."""
+    found = find_game(game)
+    return read_side(found, Formula.of_table(found, {"name": name, **keys}).text).text
+
+
+def formulas(game: str, *, db: Db = None) -> pd.DataFrame:
+    """The formulas that a store keeps, and the examples."""
+    return pd.DataFrame(catalogue.formula_rows(Lab(db), find_game(game)))
+
+
+def facts(game: str) -> pd.DataFrame:
+    """What a formula, or a compiled strategy's view, can name."""
+    return pd.DataFrame(catalogue.fact_rows(find_game(game)))
+
+
+def analyze(
+    game: str, positions: Iterable[Mapping[str, Any]] | Mapping[str, Any] | str | Path
+) -> pd.DataFrame:
+    """A row of answers for each position, given as dicts or as a JSON Lines file."""
+    found = find_game(game)
+    if isinstance(positions, str | Path):
+        with files.opened(Path(positions)) as file:
+            return pd.DataFrame(list(files.answers(found, file)))
+    listed = [positions] if isinstance(positions, Mapping) else positions
+    return pd.DataFrame([files.answer(found, position) for position in listed])
+
+
+def advise(
+    game: str,
+    position: Mapping[str, Any] | Table,
+    *,
+    opponent: str | None = None,
+    playing_on: str | None = None,
+    players: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    samples: int | None = None,
+    seed: int | None = None,
+) -> pd.DataFrame:
+    """Each legal action's expected payoff, best first, in a typed position or at a table."""
+    showcase = find_game(game).showcase
+    if isinstance(position, Table):
+        players, rules = position.experiment.rotations, position.experiment.rules
+    assumed = [playing_on or showcase.continuation, opponent or showcase.assumed_strategy]
+    experiment = planned(
+        Request.of(game=game, strategies=assumed, players=players, rules=rules, seed=seed)
+    )
+    if not isinstance(position, Table):
+        state = advice.state_at(experiment, position)
+    elif position.experiment.game == experiment.game:
+        state = whole_state(position)
+    else:
+        raise InputError(f"That table plays {position.experiment.game}, not {game}.")
+    return advice.advise(experiment, state, showcase.samples if samples is None else samples)
+
+
+def table(
+    game: str,
+    *strategies: str,
+    deal: int = 0,
+    rotation: int = 0,
+    seed: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    whole_game: bool = False,
+) -> Table:
+    """One round to step through, the same as in a match with this seed. It stores nothing."""
+    request = Request.of(game=game, strategies=strategies, seed=seed, rules=rules)
+    return Table(planned(request.but(games=1) if whole_game else request), 0, deal, rotation)

@@ -1,0 +1,154 @@
+"""The functions that read and change a store."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from knocklab.api.frames import Db, Stored, frame_of, id_of
+from knocklab.lab import exchange, files
+from knocklab.lab.lab import Lab
+from knocklab.lab.result import LEARNED_TURNS
+from knocklab.lab.result_files.layout import Blank, Choices, Meaning, UnclearResultsError
+from knocklab.model.errors import InputError
+from knocklab.model.limits import MAX_UPLOAD_BYTES
+from knocklab.model.notes import Notes
+from knocklab.play import decision_times as timing
+from knocklab.play.progress import Progress
+from knocklab.play.simulation import check_playable
+from knocklab.store import sandbox
+
+
+def list_experiments(*, db: Db = None) -> pd.DataFrame:
+    """The stored experiments, newest first."""
+    return Lab(db).listing()
+
+
+def show(id: Stored, *, db: Db = None) -> pd.DataFrame:
+    """A stored experiment, a row a matchup."""
+    return frame_of(Lab(db).result(id_of(id), brief=True))
+
+
+def ranking(id: Stored, *, db: Db = None) -> pd.DataFrame:
+    """A tournament's standings, best first. Its cycles are in `attrs["cycles"]`."""
+    from knocklab.lab.ranking import ranking_of
+
+    found = ranking_of(Lab(db).result(id_of(id), brief=True))
+    standings = found.standings.reset_index(drop=True)
+    standings.attrs["cycles"] = found.cycles
+    return standings
+
+
+def decision_times(id: Stored, *, db: Db = None) -> pd.DataFrame:
+    """Each side's CPU seconds for one decision, measured now on some of an experiment's deals."""
+    lab = Lab(db)
+    experiment = lab.result(id_of(id), brief=True).experiment
+    check_playable(experiment)
+    return pd.DataFrame(lab.cores.guarding(Progress(), timing.decision_times, experiment))
+
+
+def delete(id: Stored, *, db: Db = None) -> None:
+    """Delete a stored experiment."""
+    Lab(db).delete(id_of(id))
+
+
+def annotate(
+    id: Stored,
+    *,
+    title: str | None = None,
+    notes: str | None = None,
+    tags: Sequence[str] | None = None,
+    db: Db = None,
+) -> None:
+    """Set a stored experiment's title, notes or tags. What is left out stays."""
+    Lab(db).annotate(id_of(id), Notes.of(title=title, notes=notes, tags=tags))
+
+
+def export(id: Stored, out: str | Path, *, db: Db = None) -> None:
+    """Write a .html, .csv, .parquet, .toml or .zip."""
+    from knocklab_dashboard import report
+
+    report.export(Lab(db), id_of(id), Path(out))
+
+
+def import_file(
+    file: str | Path,
+    *,
+    first: str | None = None,
+    second: str | None = None,
+    result: str | None = None,
+    first_score: str | None = None,
+    second_score: str | None = None,
+    read_as: Meaning | None = None,
+    blank: Blank | None = None,
+    db: Db = None,
+) -> pd.DataFrame:
+    """Restore a .zip bundle, or store results as a tournament. `attrs["reading"]` says how."""
+    data = files.read_bytes(Path(file), MAX_UPLOAD_BYTES)
+    choices = Choices(first, second, result, first_score, second_score, read_as, blank)
+    try:
+        found = exchange.import_file(Lab(db), Path(file).name, data, choices)
+    except UnclearResultsError as error:
+        keywords = error.flags.replace("--", "").replace("-", "_")
+        raise InputError(f"{error} Say it with the keyword {keywords}.") from None
+    table = frame_of(found.result)
+    table.attrs["reading"] = found.reading and found.reading.text
+    return table
+
+
+def sql(query: str, *, db: Db = None) -> pd.DataFrame:
+    """Ask the store's views. A query can only read, within the limits of `knocklab sql`."""
+    answer = sandbox.query(Lab(db).database, query)
+    if answer.cut_short:
+        warnings.warn(f"only the first {len(answer.rows):,} rows are returned", stacklevel=2)
+    return answer.frame
+
+
+def measure(id: Stored, name: str, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:
+    """One measure, like `payoff_spread` or `seat_payoff`, by matchup, side and bucket."""
+    return Lab(db).result(id_of(id), matchup=matchup).measure(name, matchup)
+
+
+def curve(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:
+    """The score after each turn, and the share of the rounds still going."""
+    return Lab(db).result(id_of(id), matchup=matchup).curve(matchup)
+
+
+def rounds(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:
+    """The single rounds that were stored."""
+    return Lab(db).rounds(id_of(id), matchup)
+
+
+def decisions(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:
+    """A row for each decision of the kept rounds: its facts, the action and the round's payoff."""
+    from knocklab.lab.decisions import decisions_of
+
+    lab = Lab(db)
+    return decisions_of(lab, lab.result(id_of(id), brief=True), matchup)
+
+
+def learn(
+    id: Stored, *, matchup: int = 0, side: int = 0, turns: int = LEARNED_TURNS, db: Db = None
+) -> str:
+    """The strategy learned from a stored score-per-turn curve, as text for `match`."""
+    return Lab(db).result(id_of(id), matchup=matchup).learned(matchup, side, turns)
+
+
+def figure(
+    id: Stored | Sequence[Stored], name: str | None = None, *, matchup: int = 0, db: Db = None
+) -> Any:
+    """One of the dashboard's Plotly figures, with title and caption. By default the main one.
+
+    A list of ids gives their figure side by side, and the frame of `study` that of a claim.
+    """
+    from knocklab_dashboard import gallery
+
+    if not isinstance(id, str | pd.DataFrame):
+        found = gallery.of_several(Lab(db), [id_of(each) for each in id])
+    elif isinstance(id, pd.DataFrame) and "claim" in id:
+        found = gallery.of_study(Lab(db), id)
+    else:
+        found = gallery.of_stored(Lab(db), id_of(id), matchup)
+    return gallery.pick(found, name)

@@ -1,0 +1,3 @@
+from knocklab.cli.main import main
+
+main()

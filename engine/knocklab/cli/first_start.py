@@ -1,0 +1,51 @@
+"""Gets the first page's game ready while the server and the browser start.
+
+Compiling holds the GIL, so with an empty compile cache another process does it, on another core.
+"""
+
+import atexit
+import gc
+import os
+import subprocess
+import sys
+
+from knocklab.kernel.cache import is_empty
+
+START = "import sys; sys.path[:] = sys.argv[1:]; import knocklab.cli.first_start as s; s.aside()"
+
+
+def _play_no_deals() -> None:
+    from knocklab.games import GAMES
+    from knocklab.model.request import Request, plan
+    from knocklab.play.simulation import Simulation
+
+    game = next(iter(GAMES.values()))
+    experiment = plan(game, Request.of(game=game.name, strategies=game.showcase.pair))
+    Simulation(experiment, experiment.sides, range(0)).advance()
+
+
+def aside() -> None:
+    """The other process. The server waits for it, so it tidies nothing."""
+    gc.disable()
+    _play_no_deals()
+    os._exit(0)
+
+
+class FirstStart:
+    def __init__(self, *, plays: bool) -> None:
+        self._plays, self._compiling = plays, None
+        if plays and is_empty():
+            # Silent: what fails there fails again in the server, which says why.
+            command = [sys.executable, "-c", START, *sys.path]
+            self._compiling = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+            atexit.register(self._compiling.kill)
+
+    def get_ready(self) -> None:
+        from knocklab.lab.lab import Lab
+
+        if self._compiling is not None:
+            from knocklab.kernel.compiler import hold_back
+
+            hold_back(until=self._compiling.wait)
+        if self._plays and not Lab().database.exists:
+            _play_no_deals()

@@ -1,0 +1,98 @@
+"""The list of commands, and the one place where a user's error becomes a message."""
+
+import gc
+import io
+import sys
+
+import typer
+
+from knocklab.cli import bot, exchange, games, playing, research, serve, solving, stored, theory
+from knocklab.cli.flag_groups import OnceEach, spelled_out
+
+SWITCHES = (
+    "--json",
+    "--read-only",
+    "--browser",
+    "--no-browser",
+    "--together",
+    "--pairs",
+    "--equilibrium",
+)
+
+app = typer.Typer(
+    help="A lab for game strategy. With no command it opens the dashboard.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for command in (
+    serve.serve,
+    playing.match,
+    playing.sweep,
+    playing.tournament,
+    playing.run,
+    playing.resume,
+    research.tune,
+    research.study,
+    solving.solve,
+    solving.explain,
+    solving.decisions,
+    theory.theory,
+    stored.list_,
+    stored.show,
+    stored.delete,
+    stored.annotate,
+    stored.learn,
+    exchange.export,
+    exchange.import_,
+    exchange.sql,
+    games.strategies,
+    games.formulas,
+    games.analyze,
+    bot.bot,
+):
+    app.command(command.__name__.rstrip("_"), cls=OnceEach)(spelled_out(command))
+
+
+def _command_first(arguments: list[str]) -> list[str]:
+    """Flags may stand before the command. With no command, they are the dashboard's."""
+    commands = {command.name for command in app.registered_commands}
+    for index, word in enumerate(arguments):
+        flag = arguments[index - 1] if index else "--json"
+        is_value = flag.startswith("--") and "=" not in flag and flag not in SWITCHES
+        if word in ("-h", "--help") and index == 0:
+            return arguments
+        if not word.startswith("-") and not is_value:
+            rest = [*arguments[:index], *arguments[index + 1 :]]
+            return [word, *rest] if word in commands or index == 0 else ["serve", *arguments]
+    return ["serve", *arguments]
+
+
+def _never_fail_to_print() -> None:
+    """A terminal or a pipe may lack a character, as cp1252 does on Windows."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"knocklab {version('knocklab')}")
+        sys.exit(0)
+    gc.set_threshold(10_000)  # at 700, collecting takes a tenth of importing and compiling
+    _never_fail_to_print()
+    arguments = _command_first(arguments)
+    try:
+        app(arguments, prog_name="knocklab")
+    except Exception as error:
+        from knocklab.model.errors import KnocklabError
+
+        if not isinstance(error, KnocklabError):
+            raise
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

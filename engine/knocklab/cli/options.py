@@ -1,0 +1,87 @@
+"""Arguments and flags that several commands share."""
+
+import re
+import sys
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, BadParameter, Context, Option
+
+_COUNT = r"-?([0-9]{1,3}([,_ ][0-9]{3}){1,6}|[0-9]{1,30})([eE][0-9]{1,2})?"
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(_COUNT, text.strip()):
+        raise BadParameter("write a whole number, like 100000, 100,000 or 1e5.")
+    return int(Decimal(re.sub("[,_ ]", "", text)))
+
+
+def count_option(help: str) -> Any:
+    return Option(parser=_count, metavar="N", help=help)
+
+
+GameName = Annotated[str, Argument(help="A game that `strategies` lists.")]
+Strategies = Annotated[list[str], Argument(help="name, or name:key=value,key=value.")]
+Id = Annotated[str, Argument(help="An experiment's id, or the start of it.")]
+
+Rounds = Annotated[
+    int | None,
+    count_option("Rounds of each matchup, rounded up to whole deals."),
+]
+Games = Annotated[int | None, count_option("Play this many whole games in place of single rounds.")]
+Players = Annotated[int | None, Option(help="The last strategy fills the table up to this.")]
+Until = Annotated[
+    str | None,
+    Option(
+        metavar="POINTS|decided",
+        help="Stop a matchup at ± POINTS, or once it is decided. --rounds is then the most.",
+    ),
+]
+Margin = Annotated[
+    float | None, Option(help="With --until decided: this near counts as equal (0.1).")
+]
+Seed = Annotated[int | None, Option(help="Picks the deals (1).")]
+Keep = Annotated[int | None, count_option("Single rounds to store of each matchup (1000).")]
+Rules = Annotated[
+    list[str] | None, Option("--rule", metavar="KEY=VALUE", help="A house rule. May be repeated.")
+]
+Title = Annotated[str | None, Option(help="A title to store with it.")]
+Tags = Annotated[
+    list[str] | None,
+    Option("--tag", metavar="TAG", help="A tag to store with it. May be repeated."),
+]
+Threads = Annotated[int | None, Option(help="Threads to play on (all cores).")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
+Db = Annotated[Path | None, Option(help="The store (KNOCKLAB_DB, or a file in your data folder).")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Pairs = Annotated[bool, Option("--pairs", help="After a tournament's standings, print every pair.")]
+
+
+TimeLimit = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="For one decision in Python (3 in a folder, otherwise none)."),
+]
+
+
+def _load(context: Context, files: list[Path] | None) -> list[Path] | None:
+    if files:
+        from knocklab.user_strategies.folders import load_all
+
+        for forfeit in load_all(files):
+            if context.command.name != "tournament":  # which lists its forfeits
+                print("".join(filter(str.isprintable, forfeit.cause)), file=sys.stderr)
+    return files
+
+
+StrategyFiles = Annotated[
+    list[Path] | None,
+    Option(
+        "--strategies",
+        metavar="PATH",
+        callback=_load,
+        help="Your own strategies: a .py or .toml file, or a folder of them. May be repeated.",
+    ),
+]

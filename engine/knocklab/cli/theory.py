@@ -1,0 +1,50 @@
+"""The command that solves a payoff matrix."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from knocklab.cli import options as o
+
+
+def theory(
+    file: Annotated[Path, Argument(help="A matrix as text, CSV or .nfg; - for standard input.")],
+    comma: Annotated[
+        Literal["pair", "decimal", "thousands"] | None,
+        Option(help="What a comma inside a cell means, where that is unclear."),
+    ] = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Find all Nash equilibria of a two-player payoff matrix, exactly."""
+    from knocklab.cli.printing import print_frame, print_json, print_table, printable
+    from knocklab.lab.files import opened
+    from knocklab.lab.matrices import matrix_text, read_matrix
+    from knocklab.lab.matrix_files.cells import UnclearCommaError
+    from knocklab.lab.theory import solved
+    from knocklab.model.errors import InputError
+
+    try:
+        with sys.stdin.buffer if str(file) == "-" else opened(file) as source:
+            game = solved(read_matrix(matrix_text(source), comma=comma))
+    except UnclearCommaError as error:
+        raise InputError(f"{error} Or say which: --comma pair, decimal or thousands.") from None
+    if json:
+        print_json(game.as_json())
+        return
+    matrix = game.matrix
+    print(printable(f"{game.verdict}\n\n{matrix.reading}"))
+    print_table(
+        ["{} \\ {}".format(*matrix.players), *matrix.choices[1]],
+        (
+            [name, *(game.cell_text(row, column) for column in range(len(matrix.choices[1])))]
+            for row, name in enumerate(matrix.choices[0])
+        ),
+    )
+    print()
+    print_frame(game.equilibrium_table)
+    print()
+    first, second = game.findings(0), game.findings(1)
+    print_table(["", *matrix.players], ([key, first[key], second[key]] for key in first))

@@ -1,0 +1,43 @@
+"""Dix, the game of 10, as refereed by Onze (github.com/matteodelabre/onze).
+
+docs/dix.md has the rules.
+"""
+
+from knocklab.games.dix import measures, notation, rules
+from knocklab.games.dix.facts import hand_points
+from knocklab.games.dix.house_rules import HOUSE_RULES
+from knocklab.games.dix.sampling import imagine
+from knocklab.games.dix.strategies import STRATEGIES
+from knocklab.games.tricks import SEAT_NAMES
+from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+
+GAME = Game(
+    name="dix",
+    title="Dix",
+    version="1",
+    package=__name__,
+    sides=range(2, 3),
+    seats_per_side=2,
+    seat_names=SEAT_NAMES,
+    unit="points",
+    house_rules=HOUSE_RULES,
+    rules=rules,
+    measuring=measures,
+    notation=notation,
+    strategies=STRATEGIES,
+    decisions=Decisions(names=rules.DECISIONS, at=rules.decision),
+    imagine=imagine,
+    scores=lambda state: state["gains"].tolist(),
+    read_position=notation.read_position,
+    curve=Curve(measure="points_by_trick", against="lowest"),
+    whole_game="game to {target}",
+    starting_hand=StartingHand("Card points dealt to the pair", hand_points),
+    showcase=Showcase(
+        pair=("rules", "rules:daring=10"),
+        field=("rules", "highest", "lowest", "random"),
+        swept="rules",
+        axis="daring=-20:20:5",
+        rounds=40_000,
+        samples=1000,
+    ),
+)

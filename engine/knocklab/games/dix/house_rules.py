@@ -1,0 +1,15 @@
+"""The house rules, and the limits of a bid."""
+
+from knocklab.model.parameters import Integer
+
+LOWEST_BID, BID_STEP, ALL_POINTS, GAME_BID = 50, 5, 100, 105
+
+HOUSE_RULES = (
+    Integer(
+        name="target",
+        default=500,
+        low=200,
+        high=1000,
+        help="The score that wins a game. Defenders stop scoring 100 short of it.",
+    ),
+)

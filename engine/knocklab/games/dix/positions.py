@@ -1,0 +1,182 @@
+"""Positions as people give them, checked card by card so that a refusal can name the fault."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from knocklab.games.cards import SUIT_BITS, SUIT_NAMES, members
+from knocklab.games.dix.beliefs import belief_of
+from knocklab.games.dix.house_rules import BID_STEP, GAME_BID, HOUSE_RULES, LOWEST_BID
+from knocklab.games.dix.rules import CARDS, DECK, PASS, STATE, apply, open_deal
+from knocklab.games.tricks import MAX_HAND, SEAT_NAMES, SEATS
+from knocklab.games.tricks.reading import (
+    SUIT_WORDS,
+    Position,
+    check_dealt,
+    check_even,
+    read_hands,
+    read_in_order,
+    read_items,
+    read_number,
+    read_trick,
+    suit_set,
+    suit_word,
+)
+from knocklab.games.tricks.worlds import draw, tally
+from knocklab.kernel.records import NOBODY, STREAM, Record
+from knocklab.model.errors import InputError, look_up, quoted
+from knocklab.model.parameters import Values, packed
+
+HARD_EVIDENCE: Values = {"low_play": 0.0, "bid_strength": 0.0, "trump_length": 0.0}
+MAX_TOTAL = 100_000
+
+
+def _seat(position: Position, key: str, default: int | None = None) -> int:
+    if position.get(key, default) is None:
+        raise InputError(f"The key {key!r} is missing. It is a seat, from 0 to 3.")
+    return read_number(key, position.get(key, default), 0, SEATS - 1)
+
+
+def _check_follows(seat: int, card: int, led: int, hand: int) -> None:
+    if hand & led and not led >> card & 1:
+        raise InputError(
+            f"Revoke: {SEAT_NAMES[seat]} plays {DECK.name(card)} but holds "
+            f"{DECK.names(hand & led)[0]}, and must follow suit."
+        )
+
+
+@dataclass(frozen=True)
+class Ending:
+    """Four open hands, and the trick on the table."""
+
+    hands: tuple[int, ...]
+    leader: int
+    trick: tuple[int, ...] = ()
+    trump: int | None = None  # None: the lead names it
+    simple: bool = False  # no trump, and the leader leads every trick against the other three
+
+    @property
+    def seat(self) -> int:
+        return (self.leader + len(self.trick)) % SEATS
+
+    @property
+    def legal(self) -> list[int]:
+        hand = self.hands[self.seat]
+        return members(hand & suit_set(self.trick[0]) or hand if self.trick else hand)
+
+
+def _trump(given: object) -> int | None:
+    if given is None:
+        raise InputError('Open hands need a trump: C, D, H, S, or "lead" if the lead names it.')
+    return look_up("trump", suit_word(given), {**SUIT_WORDS, "lead": None})
+
+
+def read_ending(position: Position) -> Ending:
+    simple = look_up("model", position.get("model", "full"), {"full": False, "simple": True})
+    if simple and position.get("trump") is not None:
+        raise InputError("The simple model has no trump. Leave it out.")
+    leader, trick = _seat(position, "leader"), read_trick(DECK, position)
+    hands = read_hands(DECK, position, trick)
+    check_even(hands, leader, len(trick))
+    for place, card in enumerate(trick):
+        seat = (leader + place) % SEATS
+        _check_follows(seat, card, suit_set(trick[0]), hands[seat])
+    trump = 0 if simple else _trump(position.get("trump"))
+    return Ending(tuple(hands), leader, tuple(trick), trump, simple)
+
+
+def _make_calls(position: Position, state: Record) -> None:
+    seen = state["seen"]
+    for call in read_items("bids", position.get("bids", ())):
+        if not seen["bidding"]:
+            raise InputError(f"The bid {quoted(call)} comes after the third pass. Leave it out.")
+        seat = state["seat"]
+        if isinstance(call, list | tuple) and len(call) == 2:
+            if read_number("A bidder", call[0], 0, SEATS - 1) != seat:
+                raise InputError(f"Seat {call[0]} bids out of turn: it is seat {seat}'s turn.")
+            call = call[1]
+        bid = 0 if str(call).lower() == "pass" else read_number("A bid", call, 0, GAME_BID)
+        if bid and (bid % BID_STEP or bid < LOWEST_BID or bid <= seen["contract"]):
+            raise InputError(
+                f"{SEAT_NAMES[seat]} cannot bid {bid}: a bid is a multiple of {BID_STEP} from "
+                f"{LOWEST_BID} to {GAME_BID}, above the last one. Or pass."
+            )
+        apply(state, PASS + bid)
+
+
+def _auction(position: Position, state: Record) -> list[int]:
+    """Bring a state to the end of the bids. Returns the cards that follow them."""
+    seen = state["seen"]
+    totals = read_items("totals_before", position.get("totals_before", (0, 0)))
+    if len(totals) != 2:
+        raise InputError("`totals_before` takes two numbers: South and North's, then the others'.")
+    seen["totals"] = [
+        read_number("A total", total, -MAX_TOTAL, seen["target"] - 1) for total in totals
+    ]
+    seen["deal"], state["gains"] = _seat(position, "first_bidder", 0) - 1, 0
+    open_deal(state)
+    _make_calls(position, state)
+    cards = read_in_order(DECK, position, "cards")
+    if cards and seen["bidding"]:
+        raise InputError("Cards are played before the bidding is over. It ends at the third pass.")
+    return cards
+
+
+def new_state() -> Record:
+    state = np.zeros(1, STATE)[0]
+    state["seen"]["target"] = packed(HOUSE_RULES, {})[0]["target"]
+    return state
+
+
+def read_played_deal(position: Position) -> Record:
+    state, hands = new_state(), read_hands(DECK, position)
+    check_dealt(hands, MAX_HAND)
+    cards = _auction(position, state)
+    state["hands"] = hands
+    for card in cards:
+        seat = int(state["seat"])
+        hand = int(state["hands"][seat])
+        if not hand >> card & 1:
+            raise InputError(
+                f"It is {SEAT_NAMES[seat]}'s turn, and it does not hold {DECK.name(card)}."
+            )
+        _check_follows(seat, card, int(state["seen"]["led"]), hand)
+        apply(state, card)
+    if len(cards) < CARDS:
+        raise InputError(f"A played deal has {CARDS} cards, not {len(cards)}.")
+    return state
+
+
+def read_own_view(position: Position, state: Record) -> int:
+    """Set up what one seat knows, with any hidden hands that fit. Returns that seat."""
+    seen, hand = state["seen"], DECK.cards(read_items("hand", position.get("hand", ())))
+    cards = _auction(position, state)
+    DECK.cards([*DECK.names(hand), *map(DECK.name, cards)])
+
+    def check_not_shown_out(seat: int, held: int) -> None:
+        if shown := members(held & int(seen["lacks"][seat])):
+            raise InputError(
+                f"Revoke: {SEAT_NAMES[seat]} did not follow {SUIT_NAMES[shown[0] // SUIT_BITS]}, "
+                f"but held {DECK.name(shown[0])}."
+            )
+
+    for card in cards:
+        check_not_shown_out(int(state["seat"]), 1 << card)
+        apply(state, card)
+    if state["seat"] == NOBODY:
+        raise InputError("The deal is over: all its cards are played.")
+    seat = _seat(position, "seat", int(state["seat"]))
+    size = MAX_HAND - seen["players"][: len(cards)].tolist().count(seat)
+    if hand.bit_count() != size:
+        raise InputError(
+            f"Uneven hands: {SEAT_NAMES[seat]} holds {size} cards now, not {hand.bit_count()}."
+        )
+    check_not_shown_out(seat, hand)
+    state["hands"][seat] = hand
+    belief = belief_of(state, seat, HARD_EVIDENCE)
+    if not tally(belief):
+        raise InputError(
+            "Revoke: no deal of the unseen cards fits the suits that were not followed."
+        )
+    draw(belief, np.zeros(1, STREAM)[0], state["hands"])
+    return seat

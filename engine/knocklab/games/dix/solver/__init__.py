@@ -1,0 +1,1 @@
+"""Exact values with all four hands open. `solving.py` is the way in."""

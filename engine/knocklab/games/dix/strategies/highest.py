@@ -1,0 +1,21 @@
+"""The `highest` strategy."""
+
+from knocklab.games.dix.rules import PASS, legal_cards
+from knocklab.games.tricks.trick import highest_ranked
+from knocklab.kernel.jit import kernel
+from knocklab.kernel.records import Record
+from knocklab.model.strategy import Strategy
+
+
+@kernel
+def choose(view: Record, params: Record, stream: Record, tables: None) -> int:
+    return PASS if view.bidding else highest_ranked(legal_cards(view))
+
+
+STRATEGY = Strategy(
+    name="highest",
+    summary="Passes, and plays its highest card.",
+    version="1",
+    choose=choose,
+    telling=False,
+)

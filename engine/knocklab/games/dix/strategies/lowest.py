@@ -1,0 +1,21 @@
+"""The `lowest` strategy."""
+
+from knocklab.games.dix.rules import PASS, legal_cards
+from knocklab.games.tricks.trick import lowest_ranked
+from knocklab.kernel.jit import kernel
+from knocklab.kernel.records import Record
+from knocklab.model.strategy import Strategy
+
+
+@kernel
+def choose(view: Record, params: Record, stream: Record, tables: None) -> int:
+    return PASS if view.bidding else lowest_ranked(legal_cards(view))
+
+
+STRATEGY = Strategy(
+    name="lowest",
+    summary="Passes, and plays its lowest card.",
+    version="1",
+    choose=choose,
+    telling=False,
+)

@@ -1,0 +1,56 @@
+"""Gin rummy for two, as in the EAAI 2021 research challenge. docs/gin.md has the rules."""
+
+from knocklab.games.gin import measures, notation, rules
+from knocklab.games.gin.house_rules import HOUSE_RULES
+from knocklab.games.gin.positions import read_position
+from knocklab.games.gin.sampling import imagine
+from knocklab.games.gin.strategies import STRATEGIES
+from knocklab.games.rummy.actions import DECISIONS, KNOCK
+from knocklab.games.rummy.facts import deadwood
+from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+
+GAME = Game(
+    name="gin",
+    title="Gin rummy",
+    version="1",
+    package=__name__,
+    sides=range(2, 3),
+    unit="points",
+    house_rules=HOUSE_RULES,
+    rules=rules,
+    measuring=measures,
+    notation=notation,
+    strategies=STRATEGIES,
+    decisions=Decisions(
+        names=DECISIONS,
+        at=rules.decision,
+        offers={"knock": KNOCK},
+        decline=rules.decline,
+        offer_again=rules.offer_again,
+    ),
+    imagine=imagine,
+    read_position=read_position,
+    scores=lambda state: [max(int(payoff), 0) for payoff in state["payoffs"]],
+    why_illegal=notation.why_illegal,
+    curve=Curve(
+        measure="deadwood_by_turn",
+        unit="points",
+        full_length_rules={"knocking": False},
+        full_length_label="When nobody knocks",
+    ),
+    whole_game="game to {target}",
+    starting_hand=StartingHand("Deadwood dealt", deadwood),
+    showcase=Showcase(
+        pair=("thumb", "simple"),
+        field=("simple", "simple:knock=5", "simple:knock=0", "thumb"),
+        swept="simple",
+        axis="knock=0:10:1",
+        rounds=50_000,
+        games=3_000,
+        replier="thumb",
+        free=("early",),
+        assumed="simple",
+        playing_on="thumb",
+        samples=2_000,
+    ),
+)

@@ -1,0 +1,26 @@
+"""Any legal action."""
+
+import numpy as np
+
+from knocklab.games.gin.rules import legal
+from knocklab.kernel.jit import kernel
+from knocklab.kernel.records import Record, record
+from knocklab.kernel.streams import below
+from knocklab.model.strategy import Strategy
+
+TABLES = record(actions=(np.int64, 22))  # eleven cards, each with or without a knock
+
+
+@kernel
+def choose(view: Record, params: Record, stream: Record, tables: Record) -> int:
+    return int(tables.actions[below(stream, legal(view, tables.actions))])
+
+
+STRATEGY = Strategy(
+    name="random",
+    summary="Any legal action, uniformly.",
+    version="1",
+    choose=choose,
+    tables=lambda _: np.zeros(1, TABLES),
+    telling=False,
+)

@@ -1,0 +1,44 @@
+"""Klaverjassen, with knowledge and belief after de Keijser and Peterson.
+
+docs/klaverjas.md has the rules.
+"""
+
+from knocklab.games.klaverjas import measures, notation, rules
+from knocklab.games.klaverjas.facts import hand_points
+from knocklab.games.klaverjas.house_rules import HOUSE_RULES, MATCH_DEALS
+from knocklab.games.klaverjas.sampling import imagine
+from knocklab.games.klaverjas.strategies import STRATEGIES
+from knocklab.games.tricks import SEAT_NAMES
+from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+
+GAME = Game(
+    name="klaverjas",
+    title="Klaverjassen",
+    version="1",
+    package=__name__,
+    sides=range(2, 3),
+    seats_per_side=2,
+    seat_names=SEAT_NAMES,
+    unit="points",
+    house_rules=HOUSE_RULES,
+    rules=rules,
+    measuring=measures,
+    notation=notation,
+    strategies=STRATEGIES,
+    decisions=Decisions(names=rules.DECISIONS, at=rules.decision),
+    imagine=imagine,
+    scores=lambda state: state["gains"].tolist(),
+    read_position=notation.read_position,
+    why_illegal=notation.why_illegal,
+    curve=Curve(measure="points_by_trick", against="random"),
+    whole_game=f"match of {MATCH_DEALS} deals",
+    starting_hand=StartingHand("Card points dealt to the pair", hand_points),
+    showcase=Showcase(
+        pair=("signals", "rules"),
+        field=("signals", "signals:bluff=0.5", "rules", "random"),
+        swept="signals",
+        axis="bluff=0:1:0.25",
+        rounds=40_000,
+        samples=5000,
+    ),
+)

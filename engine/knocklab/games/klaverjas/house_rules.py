@@ -1,0 +1,21 @@
+"""The house rules, and the size of a deal and a match."""
+
+from knocklab.model.parameters import Choice
+
+TRICKS = 8
+MATCH_DEALS = 16
+
+VARIANT = Choice(
+    name="variant",
+    default="rotterdam",
+    options=("rotterdam", "amsterdam"),
+    help="In Rotterdam a player who cannot follow must trump. In Amsterdam it need not trump "
+    "its partner's trick, and under-trumps only with nothing else.",
+)
+TRUMP = Choice(
+    name="trump",
+    default="choose",
+    options=("choose", "random"),
+    help="The player who leads the first trick names trump, or it is drawn.",
+)
+HOUSE_RULES = (VARIANT, TRUMP)

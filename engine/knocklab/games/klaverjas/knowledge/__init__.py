@@ -1,0 +1,1 @@
+"""What a seat knows and believes: hints, Kripke models, and questions about them."""

@@ -1,0 +1,22 @@
+"""The house rules, and the game's sizes."""
+
+from knocklab.model.parameters import Integer, Switch
+
+MEN = 9
+FEWEST_MEN = 3  # with these a player flies, and with fewer has lost
+MAX_TURNS = 200
+LONGEST_OPENING = 12
+MOST_TABLE_MEN = 5
+
+HOUSE_RULES = (
+    Switch(name="flying", default=True, help="A player with three men may move to any point."),
+    Switch(name="repetition", default=True, help="A position's third occurrence is a draw."),
+    Integer(
+        name="opening",
+        default=4,
+        low=0,
+        high=LONGEST_OPENING,
+        help="Turns played at random before the strategies take over. "
+        "Both colours get the same opening.",
+    ),
+)

@@ -1,0 +1,1 @@
+"""Looking ahead: alpha-beta, its evaluation, and what they can tell a person."""

@@ -1,0 +1,31 @@
+"""The `greedy` strategy."""
+
+from knocklab.games.morris.random_moves import simple_turn
+from knocklab.kernel.jit import kernel
+from knocklab.kernel.records import Record
+from knocklab.model.parameters import Choice, Switch
+from knocklab.model.strategy import Strategy
+
+CLOSE = Choice(
+    name="close",
+    default="always",
+    options=("always", "chance", "avoid"),  # in the order of `random_moves`
+    help="When it closes a mill: whenever it can, only by chance, or only when it must.",
+)
+BLOCK = Switch(
+    name="block", default=True, help="Otherwise move to where the opponent would close a mill."
+)
+
+
+@kernel
+def choose(view: Record, params: Record, stream: Record, tables: None) -> int:
+    return simple_turn(view, params.close, params.block, stream)
+
+
+STRATEGY = Strategy(
+    name="greedy",
+    summary="Closes a mill if it can, or else blocks one, or else moves at random.",
+    version="1",
+    choose=choose,
+    parameters=(CLOSE, BLOCK),
+)

@@ -1,0 +1,1 @@
+"""What the knock rummies share."""

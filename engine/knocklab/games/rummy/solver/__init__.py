@@ -1,0 +1,1 @@
+"""The knock as optimal stopping. docs/solve.md has the method."""

@@ -1,0 +1,107 @@
+"""The knock card: a solution rounded to a few rows that a person can read at the table."""
+
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from knocklab.games.rummy.solver.stopping import stops_of
+from knocklab.games.rummy.solver.strategy import GROUP_NAMES, LEVELS, TURNS
+from knocklab.kernel.records import Array
+from knocklab.model.experiment import Frozen
+
+MOST_ROWS = 5
+LATEST_ROW = 16  # the last row starts among the first so many turns that a card can tell apart
+NEAR = 3  # visits within so many points of a limit are those that fix it
+ENOUGH_VISITS = 100  # near a limit, to call it known
+FAR = 6  # from this many points past a boundary, a wrong choice counts as no worse
+COLUMNS = ((0,), (1,), (2, 3))  # the groups in each
+
+
+class Card(Frozen):
+    """A band is the least and the most deadwood to knock with, beside 0. None cannot happen."""
+
+    turn_heading: str
+    turns: tuple[str, ...]
+    held_heading: str
+    held: tuple[str, ...]
+    bands: tuple[tuple[tuple[int, int] | None, ...], ...]  # [row][column]
+    thin: tuple[tuple[bool, ...], ...]  # the band rests on few rounds
+
+
+def visits_near(policy: Array, visits: Array) -> Array:
+    """[group, turn]"""
+    near = np.abs(np.arange(LEVELS) - policy[1][..., None] - 0.5) < NEAR
+    return np.asarray((visits * near).sum(axis=2))
+
+
+def _turns_text(start: int, end: int, players: int) -> str:
+    """For turns at the table, counted from 0. Two players count only the opponent's."""
+    first, last = ((start + 1) // 2, end // 2) if players == 2 else (start + 1, end)
+    if end == TURNS:
+        return "any" if start == 0 else f"{first} or more" if players == 2 else f"{first} or later"
+    return str(first) if first == last else f"{first}–{last}"
+
+
+def _urgency(policy: Array, visits: Array) -> Array:
+    """Above 0 where the policy knocks. It grows with the visits and the distance to a boundary.
+
+    The measured gains would bring back the noise that the solver has smoothed away.
+    """
+    level, (floors, limits) = np.arange(LEVELS), policy[..., None] + 0.5
+    distance = np.minimum(np.abs(level - limits), np.where(floors > 1, np.abs(level - floors), FAR))
+    weight = (visits + 1e-6) * np.where(limits > 1, distance, FAR)
+    return np.asarray(np.where(stops_of(policy, LEVELS), weight, -weight) * (level > 0))
+
+
+def _best_band(urgency: Array) -> tuple[float, int, int]:
+    """The highest sum over a run of levels, with the floor and the limit of that run."""
+    up_to = urgency.cumsum()
+    sums = up_to - np.minimum.accumulate(up_to)
+    limit = int(sums.argmax())
+    return float(sums[limit]), int(up_to[: limit + 1].argmin()), limit
+
+
+def knock_card(policy: Array, visits: Array, players: int) -> tuple[Card, Array]:
+    """The card that lies nearest to the policy where that matters, and its own policy."""
+
+    def by_column(cells: Array, span: tuple[int, int]) -> list[Array]:
+        return [cells[list(groups), slice(*span)].sum(axis=(0, 1)) for groups in COLUMNS]
+
+    # With two players a limit moves with the opponent's turns, far more than with one's own.
+    starts = list(range(1, TURNS, 2 if players == 2 else 1))[:LATEST_ROW]
+    urgency = _urgency(policy, visits)
+    rows = {
+        span: list(map(_best_band, by_column(urgency, span)))
+        for span in combinations([0, *starts, TURNS], 2)
+    }
+    worth = {span: sum(each for each, _, _ in row) for span, row in rows.items()}
+    layouts = (
+        list(pairwise([0, *cuts, TURNS]))
+        for count in range(MOST_ROWS)
+        for cuts in combinations(starts, count)
+    )
+    spans = max(layouts, key=lambda layout: sum(map(worth.__getitem__, layout)) - len(layout))
+
+    own, bands, thin = np.zeros_like(policy), [], []
+    for span in spans:
+        for groups, (_, floor, limit) in zip(COLUMNS, rows[span], strict=True):
+            own[0, list(groups), slice(*span)], own[1, list(groups), slice(*span)] = floor, limit
+        their_turns = span[1] - 1 - (span[1] - 1) // players  # before the span's last turn
+        seen = np.array([groups[0] <= their_turns for groups in COLUMNS])
+        pairs = zip(rows[span], seen, strict=True)
+        bands.append(tuple((low + (low > 0), high) if on else None for (_, low, high), on in pairs))
+        near = np.array(by_column(visits_near(policy, visits), span))
+        thin.append((seen & (near < ENOUGH_VISITS)).tolist())
+    if players == 2:
+        headings = "Turns your opponent has had", "Your opponent holds, taken from the pile"
+    else:
+        headings = "Turn, counting everybody's", "Your opponents together hold, taken from the pile"
+    card = Card(
+        turn_heading=headings[0],
+        turns=tuple(_turns_text(*span, players) for span in spans),
+        held_heading=headings[1],
+        held=(*GROUP_NAMES[:2], "2 cards or more"),
+        bands=tuple(bands),
+        thin=tuple(thin),
+    )
+    return card, own

@@ -1,0 +1,87 @@
+"""Plays by formulas. It is compiled once a game, and calls each formula's own code by address."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from knocklab.kernel.interface import Choose, Rules
+from knocklab.kernel.jit import intrinsic, kernel_for
+from knocklab.kernel.records import DECLINE, MAX_ACTIONS, MAX_DECISIONS, Array, Record, record
+from knocklab.kernel.streams import below
+
+MAX_PARAMETERS = 16
+SCORED = -1  # in place of the action that says yes
+
+ASKING = record(score=np.int64, yes=np.int64, is_offer=np.bool_)
+FORMULAS = record(
+    askings=(ASKING, MAX_DECISIONS),
+    parameters=(np.float64, MAX_PARAMETERS),
+    actions=(np.int64, MAX_ACTIONS),
+    scores=(np.float64, MAX_ACTIONS),
+)
+
+
+def _score(_context: Any, address: Any, view: Any, tables: Any, count: Any) -> Any:
+    from llvmlite import ir
+    from numba import types
+    from numba.core import cgutils
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        parameters, actions, scores = (
+            cgutils.get_record_member(builder, values[2], tables.offset(name), cgutils.int8_t)
+            for name in ("parameters", "actions", "scores")
+        )
+        arguments = [values[1], parameters, actions, values[3], scores]
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments]).as_pointer()
+        builder.call(builder.inttoptr(values[0], kind), arguments)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, view, tables, types.int64), generate
+
+
+# Fills the first so many scores of a FORMULAS record, for as many of its actions.
+score: Callable[[int, Record, Record, int], None] = intrinsic(_score)
+
+
+@cache
+def bind_formula(rules: Rules, decision: Callable[[Record], int]) -> Choose:
+    def by_formula(view: Record, params: Record, stream: Record, tables: Record) -> int:
+        asking, actions = tables.askings[np.uint64(decision(view))], tables.actions
+        if asking.yes != SCORED:
+            actions[0] = asking.yes
+            score(asking.score, view, tables, 1)
+            says_yes = tables.scores[0] != 0
+            if asking.is_offer:
+                return int(asking.yes if says_yes else DECLINE)
+            for index in range(rules.legal(view, actions)):
+                if (actions[index] == asking.yes) == says_yes:
+                    return int(actions[index])
+            return int(actions[0])
+
+        found = rules.legal(view, actions)
+        score(asking.score, view, tables, found)
+        most, tied = -np.inf, 0
+        for index in range(np.uint64(found)):
+            most = max(most, tables.scores[index])
+        for index in range(np.uint64(found)):
+            actions[np.uint64(tied)] = actions[index]
+            tied += tables.scores[index] == most
+        return int(actions[below(stream, tied)])
+
+    return kernel_for(rules, by_formula)
+
+
+@cache
+def bind_answers(rules: Rules) -> Callable[[Array, int, Array, Array], Array]:
+    def answers(formulas: Array, decision: int, views: Array, actions: Array) -> Array:
+        """What one formula makes of an action in each of some views, for showing."""
+        tables, found = formulas[0], np.empty(len(views))
+        for row in range(len(views)):
+            tables.actions[0] = actions[row]
+            score(tables.askings[decision].score, views[row], tables, 1)
+            found[row] = tables.scores[0]
+        return found
+
+    return kernel_for(rules, answers)

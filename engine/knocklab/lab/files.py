@@ -1,0 +1,118 @@
+"""Experiment files and position files, as people save them."""
+
+import json
+import shutil
+import tomllib
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from knocklab.model.errors import InputError, unknown
+from knocklab.model.game import Game
+from knocklab.model.limits import MAX_EXPERIMENT_FILE_BYTES, MAX_POSITION_BYTES
+from knocklab.model.notes import Notes
+from knocklab.model.request import Request
+
+ENCODING = "utf-8-sig"  # UTF-8, with or without a byte-order mark
+
+
+def _lowered(keys: Mapping[str, Any]) -> dict[str, Any]:
+    lowered = {str(key).strip().lower(): value for key, value in keys.items()}
+    if len(lowered) < len(keys):
+        raise InputError("A key is given twice, in different letter case. Keep one.")
+    return lowered
+
+
+def decoded(data: bytes) -> str:
+    try:
+        return data.decode(ENCODING)
+    except UnicodeDecodeError:
+        raise InputError("This is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def opened(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    with opened(path) as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit:,} bytes.")
+    return data
+
+
+def read_experiment(
+    path: Path, seed: int | None = None, rules: Mapping[str, object] | None = None
+) -> tuple[Request, Notes]:
+    """A seed or a rule that is given here wins over the file's."""
+    data = read_bytes(path, MAX_EXPERIMENT_FILE_BYTES)
+    try:
+        keys = _lowered(tomllib.loads(decoded(data)))
+        known = [*Request.model_fields, *Notes.model_fields]
+        for key in keys.keys() - known:
+            raise unknown("key", key, known)
+        notes = Notes.of(**{key: keys.pop(key, None) for key in Notes.model_fields})
+        request = Request.of(**keys)
+        for key in _lowered(request.rules).keys() & known:
+            raise InputError(f"{key} is no house rule. Move its line above [rules].")
+        rules = _lowered(request.rules) | _lowered(rules or {})
+        return request.but(seed=request.seed if seed is None else seed, rules=rules), notes
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def answer(game: Game, position: object) -> dict[str, Any]:
+    if not isinstance(position, Mapping):
+        raise InputError("A position is a JSON object, in braces.")
+    keys = _lowered(position)
+    if isinstance(keys.get("position"), Mapping):
+        keys = _lowered(keys["position"])
+    if isinstance(keys.get("rules"), Mapping):  # as everywhere else, and not to be passed over
+        keys = _lowered(keys["rules"]) | keys
+    return dict(game.notation.analyze(keys))
+
+
+def answers(game: Game, file: BinaryIO) -> Iterator[dict[str, Any]]:
+    """One for each line of JSON that is not blank."""
+    for number, line in enumerate(iter(partial(file.readline, MAX_POSITION_BYTES + 1), b""), 1):
+        try:
+            if len(line) > MAX_POSITION_BYTES:
+                raise InputError(f"It is longer than the limit of {MAX_POSITION_BYTES:,} bytes.")
+            if text := decoded(line).strip():
+                yield answer(game, _json(text))
+        except InputError as error:
+            raise InputError(f"Line {number}: {error}") from None
+
+
+def _json(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "too large")
+        raise InputError(f"This line is not JSON ({cause}). Write one position a line.") from None
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """A file that is there already stays as it is, unless all of the new one is written."""
+    target = path.resolve()
+    draft = target.with_name(f".knocklab-{uuid.uuid4().hex}")
+    try:
+        draft.write_bytes(data)
+        if target.is_file():
+            target.open("ab").close()  # refuses one that is read-only
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

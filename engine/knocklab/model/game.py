@@ -1,0 +1,185 @@
+"""What the generic code knows of a game and of its strategies."""
+
+import importlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.util import find_spec
+from typing import Any, Protocol
+
+from knocklab.kernel import interface
+from knocklab.kernel.jit import inline
+from knocklab.kernel.records import MAX_SEATS, Array, Record
+from knocklab.model.advice import Adviser
+from knocklab.model.errors import look_up
+from knocklab.model.measures import COMMON, Measure, Slots
+from knocklab.model.parameters import Parameter, Values
+from knocklab.model.strategy import Strategy
+from knocklab.model.study import Study
+from knocklab.model.views import HouseRules, Move, SeatView
+
+# By seat: the strategy that is taken to sit there, with its parameters.
+Assumed = Sequence[tuple[Strategy, Values]]
+
+
+class Measuring(interface.Measuring, Protocol):
+    """A game's `measures.py`."""
+
+    SLOTS: Slots
+
+
+class Notation(Protocol):
+    """A game's `notation.py`. What reads a person's text raises InputError on a slip."""
+
+    def action_name(self, action: int, /) -> str: ...
+
+    def read_action(self, text: str, /) -> int: ...
+
+    def readable_view(self, view: Record, /) -> SeatView:
+        """All that the record holds, in immutable values."""
+
+    def analyze(self, position: Mapping[str, Any], /) -> Mapping[str, Any]:
+        """One answer of `knocklab analyze`."""
+
+
+@inline
+def _first(view: Record) -> int:
+    return 0
+
+
+@inline
+def _nothing(view: Record) -> None:
+    pass
+
+
+@inline
+def _never(view: Record, action: int) -> bool:
+    return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decisions:
+    """The kinds of decision in a game, which a hybrid can give to different strategies."""
+
+    names: tuple[str, ...] = ("play",)
+    at: Callable[[Record], int] = _first  # compiled: which of them a view is at
+    # Those that are answered yes or no, each with the action that says yes.
+    offers: Mapping[str, int] = field(default_factory=dict)
+    # Compiled: whether an action turns an offer down. If so it takes the offer out of the view,
+    # and the same move goes on to its next decision.
+    decline: Callable[[Record, int], bool] = _never
+    offer_again: Callable[[Record], None] = _nothing  # compiled: undoes that
+
+
+@dataclass(frozen=True, kw_only=True)
+class Curve:
+    """The game's score-per-turn curve."""
+
+    measure: str
+    unit: str = ""  # where the measure's label does not say it
+    against: str = ""  # the usual opponent, where a strategy against itself would always draw level
+    # Rules under which no strategy can end a round early, and their name on a page.
+    full_length_rules: Values = field(default_factory=dict)
+    full_length_label: str = ""
+    # From the curve's means after turns 1, 2, … to the text of a strategy that plays by them.
+    learn: Callable[[Sequence[float]], str] | None = None
+    learn_help: str = ""
+
+
+@dataclass(frozen=True)
+class StartingHand:
+    """The number by which an edge is told apart. Partners' numbers are added."""
+
+    label: str
+    of: Callable[[Record], int]  # compiled: of a seat's view after the deal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Showcase:
+    """What the pages open with."""
+
+    pair: tuple[str, str]
+    field: tuple[str, ...]
+    swept: str
+    axis: str
+    rounds: int  # about a tenth of a second of play
+    games: int = 0  # the Heatmap opens on so many whole games a cell, and not on single rounds
+    replier: str = ""  # among whose parameters a best reply is searched; `swept` without it
+    free: tuple[str, ...] = ()  # those parameters; its first without it
+    assumed: str = ""  # a quick strategy for advice and as a base; the pair's first without it
+    playing_on: str = ""  # how advice has its asker go on; as `assumed` without it
+    play_rules: tuple[str, ...] = ()  # as key=value, where a person wants others than a run
+    samples: int = 100  # guesses behind a piece of advice: about a second's worth at most
+
+    @property
+    def assumed_strategy(self) -> str:
+        return self.assumed or self.pair[0]
+
+    @property
+    def continuation(self) -> str:
+        return self.playing_on or self.assumed_strategy
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    name: str
+    title: str
+    version: str  # changes when its rules or its dealing do
+    package: str
+    sides: range  # how many strategies meet
+    seats_per_side: int = 1
+    seat_names: tuple[str, ...] = ()  # "Seat 1" and so on without them
+    unit: str  # of the payoff
+    house_rules: tuple[Parameter, ...]
+    rules: interface.Rules
+    measuring: Measuring
+    notation: Notation
+    decisions: Decisions = Decisions()
+    strategies: tuple[Strategy, ...]  # the first melts into the play loop, so it needs no tables
+    outcomes: tuple[str, ...] = ()  # rates among those that a heatmap spells out in each cell
+    curve: Curve
+    whole_game: str | None  # a game of many rounds, with rules in braces: "game to {target}"
+    showcase: Showcase
+    starting_hand: StartingHand | None = None  # without it, the seat
+    # Where cards are hidden, for advice: imagine(worlds, seat, assumed, stream) replaces what the
+    # seat cannot know by a guess, in each of some copies of a state.
+    imagine: Callable[[Array, int, Assumed, Record], None] | None = None
+    # adviser(state, samples), where a game has a better one than playouts. `samples` is its effort.
+    adviser: Callable[[Record, int], Adviser] | None = None
+    # By side: what the round that is over adds to its total, where that is not its payoff.
+    scores: Callable[[Record], Sequence[int]] | None = None
+    # For the Advisor: sets up a freshly dealt state as a typed position says.
+    read_position: Callable[[Mapping[str, Any], Record], None] | None = None
+    why_illegal: Callable[[Record, int], str] | None = None  # of an action in a view
+    dealt_moves: Callable[[Record], tuple[Move, ...]] = lambda _: ()  # that a state's deal made
+
+    @cached_property
+    def measures(self) -> Mapping[str, Measure]:
+        return {measure.name: measure for measure in (*COMMON, *self.measuring.SLOTS.measures)}
+
+    @cached_property
+    def study(self) -> Study | None:
+        """The published claims, in the game's `claims.py` if it has one."""
+        name = f"{self.package}.claims"
+        return importlib.import_module(name).STUDY if find_spec(name) else None
+
+    def strategy(self, name: str) -> Strategy:
+        return look_up(f"{self.title} strategy", name, {s.name: s for s in self.strategies})
+
+    def seat_name(self, seat: int) -> str:
+        return self.seat_names[seat] if self.seat_names else f"Seat {seat + 1}"
+
+    def history(self, table: Record) -> tuple[Move, ...]:
+        """The moves of the round at one of the play loop's tables."""
+        played = table["history"][: table["moved"]].tolist()
+        return self.dealt_moves(table["state"]) + tuple(map(self._move, played))
+
+    @cached_property
+    def _move(self) -> Callable[[int], Move]:
+        name = self.notation.action_name
+        return cache(lambda noted: Move(noted % MAX_SEATS, name(noted // MAX_SEATS)))
+
+    def view(self, record: Record, history: tuple[Move, ...], rules: HouseRules) -> SeatView:
+        view = self.notation.readable_view(record)
+        vars(view).update(history=history, rules=rules)  # `replace` would build it a second time
+        return view

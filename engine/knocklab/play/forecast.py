@@ -1,0 +1,119 @@
+"""How long an experiment will take, from a few milliseconds of it."""
+
+import threading
+import time
+from concurrent.futures import CancelledError
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+from knocklab.analysis.stopping import FIRST_LOOK
+from knocklab.games import find_game
+from knocklab.model.errors import StrategyError
+from knocklab.model.experiment import Experiment
+from knocklab.play.chunk_frames import tallies_of
+from knocklab.play.cores import Cores
+from knocklab.play.estimates import headlines
+from knocklab.play.executor import Halt, Timed, timed_chunk, warm_up
+from knocklab.play.progress import Progress, duration_text
+from knocklab.play.runner import lanes_of
+from knocklab.play.simulation import plays_python, strategies_of
+from knocklab.user_strategies import worker
+
+# A matchup is decided at the latest when its whole interval, about ± 4 of these, fits the margin.
+STDERRS_IN_GOAL = {"precision": 2, "decided": 8}
+SAMPLED_LANES = 5
+SAMPLE_SECONDS = 0.002
+LONG_SAMPLE_SECONDS = 0.1
+WORKER_START_SECONDS = 2.0
+PATIENCE_SECONDS = 2.0  # for all the samples together
+
+
+@dataclass(frozen=True)
+class Forecast:
+    seconds: float
+    bound: Literal["", "or more", "at most"] = ""
+
+    def __add__(self, other: "Forecast") -> "Forecast":
+        return Forecast(self.seconds + other.seconds, max(self.bound, other.bound))
+
+    def times(self, factor: float) -> "Forecast":
+        return replace(self, seconds=self.seconds * factor)
+
+    def is_within(self, seconds: float) -> bool:
+        return self.seconds <= seconds and self.bound != "or more"
+
+    def __str__(self) -> str:
+        least = self.bound == "or more"
+        return f"{duration_text(max(self.seconds, least))} {self.bound}".strip()
+
+
+def forecast(experiment: Experiment, cores: Cores, progress: Progress | None = None) -> Forecast:
+    """A worker is taken to be as fast as this machine."""
+    with closing(cores.executor(experiment, Progress())) as executor:
+        width = min(executor.width, sum(lane.deals for lane in lanes_of(experiment)))
+    if cores.limit_for(strategies_of(experiment)) is None:
+        warm_up(experiment, progress)
+    try:
+        alone = cores.guarding(progress or Progress(), _warm_forecast, experiment)
+    except StrategyError:
+        return Forecast(0)  # the run itself meets the fault as soon, and keeps what came before
+    before_workers = min(alone.seconds, WORKER_START_SECONDS) * plays_python(experiment)
+    return replace(alone, seconds=before_workers + (alone.seconds - before_workers) / width)
+
+
+def _warm_forecast(experiment: Experiment) -> Forecast:
+    if worker.shared is not None:
+        warm_up(experiment)
+    return _on_one_thread(experiment.model_dump_json())
+
+
+@lru_cache(maxsize=256)
+def _on_one_thread(specification: str) -> Forecast:
+    experiment = Experiment.model_validate_json(specification)
+    lanes = lanes_of(experiment)
+    count = min(SAMPLED_LANES, len(lanes))
+    sample = [lanes[(2 * index + 1) * len(lanes) // (2 * count)].same[0] for index in range(count)]
+    if plays_python(experiment):
+        timed_chunk(experiment, sample[0], range(1), Halt())  # compiles what only Python calls
+    halt, seconds, started = Halt(), list[float](), time.thread_time()
+    (timer := threading.Timer(PATIENCE_SECONDS, halt)).start()
+    try:
+        for matchup in sample:
+            started = time.thread_time()
+            seconds.append(_lane_seconds(experiment, matchup, halt))
+    except CancelledError:
+        most = experiment.matchups[matchup].deals
+        deals = min(most, FIRST_LOOK) if experiment.until else most
+        seconds.append((time.thread_time() - started) * deals)
+        return Forecast(sum(seconds) * len(lanes) / len(seconds), "or more")
+    finally:
+        timer.cancel()
+    open_ended = experiment.until is not None and experiment.until.goal == "decided"
+    return Forecast(sum(seconds) * len(lanes) / count, "at most" if open_ended else "")
+
+
+def _sample(experiment: Experiment, matchup: int, deals: int, halt: Halt) -> Timed:
+    """The quicker of two: a hiccup would be scaled up."""
+    chunk, seconds = timed_chunk(experiment, matchup, range(deals), halt)
+    if seconds < LONG_SAMPLE_SECONDS:
+        seconds = min(seconds, timed_chunk(experiment, matchup, range(deals), halt)[1])
+    return chunk, seconds
+
+
+def _lane_seconds(experiment: Experiment, matchup: int, halt: Halt) -> float:
+    _, overhead = _sample(experiment, matchup, 0, halt)
+    deals, most = 1, experiment.matchups[matchup].deals
+    while True:
+        chunk, seconds = _sample(experiment, matchup, deals, halt)
+        if seconds - overhead > SAMPLE_SECONDS or deals >= most:
+            break
+        deals *= 4
+    needed: float = most
+    if (until := experiment.until) and deals > 1:
+        tallies = tallies_of(find_game(experiment.game), [chunk])
+        stderr = headlines(experiment, tallies, [matchup])["stderr"][0]
+        enough = deals * (STDERRS_IN_GOAL[until.goal] * stderr / until.points) ** 2
+        needed = min(needed, max(enough, FIRST_LOOK))
+    return overhead + max(seconds - overhead, 0) * needed / deals

@@ -1,0 +1,114 @@
+"""One matchup, packed into the records that the play loop works on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from knocklab.games import find_game
+from knocklab.kernel.loop import bind, table_record
+from knocklab.kernel.records import KEPT_ROUND, SHEET, UNANSWERED, Array
+from knocklab.model.errors import InputError
+from knocklab.model.experiment import Experiment, Side
+from knocklab.model.game import Game
+from knocklab.model.parameters import packed, record_of, with_defaults
+from knocklab.model.strategy import Strategy
+from knocklab.model.text import check_version, strategies_in
+from knocklab.model.views import HouseRules
+from knocklab.play import watch
+from knocklab.play.players import Players
+
+
+def check_playable(experiment: Experiment) -> None:
+    """Stored numbers always open, but only the code that made them can add to them."""
+    if experiment.imported:
+        raise InputError("These results were played elsewhere, so Knocklab cannot play them.")
+    game = find_game(experiment.game)
+    check_version(game.title, experiment.game_version, game.version)
+    strategies_of(experiment)
+
+
+def strategies_of(experiment: Experiment) -> list[Strategy]:
+    """With the parts of its hybrids."""
+    game = find_game(experiment.game)
+    return [each for side in experiment.sides for each in strategies_in(game, side)]
+
+
+def plays_python(experiment: Experiment) -> bool:
+    """Whether it holds the GIL."""
+    return any(each.python and not each.python.compiled for each in strategies_of(experiment))
+
+
+class Simulation:
+    def __init__(
+        self,
+        experiment: Experiment,
+        sides: Sequence[Side],
+        deals: range,
+        kept_deals: int = 0,
+        game: Game | None = None,
+    ) -> None:
+        """A worker passes the `game`, with the strategies in Python that it was sent."""
+        self.game = game = game or find_game(experiment.game)
+        self._experiment, self._sides, inlined = experiment, sides, game.strategies[0]
+        assert callable(inlined.choose)
+        self._loop = bind(game.rules, game.measuring, inlined.choose)
+        self.rules = HouseRules(with_defaults(game.house_rules, experiment.rules))
+        kind = table_record(game.rules, record_of(inlined.parameters))
+        self._tables = watch.new_tables(kind, sides, self.rules)
+        self._sheets = np.zeros(1, SHEET)
+        self._worlds: Array = np.zeros(0, game.rules.STATE)
+        self.kept = np.zeros(kept_deals * len(sides), KEPT_ROUND)
+        self.sheet = self._sheets[0]
+        self.table = table = self._tables[0]
+        self.halted = False
+
+        self._players = Players(game, table, self.rules, self._tables["state"].ctypes.data)
+        for index, side in enumerate(sides):
+            self._players.seat(index, side)
+        table["rules"] = packed(game.house_rules, self.rules)[0]
+        table["seed"] = experiment.seed
+        table["sides"] = len(sides)
+        table["seats"] = len(sides) * game.seats_per_side
+        table["whole_games"] = experiment.whole_games
+        table["deal"] = table["first_deal"] = deals.start
+        table["end_deal"] = deals.stop
+
+    def copy(self) -> "Simulation":
+        """The same position, with what strategies in Python remember. Its sheet is blank."""
+        twin = Simulation(self._experiment, self._sides, range(0), game=self.game)
+        players = twin._tables["players"].copy()
+        twin._tables[:] = self._tables
+        twin._tables["players"] = players
+        for theirs, ours in zip(twin._players.in_python, self._players.in_python, strict=True):
+            theirs.remember_as(ours)
+        return twin
+
+    def go_stepwise(self, rotation: int) -> None:
+        """From this rotation on, stop before every move and after every round."""
+        self.table["stepwise"] = True
+        self.table["rotation"] = self.table["first_rotation"] = rotation
+
+    def halt(self) -> None:
+        """From another thread: the loop stops at its next move, and its sheet is spoilt."""
+        self.halted = self.table["stepwise"] = True
+        self.table["end_deal"] = 0
+        self._players.halt()
+
+    def advance(self, answer: int = UNANSWERED) -> int:
+        """Run the loop, with the action of the seat that it stopped for. Returns the next such."""
+        self.table["answer"] = answer
+        watch.signal(watch.PLAYING, 1)
+        seat = self._loop(self._tables, self._sheets, self.kept, self._worlds)
+        watch.signal(watch.PLAYING, -1)
+        for player in self._players.in_python:
+            player.raise_fault()
+        return seat
+
+    @property
+    def python_calls(self) -> int:
+        return sum(player.calls for player in self._players.in_python)
+
+    def play_out(self, worlds: Array, opening: int) -> None:
+        """Play each of these states to its end after one action, in place of a deal."""
+        self._worlds, self.table["opening"] = worlds, opening
+        self.advance()

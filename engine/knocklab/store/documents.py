@@ -1,0 +1,60 @@
+"""JSON objects that are kept beside the experiments, each under a kind and a key."""
+
+import json
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any, TypeAlias
+
+from duckdb import DuckDBPyConnection as Connection
+
+from knocklab.model import limits
+from knocklab.model.errors import InputError
+from knocklab.store.database import Database
+
+Document: TypeAlias = dict[str, Any]
+
+_REMOVE = "DELETE FROM stored_documents WHERE kind = ? AND key = ?"
+
+
+class Documents:
+    """Reads are remembered until the file changes, so a page may ask at every redraw."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def put(self, kind: str, key: str, body: Mapping[str, Any]) -> None:
+        """Replaces what the key held."""
+        text = json.dumps(dict(body))
+        if len(text) > limits.MAX_DOCUMENT_BYTES:
+            raise InputError(
+                f"This {kind} is larger than the limit of {limits.MAX_DOCUMENT_BYTES:,} bytes."
+            )
+        with self._database.transaction(write=True) as connection:
+            connection.execute(_REMOVE, [kind, key])
+            connection.execute(
+                "INSERT INTO stored_documents VALUES (?, ?, ?, ?)",
+                [kind, key, text, datetime.now(UTC).replace(tzinfo=None)],
+            )
+
+    def get(self, kind: str, key: str) -> Document | None:
+        text = self._texts(kind).get(key)
+        return None if text is None else dict(json.loads(text))
+
+    def list(self, kind: str) -> dict[str, Document]:
+        """By key, the last saved first."""
+        return {key: json.loads(text) for key, text in self._texts(kind).items()}
+
+    def delete(self, kind: str, key: str) -> bool:
+        """Returns whether it was there."""
+        if key not in self._texts(kind):  # a wrong key must not make a store
+            return False
+        with self._database.transaction(write=True) as connection:
+            connection.execute(_REMOVE, [kind, key])
+        return True
+
+    def _texts(self, kind: str) -> dict[str, str]:
+        def read(connection: Connection) -> dict[str, str]:
+            query = "SELECT key, body FROM stored_documents WHERE kind = ? ORDER BY saved DESC"
+            return dict(connection.execute(query, [kind]).fetchall())
+
+        return self._database.remembered(("documents", kind), read) if self._database.exists else {}

@@ -1,0 +1,1 @@
+"""Strategies that users bring: declaring and loading them, their versions, and asking them."""

@@ -1,0 +1,100 @@
+"""A large file of results, a large matrix, Python strategies on all cores, and a bot that hangs."""
+
+import itertools
+import os
+import random
+import subprocess
+import time
+
+import knocklab
+from knocklab.model.limits import MAX_UPLOAD_BYTES
+from knocklab.play.cores import Cores
+from tests.benchmarks.measuring import scratch
+from tests.support import KNOCKLAB, played
+
+PGN = '[Event "x"]\n[White "bot {a}"]\n[Black "bot {b}"]\n[Result "{result}"]\n\n1. e4 {result}\n\n'
+# A name for each kind of file, its header, its row, and how many names it has.
+FILES = [
+    ("shortest rows.csv", "first,second,score\n", "{a},{b},{bit}\n", 10),
+    ("all scores differ.csv", "first,second,score\n", "{a},{b},{real:.6f}\n", 64),
+    ("two scores.csv", "home,away,home_goals,away_goals\n", "{a},{b},{bit},{goals}\n", 10),
+    ("winners.csv", "model_a,model_b,winner,note\n", "é{a},é{b},é{a},😀 {real}\n", 300),
+    ("shortest games.pgn", "", PGN, 64),
+]
+BOT = 'import knocklab\n@knocklab.strategy("ninecard", decides="knock")\ndef {}(view):\n    {}\n'
+
+
+def write(file, header, row, names):
+    rng, size = random.Random(1), 0
+    with file.open("wb") as out:
+        for count in itertools.count():
+            a, b = rng.sample(range(names), 2)
+            cells = {"bit": rng.getrandbits(1), "goals": count % 4, "real": rng.gauss(a - b, 9)}
+            line = row.format(a=a, b=b, result=rng.choice(["1-0", "0-1"]), **cells)
+            if (size := size + len(data := (header + line).encode())) > MAX_UPLOAD_BYTES:
+                break
+            out.write(data)
+            header = ""
+    return count
+
+
+def measured(*arguments):
+    """Wall seconds, CPU seconds and the peak memory in MB."""
+    started = time.perf_counter()
+    command = subprocess.Popen([*KNOCKLAB, *arguments], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(command.pid, 0)
+    assert status == 0
+    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+
+
+def large_files(folder):
+    for name, *shape in FILES:
+        games = write(file := folder / name, *shape)
+        wall, cpu, memory = measured("import", file, "--db", folder / "store.duckdb")
+        print(f"{name}, {games:,} games: {wall:.1f} s, {cpu:.1f} s of CPU, {memory:.0f} MB")
+        file.unlink()
+
+
+def largest_matrices():
+    rng = random.Random(1)
+    cells = {
+        "of 15-digit payoffs": lambda *_: f"{rng.random():.15f}, {rng.random():.15f}",
+        "of coordination": lambda row, column: "1, 1" if row == column else "0, 0",
+    }
+    for name, cell in cells.items():
+        text = "\n".join(" | ".join(cell(row, n) for n in range(10)) for row in range(10))
+        started = time.process_time()
+        found = len(knocklab.theory(text))
+        print(f"10 × 10 {name}: {found} equilibria in {time.process_time() - started:.2f} s of CPU")
+
+
+def all_cores(folder, rounds=150_000):
+    (file := folder / "mine.py").write_text(BOT.format("mine", "return view.deadwood < 25"))
+    knocklab.load_strategies(file)
+    played("mine", "conservative", rounds=100, threads=1)
+    seconds = {}
+    for threads in 1, Cores().here:  # the second has to start its workers
+        started = time.perf_counter()
+        played("mine", "conservative", rounds=rounds, threads=threads)
+        seconds[threads] = time.perf_counter() - started
+        print(f"{threads} cores: {seconds[threads]:.1f} s, {seconds[1] / seconds[threads]:.2f}×")
+
+
+def endless_loop(folder):
+    (bots := folder / "class").mkdir()
+    for limit in 10, 25, 40:
+        (bots / f"b{limit}.py").write_text(
+            BOT.format(f"b{limit}", f"return view.deadwood < {limit}")
+        )
+    line = "tournament", "ninecard", "--rounds", "1000", "--strategies", bots, "--db"
+    sound, *_ = measured(*line, folder / "sound.duckdb")
+    (bots / "loop.py").write_text(BOT.format("loop", "while True: pass"))
+    hung, *_ = measured(*line, folder / "hung.duckdb")
+    print(f"A league of three: {sound:.1f} s, and {hung:.1f} s with a fourth that never answers")
+
+
+def run():
+    with scratch() as folder:
+        for part in large_files, all_cores, endless_loop:
+            part(folder)
+    largest_matrices()

@@ -1,0 +1,56 @@
+from playwright.sync_api import expect
+
+import knocklab
+from tests.browser.harness import button, lead, new_page, select, settle
+
+
+def upload(page, name, text, encoding="utf-8"):
+    settle(page)
+    file = {"name": name, "mimeType": "text/plain", "buffer": text.encode(encoding)}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def test_an_unclear_league_is_asked_about_ranked_and_read_another_way(browser, site):
+    page = new_page(browser, f"{site}/tournament")
+    expect(lead(page)).to_contain_text("against the rest")
+    rows = "Zoë;*Bo*;1\n" * 30 + "Zoë;*Bo*;0\n" * 10 + "*Bo*;Cy;1\n" * 30 + "*Bo*;Cy;0\n" * 10
+    upload(page, "club.csv", "wij;zij;stand\n" + rows, "cp1252")
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("does not say which two columns hold the names")
+    expect(dialog.get_by_role("cell", name="*Bo*").first).to_be_visible()
+    select(page, "First name", "1. wij")
+    select(page, "Second name", "2. zij")
+    select(page, "Result, winner or first score", "3. stand")
+    settle(page)
+    dialog.get_by_role("button", name="Rank").click()
+    expect(lead(page)).to_contain_text("Zoë is best, with +185 ± 92 Elo")
+    expect(page.get_by_text("'stand' is 1 for a win of the first")).to_be_visible()
+    settle(page)
+
+    button(page, "Read it another way").click()
+    select(page, "It means", "The winner's side: 1 or 2, or else 0 or 1")
+    settle(page)
+    dialog.get_by_role("button", name="Rank").click()
+    expect(lead(page)).to_contain_text("Cy is best")
+    assert len(knocklab.list_experiments()) == 1
+    page.reload()
+    expect(lead(page)).to_contain_text("Cy is best")
+
+    upload(page, "cup.csv", "White,Black,Result\n" + "Ada,Bo,1-0\n" * 20)
+    expect(lead(page)).to_contain_text("Ada is best")
+    settle(page)
+    page.go_back()
+    expect(lead(page)).to_contain_text("Cy is best")
+
+
+def test_a_matrix_file_is_opened_and_its_commas_are_asked_about(browser, site):
+    page = new_page(browser, f"{site}/theory")
+    expect(lead(page)).to_contain_text("no mill is dominant")
+    upload(page, "game.csv", ";links;rechts\r\nhoog;0,5;-1,5\r\nlaag;-2,5;1,5\r\n", "utf-16")
+    expect(page.get_by_text("may part two payoffs")).to_be_visible()
+    button(page, "A decimal comma").click()
+    answer = "White plays hoog 2/3, laag 1/3, and Black plays links 0.5, rechts 0.5"
+    expect(lead(page)).to_contain_text(answer)
+    expect(page.get_by_text("Commas are read as decimal commas")).to_be_visible()
+    settle(page)
+    expect(lead(new_page(browser, page.url))).to_contain_text(answer)

@@ -1,0 +1,64 @@
+import io
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.browser.harness import button, lead, new_page, select, settle
+
+
+def test_a_knock_is_solved_printed_and_opened_from_its_links(browser, site, cli):
+    page = new_page(browser, f"{site}/tune?game=ninecard&rule=penalty=5")
+    select(page, "Goal", "Solve the knock")
+    expect(lead(page)).to_have_text("When should conservative knock against conservative?")
+    expect(page).to_have_url(re.compile("goal=knock"))
+    page.goto(f"{page.url}&rounds=30000")
+    page.get_by_test_id("stMain").get_by_role("button", name="Solve the knock").click()
+    card = page.locator(".knock-card")
+    expect(card).to_contain_text("2 players, house rules penalty=5")
+    line = "solve ninecard conservative --against conservative --rule penalty=5 --rounds 30000"
+    found = cli(f"{line} --json").json
+    expect(card.locator("td").first).to_have_text(str(found["card"]["bands"][0][0][1]))
+    page.locator(".heatmaplayer image").wait_for(state="attached")
+
+    button(page, "Print the card").click()
+    expect(page.frame_locator("#card-sheet").locator("body")).to_contain_text("When to knock")
+
+    other = new_page(browser, f"{site}/tune?solving={found['id']}")
+    other.set_viewport_size({"width": 390, "height": 800})
+    expect(lead(other)).to_have_text(lead(page).inner_text())
+    box = other.locator(".knock-card table").bounding_box()
+    assert box["x"] + box["width"] <= 390
+    other.goto(f"{site}/tune?solving=nothing")
+    expect(other.get_by_text("This store has no solving")).to_be_visible()
+
+    page.get_by_role("link", name="Open its match").click()
+    expect(lead(page)).to_contain_text(found["strategy"].partition("@")[0])
+    page.go_back()
+    expect(card).to_be_visible()
+
+    page.get_by_text("Stored solvings").click()
+    expect(page.get_by_role("link", name=found["id"][:6])).to_be_visible()
+    button(page, "Delete the one shown").click()
+    expect(page.get_by_text("None yet.")).to_be_visible()
+    expect(card).to_have_count(0)
+
+
+def test_an_edge_is_explained_and_its_costliest_decision_opens_in_replay(browser, site):
+    match = "game=ninecard&s=conservative:knock=60&s=conservative&rounds=300"
+    page = new_page(browser, f"{site}/compare?{match}")
+    button(page, "Run it").click()
+    page.get_by_text("Where does the edge come from?").click()
+    button(page, "Explain the edge").click()
+    expect(page.get_by_text("nothing comes from “draw” and “discard”")).to_be_visible()
+    settle(page)
+    with page.expect_download() as download:
+        button(page, "Decisions (.csv)").click()
+    rows = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
+    assert len(rows.groupby(["deal", "rotation"])) == 300
+
+    page.get_by_role("link", name="Replay deal").first.click()
+    expect(page.get_by_role("heading", name="Replay")).to_be_visible()
+    expect(page.get_by_text("playouts of each action")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("Costliest decisions", exact=True)).to_be_visible()

@@ -1,0 +1,44 @@
+import re
+
+import knocklab
+from knocklab.model.notes import Notes
+from knocklab_dashboard.parts import answers
+from tests.dashboard.test_pages import SPEC, click, ran, text, visit
+
+
+def test_score_per_turn_is_saved_as_one_entry_that_opens_whole_and_goes_whole(lab):
+    own = knocklab.match("ninecard", "dynamic", "dynamic", rounds=400)["id"][0]
+    field = {"game": "ninecard", "s": ["dynamic", "thumb", "aggressive"], "rounds": "400"}
+    app = click(visit("turns", **field), "Run it")
+    [head] = set(lab.listing()["id"]) - {own}
+    assert lab.result(head).notes.title == "Score per turn: dynamic, thumb and aggressive"
+
+    next(each for each in app.number_input if each.label == "Seed").set_value(2)
+    assert len(lab.listing()) == 2
+    click(ran(app), "Save")
+    assert len(lab.listing()) == 3
+    assert knocklab.sql("SELECT count(*) FROM experiments").iloc[0, 0] == 12
+
+    lab.annotate(head, Notes.of(notes="Why <b>thumb</b> is early"))
+    opened = visit("turns", id=head)
+    assert "Why &lt;b&gt;thumb&lt;/b&gt; is early" in text(opened)
+    assert [box.value for box in opened.selectbox if "Strategy" in box.label] == field["s"]
+    lab.delete(head)
+    assert knocklab.sql("SELECT count(*) FROM experiments").iloc[0, 0] == 7
+    assert own in lab.listing()["id"].tolist()
+
+
+def test_a_pages_own_link_needs_no_stored_result_and_another_gives_its_time():
+    for place in ("compare", "tournament", "turns"):
+        own = visit(place, game="ninecard").session_state["visit"].query
+        answers._unsaved.clear()
+        assert "does not have" not in text(visit(place, **own))
+    app = visit("compare", **{**SPEC, "rounds": "1000000000"})
+    assert any(re.match(r"This takes about \d+ (s|minutes)", each.value) for each in app.caption)
+
+
+def test_the_list_tells_experiments_apart_by_their_house_rules():
+    for rules in ({}, {"penalty": 10, "hand_size": 9}):
+        knocklab.match("ninecard", "dynamic", "random", rounds=10, rules=rules)
+    shown = text(visit("experiments"))
+    assert re.findall(r"ninecard[^·]*·", shown) == ["ninecard with penalty=10 ·", "ninecard ·"]

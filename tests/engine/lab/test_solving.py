@@ -1,0 +1,145 @@
+import json
+
+import numpy as np
+import pytest
+
+import knocklab
+from knocklab.games.rummy.solver.stopping import gains_under, stops_of
+from knocklab.games.rummy.solver.strategy import LEVELS, situation, solved_text
+from knocklab.lab.solution import SolveRequest
+from knocklab.lab.solving import NEVER, Solving, scouted_rounds, stored_solution
+from knocklab.play.progress import Progress
+from tests.support import experiment, played, playing_threads, wait_until
+
+
+def mean(*strategies, **keys):
+    return played(*strategies, **keys).matchups["mean"][0]
+
+
+@pytest.mark.parametrize(
+    ("game", "base", "keys"),
+    [
+        ("ninecard", "conservative", {}),
+        ("ninecard", "thumb", {"players": 4, "rules": {"penalty": 10, "last_turn": False}}),
+        ("ninecard", "rule_of_thumb", {"rules": {"limit": 30, "bonus": 20, "aces": "both"}}),
+        ("gin", "simple", {"rules": {"oklahoma": True}}),
+    ],
+)
+def test_the_notes_give_exactly_what_a_policy_scores_in_a_match(game, base, keys):
+    """The play loop is the twin: it plays the policy for real, and knows of no notes."""
+    policy = NEVER.copy()
+    policy[0, 0], policy[1] = 2, np.array([[30], [9], [6], [3]]) - np.arange(50) // 17
+    keys = {"game": game, "rounds": 4000, **keys}
+    never = experiment(solved_text(NEVER, base), base, **keys)
+    rounds = scouted_rounds(never, "knock", situation, 2, Progress())
+    foretold = gains_under(rounds, stops_of(policy, LEVELS)).payoff
+    assert foretold == pytest.approx(mean(solved_text(policy, base), base, **keys), abs=1e-9)
+
+
+def test_solved_with_one_limit_is_the_preset():
+    text = "solved:shift=4,took0=20,took1=20,took2=20,took3=20"
+    assert mean(text, "dynamic", rounds=4000) == mean("conservative", "dynamic", rounds=4000)
+
+
+def test_the_best_reply_to_conservative(cli, lab):
+    found = cli("solve ninecard conservative --against conservative --json").json
+    assert found["low"] > 0.95
+    again = cli("match ninecard", found["strategy"], "conservative", "--rounds", 500_000, "--json")
+    assert again.json["id"] == found["experiment"]
+    assert again.json["matchups"][0]["mean"] == found["mean"]
+
+    none, one, *_ = np.array(found["limits"])
+    assert (np.diff(none) <= 0).all()
+    assert (one[:12] < none[:12] - 5).all()
+    assert found["known_turns"][0][0] == 1 < found["known_turns"][2][0]
+    cost = found["mean"] - mean(found["card"]["strategy"], "conservative", rounds=500_000)
+    assert found["card"]["cost"]["mean"] == pytest.approx(cost)
+    assert cost < 0.05
+    assert stored_solution(lab, found["id"]).strategy == found["strategy"]
+
+
+def test_no_score_comes_from_the_deals_that_were_fitted():
+    """With few rounds the fit flatters itself, and honest intervals still cover the truth."""
+    errors = []
+    for seed in range(8):
+        row = knocklab.solve("ninecard", "thumb", against="thumb", rounds=1000, seed=seed).iloc[0]
+        truth = mean(row["strategy"], "thumb", rounds=30_000, seed=99)
+        errors.append((row["mean"] - truth) / (row["high"] - row["mean"]))
+    assert abs(np.mean(errors)) < 0.55
+
+
+def test_the_equilibrium_holds_against_schedules(cli):
+    found = cli("solve ninecard conservative --equilibrium --json").json
+    assert found["settled"]
+    assert found["exploitability"]["high"] < 0.03
+    assert found["exploitability"]["mean"] == mean(
+        found["reply"], found["strategy"], rounds=500_000
+    )
+    # The equilibrium among schedules alone.
+    rival = "dynamic:clock=own,schedule=39/33/30/28/26/23/21/19/17/15"
+    assert mean(rival, found["strategy"], rounds=200_000) < 0
+
+
+def test_it_says_so_when_the_replies_do_not_settle(cli):
+    ran = cli("solve ninecard conservative --equilibrium --rounds 1000")
+    assert "did not settle in 10 steps" in ran.out
+    assert "The claim covers" in ran.out
+
+
+def test_in_gin_it_waits_for_gin_with_little_deadwood():
+    found = knocklab.solve("gin", "simple", against="simple:knock=0", rounds=100_000)
+    assert found["gain_low"][0] > 0
+    assert max(found.attrs["floors"][0]) > 0
+    assert max(map(max, found.attrs["limits"])) == 10
+
+
+def test_threads_change_nothing_and_five_players_get_their_own_card(tmp_path):
+    one, two = (
+        knocklab.solve(
+            "ninecard", "thumb", against="dynamic", players=5, rounds=20_000, threads=n, db=path
+        ).attrs
+        for n, path in [(1, tmp_path / "one"), (2, tmp_path / "two")]
+    )
+    assert json.dumps(one) == json.dumps(two)
+    assert one["gain"]["low"] > 0
+    assert "everybody" in one["card"]["turn_heading"]
+
+
+def test_an_opponent_in_python_sees_the_knock_in_its_history():
+    @knocklab.strategy("ninecard", decides="draw")
+    def reader(view):
+        assert (view.knocker is not None) == any(move.action == "knock" for move in view.history)
+        return
+
+    def solved(opponent):
+        return knocklab.solve("ninecard", "thumb", against=opponent, rounds=1000)["strategy"][0]
+
+    assert solved("reader") == solved("conservative")
+
+
+def test_cancel_stores_no_solving(lab):
+    request = SolveRequest(game="ninecard", strategy="marathoner", rounds=5_000_000)
+    solving = Solving(request)
+    job = solving.start(lab)
+    wait_until(playing_threads)
+    job.cancel()
+    assert job.result() is None
+    assert solving.stored(lab) is None
+    wait_until(lambda: not playing_threads())
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("dix rules --equilibrium", "Dix has no knock to solve"),
+        ("ninecard thumb", "Ask for one of the two"),
+        ("ninecard thumb --equilibrium --against thumb", "Ask for one of the two"),
+        ("ninecard thumb --against thum", "Did you mean 'thumb'"),
+        ("ninecard thumb --equilibrium --players 6", "takes 2 to 5"),
+        ("ninecard thumb --equilibrium --rounds 1e9", "from 1,000 to 5,000,000 rounds"),
+        ("ninecard thumb --equilibrium --rounds 1000 --rule knocking=off", "no knock to solve"),
+    ],
+)
+def test_refusals(cli, db, line, message):
+    ran = cli(f"solve {line}")
+    assert (ran.code, message in ran.err, db.exists()) == (2, True, False), ran.err
