@@ -1,5 +1,7 @@
 """Strategies made ready for the play loop: compiled, with their parameters and their tables."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from knocklab.kernel.addresses import address_of
@@ -26,14 +28,23 @@ def _compiled_player() -> type[PythonPlayer]:
 class Players:
     """Those of one table. It keeps alive all that their addresses point to."""
 
-    def __init__(self, game: Game, table: Record, rules: HouseRules, state_address: int) -> None:
-        self._rules = rules
+    def __init__(
+        self,
+        game: Game,
+        sides: Sequence[Side],
+        table: Record,
+        rules: HouseRules,
+        state_address: int,
+    ) -> None:
+        self._sides, self._rules = sides, rules
         self._game, self._table, self._state_address = game, table, state_address
         self._records: list[Array | None] = []
         self._haltable: list[tuple[Strategy, Array]] = []
         self.in_python: list[PythonPlayer] = []
+        for index, side in enumerate(sides):
+            self._seat(index, side)
 
-    def seat(self, index: int, side: Side) -> None:
+    def _seat(self, index: int, side: Side) -> None:
         if (params := self._inlined_params(side)) is not None:
             self._table["inlined_params"][index] = params
         else:
@@ -58,7 +69,7 @@ class Players:
             return self._hybrid(dict.fromkeys(side.decides, whole), side.base)
         if isinstance(strategy.choose, PythonCode):
             kind = _compiled_player() if strategy.choose.compiled else PythonPlayer
-            python = kind(game, side, strategy.choose, self._table, self._rules)
+            python = kind(game, side, strategy.choose, self._sides, self._table, self._rules)
             self.in_python.append(python)
             parts = {name: self._ready(*python.part(name)) for name in strategy.decides}
         else:

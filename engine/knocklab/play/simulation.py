@@ -62,9 +62,7 @@ class Simulation:
         self.table = table = self._tables[0]
         self.halted = False
 
-        self._players = Players(game, table, self.rules, self._tables["state"].ctypes.data)
-        for index, side in enumerate(sides):
-            self._players.seat(index, side)
+        self._players = Players(game, sides, table, self.rules, self._tables["state"].ctypes.data)
         table["rules"] = packed(game.house_rules, self.rules)[0]
         table["seed"] = experiment.seed
         table["sides"] = len(sides)

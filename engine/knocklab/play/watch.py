@@ -114,5 +114,5 @@ class Watch:
                     game.rules.observe(table["state"], seat), game.history(table), rules
                 )
                 where = stopped.last_line_in(python.file) if stopped else ""
-                return fault_at(part, table, view, cause + where)
+                return fault_at(part, sides, table, view, cause + where)
         return None

@@ -4,7 +4,7 @@ import copy
 import ctypes
 import inspect
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -40,9 +40,14 @@ class UncompilableError(InputError):
         self.strategy = strategy
 
 
-def fault_at(side: Side, table: Record, view: SeatView, cause: str) -> StrategyFaultError:
+def fault_at(
+    side: Side, sides: Sequence[Side], table: Record, view: SeatView, cause: str
+) -> StrategyFaultError:
     where = ", ".join(f"{key} {table[key]}" for key in ("seed", "deal", "rotation", "round"))
-    message = f"{side.label} failed at {where}, seat {view.seat}. {cause}. Its view: {view}"
+    message = (
+        f"{side.label} failed at {where}, seat {view.seat}. {cause}. "
+        f"The matchup: {' v '.join(each.label for each in sides)}. Its view: {view}"
+    )
     return StrategyFaultError(message, int(table["deal"]), side.strategy)
 
 
@@ -72,8 +77,15 @@ class PythonPlayer:
     """One side of one table."""
 
     def __init__(
-        self, game: Game, side: Side, python: PythonCode, table: Record, rules: HouseRules
+        self,
+        game: Game,
+        side: Side,
+        python: PythonCode,
+        sides: Sequence[Side],
+        table: Record,
+        rules: HouseRules,
     ) -> None:
+        self._sides = sides
         self._game, self._side, self._table, self._rules = game, side, table, rules
         self._code, self._file = with_bound_variables(python.code, python.bound), python.file
         self._actions = np.empty(MAX_ACTIONS, np.int64)
@@ -109,7 +121,7 @@ class PythonPlayer:
 
     def _failure(self, error: BaseException, seen: Record) -> StrategyError:
         cause = fault_in(self._file, error)
-        failure = fault_at(self._side, self._table, self._readable(seen), cause)
+        failure = fault_at(self._side, self._sides, self._table, self._readable(seen), cause)
         failure.__cause__ = error
         return failure
 

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import threading
 from contextlib import suppress
@@ -34,6 +35,16 @@ def presets(*limits, **keys):
     return knocklab.tournament("ninecard", *(f"conservative:knock={n}" for n in limits), **keys)
 
 
+def is_reproduced(cause):
+    """Whether the round that a forfeit names comes to the view that it names."""
+    where = {key: int(n) for key, n in re.findall(r"(seed|deal|rotation) (\d+),", cause)}
+    *names, view = re.search(r"The matchup: (\S+) v (\S+)\. Its view: (.*)", cause).groups()
+    table = knocklab.table("ninecard", *names, **where)
+    while table.seat is not None and str(table.view()) != view:
+        table.play()
+    return table.seat is not None
+
+
 def test_each_kind_of_bad_bot_forfeits_and_the_rest_are_ranked(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "LOAD_SECONDS", 2)
     folder = tmp_path / "class"
@@ -66,7 +77,7 @@ def test_each_kind_of_bad_bot_forfeits_and_the_rest_are_ranked(cli, tmp_path, mo
         causes, True
     )
     assert "deadwood=17" in found["loop"]
-    assert "seed 1, deal 4, rotation 0" in found["loop"]
+    assert [is_reproduced(found[name]) for name in ("cheat", "crash", "late", "loop")] == [True] * 4
     assert {row["strategy"] for row in league["ranking"]} == {"ann.bot", "bob.bot", "cy", "dee"}
     assert len(knocklab.list_experiments()) == 1
     assert [row["mean"] for row in league["matchups"]] == means(presets(25, 10, 40, 30, rounds=200))
