@@ -20,7 +20,7 @@ from knocklab.model.limits import MAX_STRATEGY_FILE_BYTES
 from knocklab.model.strategy import Strategy, checked_name
 from knocklab.model.text import strategy_named
 from knocklab.user_strategies.naming import declared_name, told_apart
-from knocklab.user_strategies.neighbours import digest_of, imported_by
+from knocklab.user_strategies.neighbours import digest_of, imported_by, importing_from_source
 
 
 @dataclass
@@ -141,15 +141,13 @@ def run_source(path: Path, source: bytes, *, again: bool = False) -> None:
         module = types.ModuleType(f"knocklab_strategies_{digest_of(os.fsencode(path))}")
         module.__file__ = str(path)
         sys.modules[module.__name__] = module
-        # Python trusts a .pyc whose source has the same size and the same second.
-        writes, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
-            exec(compile(source, str(path), "exec"), vars(module))
+            with importing_from_source():
+                exec(compile(source, str(path), "exec"), vars(module))
         except (Exception, SystemExit) as error:
             forget(path)
             raise InputError(f"{path.name} cannot be loaded. {fault_in(path, error)}.") from error
         finally:
-            sys.dont_write_bytecode = writes
             loaded.imports = imported_by(source)
         if not _strategies_in(path):
             raise InputError(f"{path.name} holds no strategy. Mark one: @knocklab.strategy(GAME).")
@@ -162,11 +160,18 @@ def _open_folder(path: Path, edited: bool) -> None:
         for name, (file, _) in loaded.imports.items():
             is_foreign = other.parent != path.parent and file.is_relative_to(other.parent)
             if (is_foreign and str(other.parent) in _folders) or (edited and other == path):
-                sys.modules.pop(name, None)
+                _unload(name)
     if folder in _folders or folder not in sys.path:
         _folders[:] = dict.fromkeys([folder, *_folders])
         sys.path[:] = [*(each for each in sys.path if each not in _folders), *_folders]
     importlib.invalidate_caches()
+
+
+def _unload(name: str) -> None:
+    """A folder without `__init__.py` stays loaded, and would hand out its old module."""
+    sys.modules.pop(name, None)
+    package, _, module = name.rpartition(".")
+    getattr(sys.modules.get(package), "__dict__", {}).pop(module, None)
 
 
 def _strategies_in(path: Path) -> list[Strategy]:

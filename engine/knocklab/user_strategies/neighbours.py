@@ -5,10 +5,14 @@ import hashlib
 import site
 import sys
 import sysconfig
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
+from types import ModuleType
+from typing import NoReturn
 
 _as_imported: dict[Path, tuple[object, bytes]] = {}
 
@@ -25,6 +29,43 @@ def is_local(file: str) -> bool:
     path = Path(file).resolve()
     is_installed = any(map(path.is_relative_to, _installed())) or "site-packages" in path.parts
     return not (is_installed or file.startswith("<frozen"))
+
+
+class _SourceOnly(SourceFileLoader):
+    def path_stats(self, path: str) -> NoReturn:
+        raise OSError  # so no .pyc is read or written
+
+
+class _Finder:
+    """Python trusts a .pyc whose source has the same size and the same second. An edit would then
+    get a new version and play as the old one, so what a strategy imports comes from its source."""
+
+    is_loading = False
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if self.is_loading or _as_imported else None
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            file = spec.loader.path
+            if Path(file) in _as_imported or (self.is_loading and is_local(file)):
+                spec.loader = _SourceOnly(name, file)
+                return spec
+        return None
+
+
+_finder = _Finder()
+sys.meta_path.insert(sys.meta_path.index(PathFinder), _finder)
+
+
+@contextmanager
+def importing_from_source() -> Iterator[None]:
+    """While a file loads. What it imports later, as it plays, is known by then."""
+    before, _finder.is_loading = _finder.is_loading, True
+    try:
+        yield
+    finally:
+        _finder.is_loading = before
 
 
 def digest_of(source: bytes) -> str:

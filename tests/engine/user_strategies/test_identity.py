@@ -1,5 +1,7 @@
 """An id names all that decides the numbers, and nothing else."""
 
+import os
+import py_compile
 import sys
 from collections import deque
 from dataclasses import replace
@@ -22,7 +24,7 @@ HEAD = "import knocklab\n{}\n@knocklab.strategy('ninecard', decides='knock')\nde
 @pytest.fixture(autouse=True)
 def _forget_modules():
     yield
-    for name in ("settings", "deeper", "engine"):
+    for name in ("settings", "deeper", "deeper.settings", "engine"):
         sys.modules.pop(name, None)
 
 
@@ -46,13 +48,22 @@ def expected(knock, rounds=200):
         ("from settings import LIMIT", "LIMIT"),
         ("import engine", "engine.limit()"),
         ("def limit():\n    import settings\n    return settings.LIMIT", "limit()"),
+        ("def limit():\n    import engine\n    return engine.limit()", "limit()"),
+        ("from deeper.settings import LIMIT", "LIMIT"),
+        ("def limit():\n    from deeper import settings\n    return settings.LIMIT", "limit()"),
     ],
 )
 def test_an_edit_to_an_imported_file_is_a_new_version(tmp_path, before, limit):
     file, ids = write(tmp_path, before, limit), set()
+    settings = tmp_path / ("deeper" if "deeper" in before else "") / "settings.py"
+    settings.parent.mkdir(exist_ok=True)
     (tmp_path / "engine.py").write_text("import settings\ndef limit(): return settings.LIMIT")
     for knock, rounds in [(28, 200), (15, 200), (15, 400), (28, 400)]:
-        (tmp_path / "settings.py").write_text(f"LIMIT = {knock}")
+        settings.write_text(f"LIMIT = {knock}")
+        # Edits of one size within one second, which Python's own byte code does not notice.
+        os.utime(settings, (1e9, 1e9))
+        if not ids:
+            py_compile.compile(settings, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
         knocklab.load_strategies(file)
         assert mean(rounds=rounds) == expected(knock, rounds)
         ids.add(GAMES["ninecard"].strategy("mine").version)
