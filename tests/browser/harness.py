@@ -8,6 +8,7 @@ import tempfile
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from knocklab_dashboard.parts.places import GROUPS, PLACES
 from tests.support import KNOCKLAB, ROOT, free_port, listens, wait_until
@@ -17,6 +18,7 @@ BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-c
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 PATIENCE = 120_000  # milliseconds; a first start compiles
+LAG = int(os.environ.get("LAG", "0"))  # milliseconds; it shows up a test that wins a race by luck
 
 expect.set_options(timeout=PATIENCE)
 
@@ -55,10 +57,25 @@ def new_page(browser, url=None):
         viewport={"width": 1400, "height": 1000}, permissions=["clipboard-read", "clipboard-write"]
     )
     context.set_default_timeout(PATIENCE)
+    if LAG:
+        context.add_init_script(f"({(ROOT / 'tests/browser/lag.js').read_text('utf-8')})({LAG})")
     page = context.new_page()
     if url:
         page.goto(url)
     return page
+
+
+def keep_removed_controls(page):
+    """From the next load on. The browser forgets them when it hears that a redraw has ended."""
+
+    def without_ends(socket):
+        def pass_on(message):
+            if not ForwardMsg.FromString(message).HasField("script_finished"):
+                socket.send(message)
+
+        socket.connect_to_server().on_message(pass_on)
+
+    page.route_web_socket("**/stream", without_ends)
 
 
 def lead(page):
@@ -66,6 +83,7 @@ def lead(page):
 
 
 def settle(page):
+    """Once a change shows. Call it before reading the address, a reload, Back or Forward."""
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     # The browser fills in values and writes the address in the frames that follow.
     page.evaluate("() => new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)))")

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 import knocklab
@@ -25,6 +27,7 @@ def test_a_formula_is_written_mended_kept_and_sent_elsewhere(browser, db, tmp_pa
         box = write(page, "knock ·", "deadwod < limit")
         expect(page.locator(".slip")).to_contain_text("deadwod: did you mean deadwood?")
         expect(page.locator(".slip mark")).to_have_text("deadwod")
+        expect(page).to_have_url(re.compile("deadwod"))
         page.reload()
         expect(box).to_have_value("deadwod < limit")
 
@@ -36,9 +39,11 @@ def test_a_formula_is_written_mended_kept_and_sent_elsewhere(browser, db, tmp_pa
         button(page, "Keep").click()
         expect(button(page, "Kept")).to_be_disabled()
         select(page, "Strategy 1", "thumb")
+        expect(lead(page)).to_contain_text("thumb wins")
         expect(page.locator(".facts")).to_have_count(0)
         select(page, "Strategy 1", "my_formula (kept formula)")
         expect(lead(page)).to_contain_text(answer)
+        settle(page)
         other = new_page(browser, page.url.replace(here, there))
         button(other, "Run it").click()
         expect(lead(other)).to_contain_text(answer)

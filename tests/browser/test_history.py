@@ -1,5 +1,7 @@
 """Going from one view to another, and back. Each control's own step is in test_every_control.py."""
 
+import re
+
 from playwright.sync_api import expect
 
 import knocklab
@@ -61,6 +63,7 @@ def test_a_slip_loses_nothing_and_the_edge_can_be_looked_beyond(browser, site):
     seed.fill("7")
     seed.press("Enter")
     expect(lead(page)).to_be_visible()
+    settle(page)
     assert page.url.startswith(f"{site}/?")
     assert page.evaluate("navigation.entries().length") == 2
     select(page, "Opponent", "marathoner")
@@ -68,6 +71,7 @@ def test_a_slip_loses_nothing_and_the_edge_can_be_looked_beyond(browser, site):
     values.fill("0:60:x")
     values.press("Enter")
     expect(page.get_by_test_id("stAlert")).to_contain_text("Cannot read the range")
+    expect(page).to_have_url(re.compile("0:60:x"))
     page.reload()
     expect(values).to_have_value("0:60:x")
     values.fill("40:60:10")
@@ -85,6 +89,7 @@ def test_an_open_tab_keeps_its_place_when_the_server_restarts(browser, db):
         page = new_page(browser, f"{site}/compare")
         nudge(page, "knock")
         expect(lead(page)).to_contain_text("knock=26")
+        settle(page)
         page.go_back()
         expect(lead(page)).to_contain_text("conservative wins")
         nudge(page, "knock", "ArrowLeft")
@@ -97,5 +102,6 @@ def test_an_open_tab_keeps_its_place_when_the_server_restarts(browser, db):
         button(page, "Save").click()  # the first that the new server hears of this tab
         button(page, "Run it").click()
         expect(lead(page)).to_contain_text("knock=24")
+        settle(page)
         assert page.url == address
         page.context.close()

@@ -49,5 +49,6 @@ def test_gins_heatmap_is_knock_against_knock_and_can_show_games_won(browser, sit
     expect(page).to_have_url(re.compile("x=knock=0:10:1&y=knock=0:10:1"))
     page.get_by_text("Games won", exact=True).first.click()
     expect(lead(page)).to_contain_text("knock=0 wins the most games")
+    settle(page)
     other = new_page(browser, page.url)
     expect(other.locator(".textpoint text").nth(10)).to_have_text(re.compile(r"6[5-9]%|70%"))

@@ -33,6 +33,7 @@ def test_an_unclear_league_is_asked_about_ranked_and_read_another_way(browser, s
     dialog.get_by_role("button", name="Rank").click()
     expect(lead(page)).to_contain_text("Cy is best")
     assert len(knocklab.list_experiments()) == 1
+    settle(page)
     page.reload()
     expect(lead(page)).to_contain_text("Cy is best")
 

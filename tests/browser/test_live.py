@@ -1,8 +1,19 @@
 """What a redraw must leave alone."""
 
+import re
+
 from playwright.sync_api import expect
 
-from tests.browser.harness import button, lead, new_page, nudge, open_list, select, settle
+from tests.browser.harness import (
+    button,
+    keep_removed_controls,
+    lead,
+    new_page,
+    nudge,
+    open_list,
+    select,
+    settle,
+)
 
 # Notes every way in which the first chart is seen, frame by frame.
 WATCH = """() => {
@@ -83,6 +94,21 @@ def test_a_redraw_leaves_an_open_list_open_and_the_cursor_in_its_field(browser, 
     page.keyboard.type("2")
     expect(seed).to_be_focused()
     expect(seed).to_have_value("42")
+
+
+def test_a_control_that_was_just_removed_changes_nothing(browser, site):
+    keep_removed_controls(page := new_page(browser))
+    page.goto(f"{site}/compare")
+    for act, said in [
+        (lambda: nudge(page, "knock"), "conservative:knock=26 wins"),
+        (lambda: select(page, "Strategy 1", "thumb"), "thumb wins"),
+        (lambda: select(page, "Strategy 2", "random"), re.compile("^thumb wins .* random")),
+    ]:
+        settle(page)
+        act()
+        expect(lead(page)).to_contain_text(said)
+    settle(page)
+    assert "s=thumb&s=random&" in page.url
 
 
 def test_a_chart_that_changes_while_plotly_loads_is_drawn(browser, site):

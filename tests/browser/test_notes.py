@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import knocklab
-from tests.browser.harness import button, lead, new_page, serving, settle
+from tests.browser.harness import button, keep_removed_controls, lead, new_page, serving, settle
 
 OWN_STRATEGY = """import knocklab
 
@@ -100,6 +100,20 @@ def test_two_tabs_keep_each_others_notes_and_save_says_what_happened(browser, si
     field(two, "Notes").fill("Too late")
     field(two, "Notes").blur()
     expect(two.locator(".typed", has_text="Too late")).to_be_visible()
+
+
+def test_save_keeps_what_new_fields_show_before_the_old_ones_are_cleared_away(browser, site):
+    id = stored("dynamic", "random")
+    page = new_page(browser, f"{site}/experiments?pick={id}")
+    expect(field(page, "Notes")).to_be_visible()
+    settle(page)
+    field(page, "Notes").fill("A thought")
+    keep_removed_controls(page)
+    page.reload()
+    expect(field(page, "Notes")).to_have_value("A thought")
+    settle(page)
+    save(page)
+    assert written(id) == ("", "A thought", [])
 
 
 def test_a_tuning_opens_from_its_link_on_another_server_even_without_its_strategy(

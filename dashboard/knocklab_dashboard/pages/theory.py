@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from knocklab.analysis.bimatrix import best_replies
 from knocklab.lab import theory
@@ -107,8 +108,8 @@ def show(game: theory.Solved, note: str = "") -> None:
         st.html(f'<div class="equilibria">{shown}</div>')
 
 
-def take_upload() -> None:
-    if (file := st.session_state[visit.key("upload")]) is not None:
+def take_upload(file: UploadedFile | None) -> None:
+    if file is not None:
         try:
             visit.change(matrix=matrix_text(file), comma=None)
         except InputError as error:
@@ -121,7 +122,8 @@ def show_typed(example: Example) -> None:
         text = controls.text_area("Payoffs", field, height=240)
         st.caption(plain(SYNTAX))
         comma: Any = controls.choose("A comma in a cell is", visit.field("comma"), COMMAS)
-        st.file_uploader("Or open a file", key=visit.key("upload"), on_change=take_upload)
+        held = st.session_state.get(key := visit.key("upload"))
+        st.file_uploader("Or open a file", **controls.listen(key, held, take_upload))
         if refusal := visit.memory.pop("refusal", None):
             st.error(plain(refusal))
     try:

@@ -26,6 +26,22 @@ Shown = TypeVar("Shown")
 Number = TypeVar("Number", int, float)
 
 
+def listen(key: str, shown: object, take: Callable[[Any], None]) -> dict[str, Any]:
+    """A widget's key, and a callback that passes on what the person has changed.
+
+    After two quick changes Streamlit also calls back the widgets that the first has removed, with
+    the values that they were left at.
+    """
+
+    def changed() -> None:
+        nonlocal shown
+        before, shown = shown, st.session_state[key]
+        if shown != before:
+            take(shown)
+
+    return {"key": key, "on_change": changed}
+
+
 def _bound(
     field: Field[Any], shown: object, write: Callable[[Any], Any] = as_text, bounds: object = ""
 ) -> dict[str, Any]:
@@ -37,12 +53,11 @@ def _bound(
     if key not in st.session_state or st.session_state[key] != shown:
         st.session_state[key] = shown
 
-    def changed() -> None:
-        # After two quick changes Streamlit also calls back widgets that the first has removed.
-        if (value := write(st.session_state[key])) != field.get():
+    def take(picked: object) -> None:
+        if (value := write(picked)) != field.get():
             field.change(value)
 
-    return {"key": key, "on_change": changed}
+    return listen(key, shown, take)
 
 
 def _read(field: Field[str], read: Callable[[str], Shown], otherwise: Shown) -> Shown:

@@ -11,6 +11,7 @@ from knocklab.lab.result import Result
 from knocklab.model.errors import KnocklabError
 from knocklab.model.notes import Notes
 from knocklab_dashboard.parts.context import lab
+from knocklab_dashboard.parts.controls import listen
 from knocklab_dashboard.parts.text import plain, typed
 from knocklab_dashboard.parts.visit import Visit
 
@@ -104,10 +105,10 @@ def edit_notes(visit: Visit, result: Result) -> None:
     def bound(name: str) -> dict[str, Any]:
         """No max_chars: the browser would drop a longer paste without a word."""
 
-        def take() -> None:
-            draft.typed[name] = st.session_state[keys[name]]
+        def take(text: str) -> None:
+            draft.typed[name] = text
 
-        return {"value": draft.typed[name], "key": keys[name], "on_change": take}
+        return {"value": draft.typed[name], **listen(keys[name], draft.typed[name], take)}
 
     with st.container(key=editor):
         with st.container(horizontal=True):

@@ -107,7 +107,7 @@ def test_a_game_under_way_survives_the_sidebar(sit):
     expect(page.locator(".compass")).to_be_visible()
     select(page, "Game", "Nine Card")
     expect(page.locator(".felt")).to_have_text(felt)
-    expect(page).to_have_url(re.compile("begun="))
+    expect(ready(page)).to_have_url(re.compile("begun="))
     page.reload()
     expect(page.locator(".felt")).to_have_text(felt)
     button(page, "Start that now").click()
