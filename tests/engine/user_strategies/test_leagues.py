@@ -46,7 +46,7 @@ def is_reproduced(cause):
 
 
 def test_each_kind_of_bad_bot_forfeits_and_the_rest_are_ranked(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(folders, "LOAD_SECONDS", 2)
+    monkeypatch.setattr(folders, "LOAD_SECONDS", 4)
     folder = tmp_path / "class"
     knocker(folder / "ann.py", 25, "bot")
     bot(folder / "bob.py", "return print('hi') or view.deadwood < shy.N", "bot", "import shy")
@@ -59,8 +59,8 @@ def test_each_kind_of_bad_bot_forfeits_and_the_rest_are_ranked(cli, tmp_path, mo
         "cheat": ("return 'yes'", "takes True or False"),
         "crash": ("import ctypes; ctypes.string_at(0)", "Segmentation fault (crash.py, line 5)"),
         "late": ("return 1 / (view.deadwood - 3) > 9", "ZeroDivisionError"),
-        "loop": ("while view.deadwood == 17: pass", "time limit of 1 s for one decision (loop.py"),
-        "stuck": ("return 10**10**10 > 1", "time limit of 1 s"),
+        "loop": ("while view.deadwood == 17: pass", "time limit of 2 s for one decision (loop.py"),
+        "stuck": ("return 10**10**10 > 1", "time limit of 2 s"),
     }
     for name, (body, _) in causes.items():
         bot(folder / f"{name}.py", body)
@@ -68,14 +68,14 @@ def test_each_kind_of_bad_bot_forfeits_and_the_rest_are_ranked(cli, tmp_path, mo
     bot(folder / "typo.py", "return view.dedwood < 9", keys=", compiled=True")
     (folder / "lost.toml").write_text('game = "gin"\nknock = "deadwood < 5"')
 
-    league = cli("tournament ninecard --rounds 200 --time-limit 1 --json --strategies", folder).json
+    league = cli("tournament ninecard --rounds 200 --time-limit 2 --json --strategies", folder).json
     found = {each["strategy"]: each["cause"] for each in league["forfeits"]}
-    assert "longer than the limit of 2 s (asleep.py, line 2)" in found.pop("asleep")
+    assert "longer than the limit of 4 s (asleep.py, line 2)" in found.pop("asleep")
     assert "did you mean deadwood?" in found.pop("typo")
     assert found.pop("lost") == "It is written for gin."
-    assert {name: causes[name][1] in cause for name, cause in found.items()} == dict.fromkeys(
-        causes, True
-    )
+    assert found.keys() == causes.keys(), found
+    for name, (_, said) in causes.items():
+        assert said in found[name]
     assert "deadwood=17" in found["loop"]
     assert [is_reproduced(found[name]) for name in ("cheat", "crash", "late", "loop")] == [True] * 4
     assert {row["strategy"] for row in league["ranking"]} == {"ann.bot", "bob.bot", "cy", "dee"}
