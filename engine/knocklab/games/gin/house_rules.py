@@ -15,7 +15,7 @@ HOUSE_RULES = (
     Switch(
         name="oklahoma",
         default=False,
-        help="The upcard's value is the limit, and an ace allows gin only.",
+        help="On: the upcard's value is the limit, and an ace allows gin only.",
     ),
     Integer(name="gin_bonus", default=25, low=0, high=100, help="For a knock with no deadwood."),
     Integer(
@@ -25,7 +25,9 @@ HOUSE_RULES = (
         high=100,
         help="For a defender who ends with no more deadwood than the knocker.",
     ),
-    Switch(name="layoffs", default=True, help="The defender may add cards to the knocker's melds."),
+    Switch(
+        name="layoffs", default=True, help="On: the defender may add cards to the knocker's melds."
+    ),
     Integer(name="hand_size", default=10, low=7, high=10, help="Cards dealt to each player."),
     Integer(name="target", default=100, low=1, high=1000, help="The score that wins a game."),
     Switch(name="knocking", default=True, help="Off: nobody may knock, so every round is dead."),

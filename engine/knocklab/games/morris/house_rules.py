@@ -9,8 +9,8 @@ LONGEST_OPENING = 12
 MOST_TABLE_MEN = 5
 
 HOUSE_RULES = (
-    Switch(name="flying", default=True, help="A player with three men may move to any point."),
-    Switch(name="repetition", default=True, help="A position's third occurrence is a draw."),
+    Switch(name="flying", default=True, help="On: a player with three men may move to any point."),
+    Switch(name="repetition", default=True, help="On: a position's third occurrence is a draw."),
     Integer(
         name="opening",
         default=4,

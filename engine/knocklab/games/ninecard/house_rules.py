@@ -11,7 +11,7 @@ ACE_RULE = Choice(
 
 HOUSE_RULES = (
     Integer(name="hand_size", default=9, low=7, high=10, help="Cards dealt to each player."),
-    Switch(name="upcard", default=False, help="The deal turns a first card face up."),
+    Switch(name="upcard", default=False, help="On: the deal turns a first card face up."),
     Integer(
         name="penalty",
         default=0,
