@@ -1,20 +1,16 @@
-import json
-from zipfile import ZipFile
-
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import new_page, serving
-from tests.support import ROOT
-
-FIRST = ROOT / "tests/release/first"
+from tests.release.pinned import RELEASES, put_store, read
 
 
-def test_the_first_releases_links_show_what_they_showed(browser, db):
-    with ZipFile(FIRST / "store.zip") as packed:
-        db.write_bytes(packed.read("store.duckdb"))
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_releases_links_show_what_they_showed(browser, db, release):
+    put_store(release, db)
     with serving(db) as site:
         page = new_page(browser)
-        for link, shown in json.loads((FIRST / "links.json").read_text("utf-8")).items():
+        for link, shown in read(release, "links").items():
             page.goto(site + link)
             expect(page.get_by_test_id("stMain"), link).to_contain_text(shown)
         page.context.close()

@@ -1,6 +1,7 @@
 """Pins a release: `python -m tests.release.record PYTHON FOLDER`, with that release's Python.
 
-FOLDER holds program.py. The store that it fills, a bundle and all the answers are written there.
+FOLDER holds program.py, commands.json, and pages.py if the pages store something of their own.
+The store that they fill, a bundle and all the answers are written there.
 Its links.json gives, for links into that store, a piece of what the release showed.
 """
 
@@ -15,13 +16,6 @@ from pathlib import Path
 from zipfile import ZIP_LZMA, ZipFile
 
 UNFINISHED = "match ninecard thumb conservative --rounds 12000000 --keep 10"
-COMMANDS = [
-    "match ninecard dynamic conservative --rounds 4000 --keep 20",
-    "sweep klaverjas signals rules --x bluff=0,1 --rounds 100 --rule variant=amsterdam",
-    "tournament morris greedy random minimax:depth=1 --rounds 20",
-    "tune ninecard conservative --against aggressive --trials 6 --rounds 200",
-    "strategies dix",
-]
 
 
 def record(python, folder, store):
@@ -31,6 +25,8 @@ def record(python, folder, store):
         return json.loads(subprocess.check_output(command, cwd=store.parent))
 
     answers = {"program": output(python, folder / "program.py")}
+    if (folder / "pages.py").exists():
+        subprocess.check_call([python, folder / "pages.py"], cwd=store.parent)
     id = answers["program"]["match"][0]["id"]
     output(*knocklab, "export", id, "--out", folder / "bundle.zip", "--json")
 
@@ -49,7 +45,8 @@ def record(python, folder, store):
     answers["list"] = listing()
     answers["show"] = [output(*knocklab, "show", each["id"], "--json") for each in listing()]
     answers["resumed"] = output(*knocklab, "resume", answers["list"][0]["id"], "--json")
-    answers["commands"] = {line: output(*knocklab, *line.split(), "--json") for line in COMMANDS}
+    commands = json.loads((folder / "commands.json").read_text())
+    answers["commands"] = {line: output(*knocklab, *line.split(), "--json") for line in commands}
     lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in answers.items())
     (folder / "answers.json").write_text("{" + ",\n".join(lines) + "}\n")
 

@@ -3,87 +3,96 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
-from zipfile import ZipFile
 
 import pytest
 
 import knocklab
 from knocklab.lab.lab import Lab
+from knocklab.lab.result import records
+from tests.release import pinned
+from tests.release.pinned import HERE, RELEASES, assert_kept, put_store, read
 from tests.support import KNOCKLAB, read_only, unprivileged
 
-FIRST = Path(__file__).parent / "first"
-ANSWERS = json.loads((FIRST / "answers.json").read_text())
-
-
-def assert_kept(then, now, where=""):
-    """Later releases may add keys, and nothing else."""
-    if isinstance(then, dict):
-        for key, value in then.items():
-            # A command names a user's file where it lies, and the time is the reader's own.
-            if key != "created" and not (key == "command" and "--strategies" in str(now[key])):
-                assert_kept(value, now[key], f"{where}/{key}")
-    elif isinstance(then, list):
-        assert len(now) == len(then), where
-        for index, pair in enumerate(zip(then, now, strict=True)):
-            assert_kept(*pair, f"{where}/{index}")
-    else:
-        assert now == (pytest.approx(then, rel=1e-7, abs=1e-9) if type(then) is float else then), (
-            where
-        )
+ANSWERS = {release: read(release, "answers") for release in RELEASES}
+every_release = pytest.mark.parametrize("release", RELEASES)
 
 
 def output(*command):
     return json.loads(subprocess.check_output(command))
 
 
-@pytest.fixture
-def old_store(db):
-    with ZipFile(FIRST / "store.zip") as packed:
-        db.write_bytes(packed.read("store.duckdb"))
-    return db
+def assert_listed(release, rows):
+    """In the same order. The only new rows are of kinds that the release did not list."""
+    experiments = [row for row in rows if row["kind"] in ("match", "sweep", "tournament")]
+    assert_kept(ANSWERS[release]["list"], experiments, f"{release}/list")
 
 
-def test_a_program_gives_the_same_answers_on_a_new_store_and_on_its_old_one(db, request):
-    assert_kept(ANSWERS["program"], output(sys.executable, FIRST / "program.py"))
-    request.getfixturevalue("old_store")
-    again = output(sys.executable, FIRST / "program.py")
+@every_release
+def test_a_program_gives_the_same_answers_on_a_new_store_and_on_its_old_one(db, cli, release):
+    then, program = ANSWERS[release]["program"], HERE / release / "program.py"
+    assert_kept(then, output(sys.executable, program), f"{release}/program")
+    put_store(release, db)
+    again = output(sys.executable, program)
     del again["sql"]  # the old store holds more
-    assert_kept({key: ANSWERS["program"][key] for key in again}, again)
-    assert len(Lab(db).listing()) == len(ANSWERS["list"])
+    assert_kept({key: then[key] for key in again}, again, f"{release}/program")
+    assert_listed(release, cli("list --json").json)
 
 
-def test_the_store_opens_whole_and_its_interrupted_run_finishes(old_store, cli):
-    assert_kept(ANSWERS["list"], cli("list --json").json)
-    for shown in ANSWERS["show"]:
-        now = cli(f"show {shown['id']} --json").json
-        assert_kept(shown, now)
-    assert ANSWERS["list"][0]["status"] == "interrupted"
-    assert_kept(ANSWERS["resumed"], cli(f"resume {ANSWERS['resumed']['id']} --json").json)
+@every_release
+def test_the_store_opens_whole_and_its_interrupted_run_finishes(db, cli, release):
+    then = ANSWERS[release]
+    put_store(release, db)
+    assert_listed(release, cli("list --json").json)
+    for shown in then["show"]:
+        assert_kept(shown, cli(f"show {shown['id']} --json").json, f"{release}/show/{shown['id']}")
+    assert then["list"][0]["status"] == "interrupted"
+    resumed = cli(f"resume {then['resumed']['id']} --json").json
+    assert_kept(then["resumed"], resumed, f"{release}/resumed")
 
 
-def test_the_store_opens_where_it_may_not_be_upgraded(old_store):
-    before = old_store.read_bytes()
-    assert len(Lab(old_store, read_only=True).listing()) == len(ANSWERS["list"])
-    with read_only(old_store.parent):
-        assert_kept(ANSWERS["list"], output(*unprivileged(*KNOCKLAB, "list", "--json")))
+@every_release
+def test_the_store_opens_where_it_may_not_be_upgraded(db, release):
+    before, count = put_store(release, db).read_bytes(), len(ANSWERS[release]["list"])
+    assert_listed(release, Lab(db, read_only=True).listing().pipe(records))
+    with read_only(db.parent):
+        assert_listed(release, output(*unprivileged(*KNOCKLAB, "list", "--json")))
         query = "SELECT count(DISTINCT experiment) AS n FROM measures"
-        assert output(*unprivileged(*KNOCKLAB, "sql", query, "--json")) == [
-            {"n": len(ANSWERS["list"])}
-        ]
-    assert old_store.read_bytes() == before
+        hidden = 7 if release == "second" else 0  # all the saved curves but the first
+        assert output(*unprivileged(*KNOCKLAB, "sql", query, "--json")) == [{"n": count + hidden}]
+    assert db.read_bytes() == before
 
 
-def test_the_bundle_opens_whole():
-    stored = knocklab.import_file(FIRST / "bundle.zip")
-    assert_kept(ANSWERS["program"]["match"], json.loads(stored.to_json(orient="records")))
+@every_release
+def test_the_bundle_opens_whole(release):
+    then, stored = ANSWERS[release]["program"], knocklab.import_file(HERE / release / "bundle.zip")
+    assert_kept(then["match"], records(stored), f"{release}/program/match")
     assert knocklab.list_experiments()["notes"].tolist() == ["=1+1, and a note"]
-    assert_kept(ANSWERS["program"]["rounds"], knocklab.rounds(stored).head(6).to_dict("records"))
+    rounds = records(knocklab.rounds(stored).head(6))
+    assert_kept(then["rounds"], rounds, f"{release}/program/rounds")
 
 
-@pytest.mark.parametrize("line", ANSWERS["commands"])
-def test_a_command_gives_the_same_answer(cli, line):
-    then, now = ANSWERS["commands"][line], cli(f"{line} --json").json
+@pytest.mark.parametrize(
+    ("release", "line"), [(each, line) for each in RELEASES for line in read(each, "commands")]
+)
+def test_a_command_gives_the_same_answer(db, cli, release, line):
+    if " kept " in line:  # a formula of that store's
+        put_store(release, db)
+    then, now = ANSWERS[release]["commands"][line], cli(f"{line} --json").json
     if line.startswith("strategies"):  # there may be more of them
         now = [each for each in now if each["name"] in {old["name"] for old in then}]
-    assert_kept(then, now)
+    assert_kept(then, now, f"{release}/commands/{line}")
+
+
+def test_an_answer_may_differ_only_by_a_correction_that_the_changelog_lists(tmp_path, monkeypatch):
+    then, now = [{"mean": 1.0, "low": 0.0}], [{"mean": 1.0, "low": 0.5}]
+    monkeypatch.setattr(pinned, "ROOT", tmp_path)
+    (changelog := tmp_path / "CHANGELOG.md").write_text("# Log\n\n## Changed\n\n- Too wide.\n")
+    with pytest.raises(AssertionError, match="a/0/low"):
+        assert_kept(then, now, "a")
+    monkeypatch.setitem(pinned.CORRECTED, "a/*/low", "Too wide")
+    with pytest.raises(AssertionError, match="does not list"):
+        assert_kept(then, now, "a")
+    changelog.write_text("# Log\n\n## Corrected results\n\n- Too\n  wide.\n")
+    assert_kept(then, now, "a")
+    with pytest.raises(AssertionError, match="a/0/mean"):
+        assert_kept(then, [{"mean": 2.0, "low": 0.5}], "a")
