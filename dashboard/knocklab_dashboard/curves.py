@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from knocklab.lab import words
-from knocklab.lab.result import Result
 from knocklab.model.game import Game
+from knocklab.play.result import Result
+from knocklab.verdicts import words
 from knocklab_dashboard.figures import turns
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.panels import curve_title

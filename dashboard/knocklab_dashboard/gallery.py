@@ -7,12 +7,15 @@ from dataclasses import replace
 import pandas as pd
 
 from knocklab.games.rummy.solver.strategy import GROUP_NAMES
-from knocklab.lab import curve_sets, explanation, solution, studies
+from knocklab.lab import curve_sets
 from knocklab.lab.lab import Lab
-from knocklab.lab.ranking import is_rankable, ranking_of
-from knocklab.lab.result import Result
-from knocklab.lab.tuning_record import stored_tuning
 from knocklab.model.errors import InputError, look_up
+from knocklab.play.result import Result
+from knocklab.questions import studies
+from knocklab.questions.explanation import answer as explanation
+from knocklab.questions.solving import answer as solution
+from knocklab.questions.tuning.answer import stored_tuning
+from knocklab.verdicts.ranking import is_rankable, ranking_of
 from knocklab_dashboard import panels
 from knocklab_dashboard.curves import Curves, Line
 from knocklab_dashboard.figures.edges import edge_panels

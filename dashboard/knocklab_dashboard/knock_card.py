@@ -2,7 +2,7 @@
 
 import html
 
-from knocklab.lab.solution import Solution
+from knocklab.questions.solving.answer import Solution
 
 STYLE = """<style>
 .knock-card { max-width: 30rem; border: 2px solid; border-radius: .8rem; padding: .8rem 1rem;

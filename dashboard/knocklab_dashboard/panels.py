@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from knocklab.kernel.records import TABLE_SIDE
-from knocklab.lab import games_won, words
-from knocklab.lab.contrasts import difference
-from knocklab.lab.result import Result
-from knocklab.lab.studies import Finding
-from knocklab.lab.sweep_verdict import Criterion, SweepVerdict, sweep_verdict
 from knocklab.model.experiment import Axis, Experiment
 from knocklab.model.game import Game
 from knocklab.model.measures import Measure
 from knocklab.model.parameters import as_text
 from knocklab.model.study import Figure as Published
 from knocklab.play.estimates import Columns, estimate_columns
+from knocklab.play.result import Result
+from knocklab.questions.studies import Finding
+from knocklab.verdicts import games_won, words
+from knocklab.verdicts.contrasts import difference
+from knocklab.verdicts.sweep_verdict import Criterion, SweepVerdict, sweep_verdict
 from knocklab_dashboard.figures.matchup import bars_by_side, payoff_distribution
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.ranks import dots
@@ -26,7 +26,7 @@ from knocklab_dashboard.figures.sweeps import heatmap, outlined, sweep_curve
 from knocklab_dashboard.figures.turns import score_curves, worth_drawing
 
 if TYPE_CHECKING:
-    from knocklab.lab.ranking import Ranking  # SciPy's solver is slow to load
+    from knocklab.verdicts.ranking import Ranking  # SciPy's solver is slow to load
 
 BAND_HELP = "The band is the 95% interval. An open point's interval includes zero."
 MOST_DRAWN = 64  # of a league's entries
@@ -180,7 +180,7 @@ def main_panel(result: Result) -> Panel:
         return sweep_panel(result)
     if result.experiment.kind == "match":
         return matchup_panels(result, 0)[0]
-    from knocklab.lab.ranking import ranking_of
+    from knocklab.verdicts.ranking import ranking_of
 
     return tournament_panels(result, ranking_of(result))[0]
 

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from plotly.offline import get_plotlyjs
 
-from knocklab.lab import bundles, exchange, words
-from knocklab.lab.files import write_whole
+from knocklab.exchange import bundles, imports
+from knocklab.exchange.files import write_whole
+from knocklab.exchange.spreadsheets import as_csv
 from knocklab.lab.lab import Lab, replayable
 from knocklab.lab.links import command_of
-from knocklab.lab.ranking import is_rankable, ranking_of
-from knocklab.lab.result import Result
-from knocklab.lab.spreadsheets import as_csv
-from knocklab.lab.summary import summary
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import pairs_text
+from knocklab.play.result import Result
+from knocklab.questions.experiment import summary
+from knocklab.verdicts import words
+from knocklab.verdicts.ranking import is_rankable, ranking_of
 from knocklab_dashboard import panels
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import CONFIG
@@ -87,12 +88,12 @@ def as_html(result: Result) -> bytes:
 # By extension: a name for people, and the writer.
 FORMS: dict[str, tuple[str, Callable[[Lab, Result], bytes]]] = {
     ".html": ("Report with live charts", lambda _, result: as_html(result)),
-    ".csv": ("CSV", lambda _, result: as_csv(exchange.matchup_rows(result))),
+    ".csv": ("CSV", lambda _, result: as_csv(imports.matchup_rows(result))),
     ".parquet": (
         "Parquet",
-        lambda _, result: exchange.matchup_rows(result).to_parquet(index=False),
+        lambda _, result: imports.matchup_rows(result).to_parquet(index=False),
     ),
-    ".toml": ("Experiment file", lambda _, result: exchange.as_toml(result)),
+    ".toml": ("Experiment file", lambda _, result: imports.as_toml(result)),
     ".zip": ("Bundle to import", lambda lab, result: bundles.pack(result, lab.kept(result))),
 }
 

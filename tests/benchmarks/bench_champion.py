@@ -3,10 +3,10 @@
 import time
 
 from knocklab.lab.lab import Lab
-from knocklab.lab.tuning import Tuning
 from knocklab.model.tuning import TuneRequest
-from knocklab.play.executor import play_chunk
+from knocklab.play.executors.executor import play_chunk
 from knocklab.play.progress import Progress
+from knocklab.questions.tuning.question import Tuning
 from tests.benchmarks.measuring import report, scratch
 from tests.support import experiment, played
 

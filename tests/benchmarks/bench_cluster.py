@@ -7,8 +7,8 @@ import numpy as np
 import psutil
 
 from knocklab.lab.lab import Lab
-from knocklab.play import cluster
-from knocklab.play.cluster import DaskExecutor
+from knocklab.play.executors import cluster
+from knocklab.play.executors.cluster import DaskExecutor
 from tests.benchmarks.measuring import report, scratch, timed
 from tests.cluster import farm
 from tests.support import experiment, sums

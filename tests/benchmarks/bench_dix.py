@@ -15,11 +15,11 @@ from knocklab.games.dix.rules import DECK
 from knocklab.games.dix.solver.solving import new_searches, value_after
 from knocklab.games.tricks.trick import SUITS
 from knocklab.kernel.records import NOBODY
-from knocklab.lab import words
 from knocklab.onze.external_bot import Bot, compile_bot
 from knocklab.onze.folder import write_bot
 from knocklab.onze.player import warmed_up
 from knocklab.onze.referee import plan_match, play_match
+from knocklab.verdicts import words
 from tests.benchmarks.measuring import cpu_seconds, ratio_text, report, scratch, timed
 from tests.support import played
 

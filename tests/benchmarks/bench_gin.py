@@ -6,9 +6,9 @@ import numpy as np
 import pyspiel
 from scipy.stats import binomtest, sem
 
-from knocklab.lab.words import percent, signed
 from knocklab.model.study import Figure
-from knocklab.play.executor import play_chunk
+from knocklab.play.executors.executor import play_chunk
+from knocklab.verdicts.words import percent, signed
 from tests.benchmarks.measuring import report
 from tests.engine.games.gin import open_spiel
 from tests.support import experiment, played

@@ -9,8 +9,8 @@ import numpy as np
 from knocklab.games.klaverjas.house_rules import TRICKS
 from knocklab.games.klaverjas.positions import read_deal
 from knocklab.games.klaverjas.solver.values import new_searches, value_of
-from knocklab.lab import words
-from knocklab.play.table import Table, whole_state
+from knocklab.play.table.stepping import Table, whole_state
+from knocklab.verdicts import words
 from tests.benchmarks.measuring import cpu_seconds, ratio_text, report
 from tests.support import experiment, played
 

@@ -8,7 +8,7 @@ import time
 
 import knocklab
 from knocklab.model.limits import MAX_UPLOAD_BYTES
-from knocklab.play.cores import Cores
+from knocklab.play.executors.cores import Cores
 from tests.benchmarks.measuring import scratch
 from tests.support import KNOCKLAB, played
 

@@ -14,9 +14,9 @@ from knocklab.games.morris.board import POINTS
 from knocklab.games.morris.search.alphabeta import UNSETTLED, search, slots_for
 from knocklab.games.morris.search.analysis import prepared
 from knocklab.games.morris.words import turn_points
-from knocklab.lab import words
-from knocklab.play.executor import play_chunk, warm_up
-from knocklab.play.table import Table, whole_state
+from knocklab.play.executors.executor import play_chunk, warm_up
+from knocklab.play.table.stepping import Table, whole_state
+from knocklab.verdicts import words
 from tests.benchmarks.measuring import report, scratch
 from tests.support import ROOT, experiment, played
 

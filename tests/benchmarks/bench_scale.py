@@ -3,9 +3,9 @@
 import subprocess
 import time
 
-from knocklab.lab import studies
 from knocklab.lab.lab import Lab
 from knocklab.play.progress import Progress
+from knocklab.questions import studies
 from tests.benchmarks.measuring import report, scratch
 from tests.browser.harness import chromium, new_page, serving
 from tests.support import KNOCKLAB, ROOT, experiment, wait_until

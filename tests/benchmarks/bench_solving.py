@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import knocklab
-from knocklab.lab.words import signed
+from knocklab.verdicts.words import signed
 from tests.benchmarks.measuring import report, scratch
 from tests.support import KNOCKLAB
 

@@ -6,7 +6,7 @@ toward the winner. A man stays at 100. Seeds start at 1000, clear of the benchma
 
 import numpy as np
 
-from knocklab.play.executor import play_chunk
+from knocklab.play.executors.executor import play_chunk
 from tests.support import experiment
 
 NAMES, START = ("mills", "open_mills", "mobility"), (10.0, 5.0, 30.0)

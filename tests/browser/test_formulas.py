@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 import knocklab
-from knocklab.lab.words import amount
+from knocklab.verdicts.words import amount
 from tests.browser.harness import button, lead, new_page, select, serving, settle
 
 

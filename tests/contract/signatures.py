@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 
 from knocklab.games import GAMES
-from knocklab.play.table import Table
+from knocklab.play.table.stepping import Table
 from tests.support import experiment
 
 FILE = Path(__file__).with_suffix(".json")

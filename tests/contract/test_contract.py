@@ -11,10 +11,10 @@ import pytest
 from knocklab.games import GAMES
 from knocklab.kernel.records import DEFER, NOBODY
 from knocklab.lab.lab import Lab
-from knocklab.play.advice import advise
 from knocklab.play.chunk import joined
-from knocklab.play.executor import play_chunk
-from knocklab.play.table import Table, whole_state
+from knocklab.play.executors.executor import play_chunk
+from knocklab.play.table.advice import advise
+from knocklab.play.table.stepping import Table, whole_state
 from tests.contract import signatures
 from tests.contract.harness import (
     CONTRACTS,

@@ -3,7 +3,7 @@ import re
 import pandas as pd
 import pytest
 
-from knocklab.lab.ranking import ranking_of
+from knocklab.verdicts.ranking import ranking_of
 from knocklab_dashboard.figures.quick import quick_panel
 from knocklab_dashboard.figures.turns import worth_drawing
 from knocklab_dashboard.panels import sweep_panel, tournament_panels

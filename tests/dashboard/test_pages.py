@@ -8,10 +8,10 @@ from streamlit.testing.v1 import AppTest
 
 import knocklab
 from knocklab.games import GAMES
-from knocklab.lab import studies
 from knocklab.lab.links import query_of
 from knocklab.model.request import Request
 from knocklab.play import jobs
+from knocklab.questions import studies
 from knocklab_dashboard.parts.places import LANDING, PLACES
 from tests import pig
 from tests.pig import board as pig_board
@@ -87,7 +87,9 @@ def test_read_only_changes_nothing_and_starts_nothing(place, db, monkeypatch):
     monkeypatch.setenv("KNOCKLAB_READ_ONLY", "1")
     work = []
     monkeypatch.setattr(jobs, "start", lambda *job: work.append(job))
-    monkeypatch.setattr("knocklab.play.executor.play_chunk", lambda *chunk: work.append(chunk))
+    monkeypatch.setattr(
+        "knocklab.play.executors.executor.play_chunk", lambda *chunk: work.append(chunk)
+    )
     for query in ({}, {"id": id, "pick": id}) if place in ("compare", "experiments") else ({},):
         for index in range(len(visit(place, **query).button)):
             if not (button := (app := visit(place, **query)).button[index]).disabled:

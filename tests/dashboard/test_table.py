@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from knocklab.games import GAMES
-from knocklab.lab.replays import record
 from knocklab.model.advice import Judgement
 from knocklab.model.errors import InputError
-from knocklab.play.advice import state_at
-from knocklab.play.human_game import HumanGame
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.advice import state_at
+from knocklab.play.table.human_game import HumanGame
+from knocklab.play.table.replays import record
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.games.dix.calibration import Calibration
 from knocklab_dashboard.table import sheet, story

@@ -9,21 +9,21 @@ from functools import cache
 import pytest
 from hypothesis import given, settings, strategies as st
 
+from knocklab.exchange import bundles, files
+from knocklab.exchange.imported_results import tournament_of
+from knocklab.exchange.result_files.layout import Choices
+from knocklab.exchange.result_files.reading import read_games, table_in
 from knocklab.games import GAMES
 from knocklab.games.rummy.melds import DECK
-from knocklab.lab import bundles, files
-from knocklab.lab.imported_results import tournament_of
 from knocklab.lab.lab import planned, replayable
 from knocklab.lab.links import query_of, request_in
-from knocklab.lab.matrices import examples, read_matrix
-from knocklab.lab.result_files.layout import Choices
-from knocklab.lab.result_files.reading import read_games, table_in
-from knocklab.lab.summary import summary
 from knocklab.model.errors import InputError
 from knocklab.model.request import Request
 from knocklab.onze.player import Player
-from knocklab.play.advice import advise, state_at
-from knocklab.play.table import Table
+from knocklab.play.table.advice import advise, state_at
+from knocklab.play.table.stepping import Table
+from knocklab.questions.experiment import summary
+from knocklab.theory.matrices import examples, read_matrix
 from tests.contract.harness import CONTRACTS
 from tests.support import experiment, played
 

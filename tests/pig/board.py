@@ -1,6 +1,6 @@
 """The Pig table."""
 
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.table.board import Board, Guide
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import knocklab
 from knocklab.lab.lab import Lab
-from knocklab.lab.result import records
+from knocklab.play.result import records
 from tests.release import pinned
 from tests.release.pinned import HERE, RELEASES, assert_kept, put_store, read
 from tests.support import KNOCKLAB, read_only, unprivileged

@@ -5,8 +5,8 @@ from itertools import accumulate
 import pandas as pd
 import plotly.graph_objects as go
 
-from knocklab.lab.explanation import Explanation
-from knocklab.lab.words import percent, signed
+from knocklab.questions.explanation.answer import Explanation
+from knocklab.verdicts.words import percent, signed
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import GREY, Figure, colour, error_bars, figure, inert
 

@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 
 from knocklab.games import find_game
 from knocklab.games.rummy.solver.strategy import GROUP_NAMES
-from knocklab.lab.solution import Solution
-from knocklab.lab.solving import FEWEST_SHOWN
-from knocklab.lab.words import signed
+from knocklab.questions.solving.answer import Solution
+from knocklab.questions.solving.question import FEWEST_SHOWN
+from knocklab.verdicts.words import signed
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import DIVERGING, Figure, colour, figure
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from knocklab.lab.words import amount, percent
 from knocklab.play.estimates import Columns
+from knocklab.verdicts.words import amount, percent
 from knocklab_dashboard.figures.style import GREY, Sketch, colour, error_bars, inert, layout
 
 MOST_STEP = 10  # between buckets, which is the width of a bar

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from knocklab.lab.words import signed
+from knocklab.verdicts.words import signed
 from knocklab_dashboard.figures.style import GREY, Figure, colour, error_bars, figure, ticks
 
 

@@ -3,8 +3,8 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from knocklab.lab.tuning_record import Rung, TuningRecord
-from knocklab.lab.words import signed
+from knocklab.questions.tuning.answer import Rung, TuningRecord
+from knocklab.verdicts.words import signed
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import GREY, Figure, colour, error_bars, figure, inert
 

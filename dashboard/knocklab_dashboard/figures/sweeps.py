@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from knocklab.analysis.best import Best
-from knocklab.lab.words import signed
+from knocklab.verdicts.words import signed
 from knocklab_dashboard.figures.style import (
     DIVERGING,
     GREY,

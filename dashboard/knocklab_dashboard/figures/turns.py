@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from knocklab.lab.words import amount, percent
+from knocklab.verdicts.words import amount, percent
 from knocklab_dashboard.figures.style import Figure, band, colour, figure, inert
 
 FEW_LEFT = 0.01  # of the rounds; a curve ends there

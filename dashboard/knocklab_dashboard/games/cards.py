@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from knocklab.games.card_words import SUIT_SIGN, in_words, rank_sign
 from knocklab.games.cards import plainly
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.table.board import Field, Form
 
 STYLE = files(__package__).joinpath("cards.css").read_text("utf-8")

@@ -4,9 +4,9 @@ from knocklab.games.card_words import spoken
 from knocklab.games.gin.notation import Showdown, View
 from knocklab.games.gin.rules import DEAD_STOCK
 from knocklab.games.rummy.melds import DECK
-from knocklab.lab.words import listed
 from knocklab.model.views import HouseRules, Move
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
+from knocklab.verdicts.words import listed
 from knocklab_dashboard.games import cards, rummy
 from knocklab_dashboard.table.board import Board, Field, Guide, Remark, Turn
 

@@ -1,9 +1,9 @@
 """The Nine Card table."""
 
 from knocklab.games.ninecard.notation import View
-from knocklab.lab.words import listed
 from knocklab.model.views import HouseRules
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
+from knocklab.verdicts.words import listed
 from knocklab_dashboard.games import rummy
 from knocklab_dashboard.table.board import Board, Field, Guide, Turn
 

@@ -6,7 +6,7 @@ from typing import Any
 from knocklab.games.card_words import in_words, spoken
 from knocklab.games.rummy.melds import DECK
 from knocklab.model.views import Move
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import cards
 from knocklab_dashboard.table.board import Field, Form, Remark
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from knocklab.model.errors import InputError
-from knocklab.play.advice import state_at
-from knocklab.play.snapshot import Snapshot
-from knocklab.play.table import Table
+from knocklab.play.table.advice import state_at
+from knocklab.play.table.snapshot import Snapshot
+from knocklab.play.table.stepping import Table
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.parts import controls, settings
 from knocklab_dashboard.parts.answers import compiling

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from knocklab.lab import curve_sets, words
+from knocklab.lab import curve_sets
 from knocklab.lab.lab import planned
-from knocklab.lab.replays import swing_names, swings_caption
-from knocklab.lab.result import Result
 from knocklab.model.game import Game
 from knocklab.model.request import Request
+from knocklab.play.result import Result
+from knocklab.play.table.replays import swing_names, swings_caption
+from knocklab.verdicts import words
 from knocklab_dashboard import panels
 from knocklab_dashboard.parts import charts, controls, explaining, pickers, settings
 from knocklab_dashboard.parts.answers import answer, side_answer

@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from knocklab.lab import curve_sets, words
+from knocklab.lab import curve_sets
+from knocklab.verdicts import words
 from knocklab_dashboard.parts import controls
 from knocklab_dashboard.parts.context import lab
 from knocklab_dashboard.parts.importing import importer

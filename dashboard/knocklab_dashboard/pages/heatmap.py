@@ -5,15 +5,15 @@ from dataclasses import replace
 import streamlit as st
 
 from knocklab.games import find_game
-from knocklab.lab import games_won
-from knocklab.lab.grid_verdict import is_duel
 from knocklab.lab.lab import planned
-from knocklab.lab.result import Result
-from knocklab.lab.sweep_verdict import Criterion, sweep_verdict
 from knocklab.model.experiment import Axis, Experiment
 from knocklab.model.game import Game
 from knocklab.model.request import Request
 from knocklab.model.text import axis_text
+from knocklab.play.result import Result
+from knocklab.verdicts import games_won
+from knocklab.verdicts.grid_verdict import is_duel
+from knocklab.verdicts.sweep_verdict import Criterion, sweep_verdict
 from knocklab_dashboard.panels import games_won_panel, sweep_panel
 from knocklab_dashboard.parts import charts, controls, pickers, settings
 from knocklab_dashboard.parts.answers import answer, load_brief

@@ -8,8 +8,8 @@ import streamlit as st
 from knocklab.lab.lab import planned
 from knocklab.lab.links import Query, query_of
 from knocklab.model.request import Request
-from knocklab.play.human_game import HumanGame, actions_in, actions_text
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.human_game import HumanGame, actions_in, actions_text
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.parts import controls, pickers, settings
 from knocklab_dashboard.parts.answers import compiling

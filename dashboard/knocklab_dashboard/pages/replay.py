@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from knocklab.lab.replays import parting_step, record, swing_names, swings_caption
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_SEED
 from knocklab.model.request import Request
-from knocklab.play.human_game import HumanGame, actions_in
-from knocklab.play.scores import team_name
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.human_game import HumanGame, actions_in
+from knocklab.play.table.replays import parting_step, record, swing_names, swings_caption
+from knocklab.play.table.scores import team_name
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.parts import controls, settings
 from knocklab_dashboard.parts.answers import (

@@ -6,7 +6,7 @@ from importlib.resources import files
 import pandas as pd
 import streamlit as st
 
-from knocklab.lab.spreadsheets import as_csv
+from knocklab.exchange.spreadsheets import as_csv
 from knocklab.model import limits
 from knocklab.model.errors import InputError
 from knocklab.store.sandbox import Answer, query

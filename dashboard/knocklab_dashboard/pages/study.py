@@ -3,13 +3,14 @@
 import streamlit as st
 
 from knocklab.games import GAMES
-from knocklab.lab import studies, words
 from knocklab.lab.links import flags_text
-from knocklab.lab.result import Result
 from knocklab.model.experiment import pairs_text
 from knocklab.model.request import DEFAULT_SEED
 from knocklab.model.study import Study
 from knocklab.play import jobs
+from knocklab.play.result import Result
+from knocklab.questions import studies
+from knocklab.verdicts import words
 from knocklab_dashboard import panels
 from knocklab_dashboard.parts import activity, charts, controls, settings
 from knocklab_dashboard.parts.answers import show_forecast

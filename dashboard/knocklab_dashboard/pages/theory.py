@@ -8,14 +8,14 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from knocklab.analysis.bimatrix import best_replies
-from knocklab.lab import theory
 from knocklab.lab.lab import planned
-from knocklab.lab.matrices import Example, examples, matrix_text, read_matrix
-from knocklab.lab.matrix_files.cells import UnclearCommaError
-from knocklab.lab.result import Result
 from knocklab.model.errors import InputError
 from knocklab.model.game import Game
 from knocklab.model.request import Request
+from knocklab.play.result import Result
+from knocklab.theory import equilibria
+from knocklab.theory.matrices import Example, examples, matrix_text, read_matrix
+from knocklab.theory.matrix_files.cells import UnclearCommaError
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.parts import controls
 from knocklab_dashboard.parts.answers import answer, load_brief
@@ -49,7 +49,7 @@ textarea { font-family: ui-monospace, monospace !important; white-space: pre !im
 </style>"""
 
 
-def matrix_html(game: theory.Solved) -> str:
+def matrix_html(game: equilibria.Solved) -> str:
     matrix = game.matrix
     best = best_replies(matrix.payoffs[0]), best_replies(matrix.payoffs[1]).T
 
@@ -75,7 +75,7 @@ def matrix_html(game: theory.Solved) -> str:
     )
 
 
-def show(game: theory.Solved, note: str = "") -> None:
+def show(game: equilibria.Solved, note: str = "") -> None:
     players = game.matrix.players
     with st.container(horizontal=True, vertical_alignment="center"):
         lead(game.verdict)
@@ -135,12 +135,12 @@ def show_typed(example: Example) -> None:
                 st.button(COMMAS[meaning], on_click=partial(visit.change, comma=meaning))
         return
     edited = text.split() != example.matrix.split()
-    show(theory.solved(matrix), matrix.reading if edited else example.note)
+    show(equilibria.solved(matrix), matrix.reading if edited else example.note)
 
 
 def draw_sweep(example: Example, result: Result) -> None:
     if result.status == "done":
-        show(theory.solved_sweep(example, result), example.note)
+        show(equilibria.solved_sweep(example, result), example.note)
         commands(visit, result)
 
 
@@ -150,7 +150,7 @@ def usual(game: Game) -> Request:
 
 def draw_tournament(result: Result) -> None:
     if result.status == "done" or result.matchups["stderr"].notna().all():
-        show(theory.solved_tournament(result))
+        show(equilibria.solved_tournament(result))
         commands(visit, result)
 
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from knocklab.lab.ranking import is_rankable, ranking_of
-from knocklab.lab.result import Result
-from knocklab.lab.summary import summary
 from knocklab.model.game import Game
 from knocklab.model.request import Request
+from knocklab.play.result import Result
+from knocklab.questions.experiment import summary
+from knocklab.verdicts.ranking import is_rankable, ranking_of
 from knocklab_dashboard import panels
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.parts import charts, pickers, settings

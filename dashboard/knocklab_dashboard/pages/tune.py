@@ -4,9 +4,6 @@ from contextlib import suppress
 
 import streamlit as st
 
-from knocklab.lab.tuning import Tuning, is_repeatable, known_tuning, start_tuning
-from knocklab.lab.tuning_forecast import tuning_forecast
-from knocklab.lab.tuning_record import TuningRecord, stored_tuning
 from knocklab.model import limits
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.experiment import pairs_text
@@ -14,6 +11,9 @@ from knocklab.model.game import Game
 from knocklab.model.parameters import by_name
 from knocklab.model.text import read_side, strategy_of
 from knocklab.model.tuning import DEFAULT_TRIALS, TuneRequest, usual_free
+from knocklab.questions.tuning.answer import TuningRecord, stored_tuning
+from knocklab.questions.tuning.forecast import tuning_forecast
+from knocklab.questions.tuning.question import Tuning, is_repeatable, known_tuning, start_tuning
 from knocklab_dashboard.parts import activity, controls, pickers, settings, solving, tunings
 from knocklab_dashboard.parts.answers import compiling, on_cores
 from knocklab_dashboard.parts.context import lab, read_only

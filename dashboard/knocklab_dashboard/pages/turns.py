@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from knocklab.lab import curve_sets, words
+from knocklab.lab import curve_sets
 from knocklab.lab.lab import planned
 from knocklab.lab.links import query_of
-from knocklab.lab.result import LEARNED_TURNS, Result
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_LIST_LENGTH
 from knocklab.model.request import Request
+from knocklab.play.result import LEARNED_TURNS, Result
+from knocklab.verdicts import words
 from knocklab_dashboard.curves import Curves, Line, names_of
 from knocklab_dashboard.parts import charts, controls, pickers, settings
 from knocklab_dashboard.parts.answers import Gather, answer, side_answer

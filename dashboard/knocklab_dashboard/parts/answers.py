@@ -11,14 +11,15 @@ import streamlit as st
 from cachetools import LRUCache
 
 from knocklab.kernel.status import listening
-from knocklab.lab import curve_sets, rechecking, words
-from knocklab.lab.result import Result
+from knocklab.lab import curve_sets, rechecking
 from knocklab.model.experiment import Experiment
 from knocklab.model.notes import Notes
 from knocklab.play import forecast as timing
-from knocklab.play.cores import Cores
+from knocklab.play.executors.cores import Cores
 from knocklab.play.jobs import Job
 from knocklab.play.progress import Progress
+from knocklab.play.result import Result
+from knocklab.verdicts import words
 from knocklab_dashboard.parts import activity
 from knocklab_dashboard.parts.context import lab, read_only
 from knocklab_dashboard.parts.house_rules import warn_if_untrained

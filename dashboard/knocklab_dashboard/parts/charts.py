@@ -12,7 +12,7 @@ from zlib import crc32
 import streamlit as st
 from plotly.io.json import to_json_plotly
 
-from knocklab.lab.result import Result
+from knocklab.play.result import Result
 from knocklab_dashboard.figures.panel import USUAL_HEIGHT, Panel
 from knocklab_dashboard.figures.style import CONFIG, TOOLBAR_HEIGHT
 from knocklab_dashboard.markup import table_html

@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from knocklab.lab.decisions import FORMS, as_file, decisions_of
-from knocklab.lab.explaining import LEAST_ROUNDS, Explaining
-from knocklab.lab.explanation import ExplainRequest, Explanation
-from knocklab.lab.result import Result
+from knocklab.exchange.decisions import FORMS, as_file, decisions_of
 from knocklab.model.request import Request
+from knocklab.play.result import Result
+from knocklab.questions.explanation.answer import ExplainRequest, Explanation
+from knocklab.questions.explanation.question import LEAST_ROUNDS, Explaining
 from knocklab_dashboard.figures.edges import edge_panels
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.parts import charts, controls

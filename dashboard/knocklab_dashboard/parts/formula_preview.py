@@ -4,11 +4,11 @@ import html
 
 import streamlit as st
 
-from knocklab.lab.words import listed
 from knocklab.model.experiment import Side
 from knocklab.model.facts import Question
 from knocklab.model.game import Game
-from knocklab.play.previews import Preview, Sample
+from knocklab.play.probes.previews import Preview, Sample
+from knocklab.verdicts.words import listed
 from knocklab_dashboard.figures.formula import yes_or_no
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.parts import charts, controls

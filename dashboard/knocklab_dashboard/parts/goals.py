@@ -1,7 +1,7 @@
 """The goals of the Tune page. Solving the knock has controls of its own."""
 
-from knocklab.lab.solving import is_solvable
 from knocklab.model.game import Game
+from knocklab.questions.solving.question import is_solvable
 from knocklab_dashboard.parts import controls
 from knocklab_dashboard.parts.visit import Visit
 

@@ -6,11 +6,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from knocklab.lab.exchange import RESULT_EXTENSIONS, Import, import_file
-from knocklab.lab.result import Result
-from knocklab.lab.result_files.layout import MEANINGS, Choices, Layout, UnclearResultsError, layouts
-from knocklab.lab.result_files.reading import table_in
+from knocklab.exchange.imports import RESULT_EXTENSIONS, Import, import_file
+from knocklab.exchange.result_files.layout import (
+    MEANINGS,
+    Choices,
+    Layout,
+    UnclearResultsError,
+    layouts,
+)
+from knocklab.exchange.result_files.reading import table_in
 from knocklab.model.errors import InputError, KnocklabError
+from knocklab.play.result import Result
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.parts.context import lab, read_only
 from knocklab_dashboard.parts.places import PLACE_OF_KIND

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from knocklab.lab.inquiry import Answer, Inquiry
 from knocklab.play.forecast import Forecast
+from knocklab.questions.inquiry import Answer, Inquiry
 from knocklab_dashboard.parts import activity
 from knocklab_dashboard.parts.answers import forecast, on_cores
 from knocklab_dashboard.parts.context import lab, read_only

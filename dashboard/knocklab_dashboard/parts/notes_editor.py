@@ -7,9 +7,9 @@ from uuid import uuid4
 
 import streamlit as st
 
-from knocklab.lab.result import Result
 from knocklab.model.errors import KnocklabError
 from knocklab.model.notes import Notes
+from knocklab.play.result import Result
 from knocklab_dashboard.parts.context import lab
 from knocklab_dashboard.parts.controls import listen
 from knocklab_dashboard.parts.text import plain, typed

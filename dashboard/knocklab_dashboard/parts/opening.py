@@ -10,11 +10,11 @@ import streamlit as st
 from knocklab.games import find_game
 from knocklab.lab.lab import planned, replayable
 from knocklab.lab.links import REQUEST_KEYS, query_of, request_in
-from knocklab.lab.result import Result
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.request import Request, request_for
+from knocklab.play.result import Result
 from knocklab_dashboard.parts import controls
 from knocklab_dashboard.parts.context import lab
 from knocklab_dashboard.parts.places import PLACE_OF_KIND

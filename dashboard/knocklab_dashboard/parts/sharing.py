@@ -9,10 +9,10 @@ import streamlit as st
 
 from knocklab.lab import curve_sets
 from knocklab.lab.links import REQUEST_KEYS, command_of
-from knocklab.lab.result import Result
 from knocklab.model.errors import KnocklabError
 from knocklab.model.limits import MAX_TITLE_LENGTH
 from knocklab.model.notes import Notes
+from knocklab.play.result import Result
 from knocklab_dashboard.parts.answers import Gather
 from knocklab_dashboard.parts.context import lab, read_only
 from knocklab_dashboard.parts.glossary import explain

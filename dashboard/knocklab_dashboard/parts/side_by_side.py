@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from knocklab.lab import contrasts
-from knocklab.lab.ranking import is_rankable, ranking_of
-from knocklab.lab.result import Result
-from knocklab.lab.summary import summary
 from knocklab.model.errors import InputError
+from knocklab.play.result import Result
+from knocklab.questions.experiment import summary
+from knocklab.verdicts import contrasts
+from knocklab.verdicts.ranking import is_rankable, ranking_of
 from knocklab_dashboard import panels
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.parts import charts

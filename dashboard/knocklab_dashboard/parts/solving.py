@@ -8,19 +8,19 @@ import streamlit as st
 from knocklab.games import find_game
 from knocklab.games.rummy.solver.strategy import GROUP_NAMES
 from knocklab.lab.links import query_of
-from knocklab.lab.solution import KIND, Solution, SolveRequest
-from knocklab.lab.solving import (
+from knocklab.model.errors import InputError
+from knocklab.model.experiment import pairs_text
+from knocklab.model.game import Game
+from knocklab.model.limits import MAX_SOLVE_ROUNDS
+from knocklab.model.request import Request
+from knocklab.questions.solving.answer import KIND, Solution, SolveRequest
+from knocklab.questions.solving.question import (
     LEAST_ROUNDS,
     Solving,
     is_solvable,
     stored_solution,
     usual_rounds,
 )
-from knocklab.model.errors import InputError
-from knocklab.model.experiment import pairs_text
-from knocklab.model.game import Game
-from knocklab.model.limits import MAX_SOLVE_ROUNDS
-from knocklab.model.request import Request
 from knocklab_dashboard.figures.knocks import (
     GAINS_CAPTION,
     GAINS_TITLE,

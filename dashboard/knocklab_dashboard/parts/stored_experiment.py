@@ -5,11 +5,11 @@ import streamlit as st
 from knocklab.lab import curve_sets
 from knocklab.lab.lab import planned, replayable
 from knocklab.lab.links import query_of
-from knocklab.lab.result import Result
-from knocklab.lab.summary import summary
 from knocklab.model import limits
 from knocklab.model.errors import KnocklabError
 from knocklab.model.request import Request
+from knocklab.play.result import Result
+from knocklab.questions.experiment import summary
 from knocklab_dashboard.parts import activity
 from knocklab_dashboard.parts.answers import start
 from knocklab_dashboard.parts.context import lab, read_only

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from knocklab.lab.spreadsheets import disarmed
+from knocklab.exchange.spreadsheets import disarmed
 from knocklab_dashboard.parts.text import copy_button
 
 MOST_COPIED = 5000  # rows behind the button, which travel with the page

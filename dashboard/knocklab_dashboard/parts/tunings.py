@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from knocklab.lab import words
-from knocklab.lab.ranking import ranking_of
-from knocklab.lab.summary import summary
-from knocklab.lab.tuning_record import Rung, TuningRecord, delete_tuning, stored_tunings
+from knocklab.questions.experiment import summary
+from knocklab.questions.tuning.answer import Rung, TuningRecord, delete_tuning, stored_tunings
+from knocklab.verdicts import words
+from knocklab.verdicts.ranking import ranking_of
 from knocklab_dashboard.figures.search import search_panel
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.parts import charts, controls

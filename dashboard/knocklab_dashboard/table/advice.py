@@ -7,9 +7,9 @@ from itertools import groupby
 import pandas as pd
 import streamlit as st
 
-from knocklab.lab import words
 from knocklab.model.advice import Adviser, Judgement
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
+from knocklab.verdicts import words
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.parts.text import plain, say

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import streamlit as st
 
 from knocklab.lab.lab import planned
-from knocklab.lab.words import listed
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_SAMPLES
 from knocklab.model.parameters import Values
 from knocklab.model.request import Request
 from knocklab.model.text import strategies_in
-from knocklab.play.snapshot import PERSON, Snapshot
+from knocklab.play.table.snapshot import PERSON, Snapshot
+from knocklab.verdicts.words import listed
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.parts import controls, pickers
 from knocklab_dashboard.parts.visit import Visit

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from knocklab.model.views import HouseRules, Move
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 
 Position = Mapping[str, str]  # as typed in the Advisor, by field
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from knocklab.model.parameters import as_text
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import board_of
 
 

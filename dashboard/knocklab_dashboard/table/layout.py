@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from knocklab.model.errors import KnocklabError
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.parts import controls
 from knocklab_dashboard.parts.text import plain
 from knocklab_dashboard.parts.visit import Field, Visit

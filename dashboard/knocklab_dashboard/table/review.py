@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from knocklab.lab import words
 from knocklab.model.advice import Adviser, Judgement
 from knocklab.model.study import Figure, average
-from knocklab.play.human_game import Decision
+from knocklab.play.table.human_game import Decision
+from knocklab.verdicts import words
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.parts.text import plain, say
 from knocklab_dashboard.table.advice import lost

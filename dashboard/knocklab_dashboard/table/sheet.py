@@ -3,9 +3,9 @@
 import html
 from collections.abc import Callable, Iterable, Sequence
 
-from knocklab.lab.words import listed
-from knocklab.play.scores import ScoreSheet
-from knocklab.play.snapshot import PERSON, Snapshot
+from knocklab.play.table.scores import ScoreSheet
+from knocklab.play.table.snapshot import PERSON, Snapshot
+from knocklab.verdicts.words import listed
 from knocklab_dashboard.games import board_of
 
 

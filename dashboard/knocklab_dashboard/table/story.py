@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import streamlit as st
 
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.table.board import Remark
 

@@ -12,10 +12,10 @@ from cachetools import LRUCache
 
 from knocklab.kernel.status import listening
 from knocklab.model.advice import Adviser, Work
-from knocklab.play.advice import best_adviser, think
 from knocklab.play.jobs import Job
 from knocklab.play.progress import Progress
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.advice import best_adviser, think
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.parts.context import lab
 from knocklab_dashboard.parts.text import plain
 from knocklab_dashboard.table.assumptions import Assumptions

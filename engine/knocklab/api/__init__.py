@@ -49,7 +49,7 @@ from knocklab.model.errors import (
     StrategyError as StrategyError,
 )
 from knocklab.model.views import Move as Move
-from knocklab.play.table import Table as Table
+from knocklab.play.table.stepping import Table as Table
 from knocklab.user_strategies.declaring import (
     choice as choice,
     integer as integer,

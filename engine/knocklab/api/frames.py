@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import pandas as pd
 
-from knocklab.lab.result import Result
+from knocklab.play.result import Result
 
 Db: TypeAlias = str | Path | None
 # An id, or the frame that a function like `match`, `show` or `tune` returned.

@@ -8,15 +8,16 @@ from typing import Any
 import pandas as pd
 
 from knocklab.api.frames import Db
+from knocklab.exchange import files
 from knocklab.games import find_game
-from knocklab.lab import catalogue, files
+from knocklab.lab import catalogue
 from knocklab.lab.lab import Lab, planned
 from knocklab.model.errors import InputError
 from knocklab.model.formula import Formula
 from knocklab.model.request import Request
 from knocklab.model.text import read_side
-from knocklab.play import advice
-from knocklab.play.table import Table, whole_state
+from knocklab.play.table import advice
+from knocklab.play.table.stepping import Table, whole_state
 from knocklab.user_strategies.folders import load_all
 
 

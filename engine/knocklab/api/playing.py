@@ -7,14 +7,15 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 import pandas as pd
 
 from knocklab.api.frames import Db, Stored, frame_of, id_of
-from knocklab.lab import files, gates, leagues
+from knocklab.exchange import files
 from knocklab.lab.kept_formulas import lab_with_formulas
 from knocklab.lab.lab import Lab, planned
-from knocklab.lab.result import Result
 from knocklab.model.errors import InputError, quoted, unknown
 from knocklab.model.notes import Notes
 from knocklab.model.parameters import as_text
 from knocklab.model.request import Request
+from knocklab.play.result import Result
+from knocklab.questions import gates, leagues
 
 # "knock=0:60:5", or ("knock", range(0, 61, 5)).
 AxisValues: TypeAlias = str | tuple[str, Iterable[Any]]

@@ -11,11 +11,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from knocklab.api.frames import Db
-from knocklab.lab import catalogue, files, studies
+from knocklab.exchange import files
+from knocklab.lab import catalogue
 from knocklab.lab.kept_formulas import lab_with_formulas
 from knocklab.lab.lab import Lab
 from knocklab.model.tuning import TuneRequest
 from knocklab.play.progress import Progress
+from knocklab.questions import studies
 
 
 def tune(
@@ -35,7 +37,7 @@ def tune(
     db: Db = None,
 ) -> pd.DataFrame:
     """Search a strategy's parameters. A row a rung; `mean` is from fresh deals."""
-    from knocklab.lab.tuning import Tuning
+    from knocklab.questions.tuning.question import Tuning
 
     request = TuneRequest.of(
         game=game,
@@ -71,8 +73,8 @@ def solve(
     db: Db = None,
 ) -> pd.DataFrame:
     """The best knock for a draw and discard. One row; `attrs` has the `card` and the `gains`."""
-    from knocklab.lab.solution import solve_request
-    from knocklab.lab.solving import Solving
+    from knocklab.questions.solving.answer import solve_request
+    from knocklab.questions.solving.question import Solving
 
     lab = lab_with_formulas(db, threads, scheduler)
     table = {"game": game, "rounds": rounds, "players": players, "rules": rules, "seed": seed}
@@ -95,8 +97,8 @@ def explain(
     db: Db = None,
 ) -> pd.DataFrame:
     """Each decision's share of an edge, a row each. `attrs` has the rest of `explain --json`."""
-    from knocklab.lab.explaining import Explaining
-    from knocklab.lab.explanation import ExplainRequest
+    from knocklab.questions.explanation.answer import ExplainRequest
+    from knocklab.questions.explanation.question import Explaining
 
     lab = lab_with_formulas(db, threads, scheduler)
     table = {"game": game, "rounds": rounds, "players": players, "rules": rules, "seed": seed}
@@ -127,8 +129,8 @@ def theory(
     comma: Literal["pair", "decimal", "thousands"] | None = None,
 ) -> pd.DataFrame:
     """A row for each extreme Nash equilibrium of a matrix: its text, file, rows or frame."""
-    from knocklab.lab import matrices
-    from knocklab.lab.theory import solved
+    from knocklab.theory import matrices
+    from knocklab.theory.equilibria import solved
 
     if isinstance(matrix, pd.DataFrame):
         matrix, comma = matrix.rename_axis(index=None).to_csv(sep="\t"), comma or "pair"

@@ -8,15 +8,15 @@ from typing import Any
 import pandas as pd
 
 from knocklab.api.frames import Db, Stored, frame_of, id_of
-from knocklab.lab import exchange, files
+from knocklab.exchange import files, imports
+from knocklab.exchange.result_files.layout import Blank, Choices, Meaning, UnclearResultsError
 from knocklab.lab.lab import Lab
-from knocklab.lab.result import LEARNED_TURNS
-from knocklab.lab.result_files.layout import Blank, Choices, Meaning, UnclearResultsError
 from knocklab.model.errors import InputError
 from knocklab.model.limits import MAX_UPLOAD_BYTES
 from knocklab.model.notes import Notes
-from knocklab.play import decision_times as timing
+from knocklab.play.probes import decision_times as timing
 from knocklab.play.progress import Progress
+from knocklab.play.result import LEARNED_TURNS
 from knocklab.play.simulation import check_playable
 from knocklab.store import sandbox
 
@@ -33,7 +33,7 @@ def show(id: Stored, *, db: Db = None) -> pd.DataFrame:
 
 def ranking(id: Stored, *, db: Db = None) -> pd.DataFrame:
     """A tournament's standings, best first. Its cycles are in `attrs["cycles"]`."""
-    from knocklab.lab.ranking import ranking_of
+    from knocklab.verdicts.ranking import ranking_of
 
     found = ranking_of(Lab(db).result(id_of(id), brief=True))
     standings = found.standings.reset_index(drop=True)
@@ -89,7 +89,7 @@ def import_file(
     data = files.read_bytes(Path(file), MAX_UPLOAD_BYTES)
     choices = Choices(first, second, result, first_score, second_score, read_as, blank)
     try:
-        found = exchange.import_file(Lab(db), Path(file).name, data, choices)
+        found = imports.import_file(Lab(db), Path(file).name, data, choices)
     except UnclearResultsError as error:
         keywords = error.flags.replace("--", "").replace("-", "_")
         raise InputError(f"{error} Say it with the keyword {keywords}.") from None
@@ -123,7 +123,7 @@ def rounds(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataF
 
 def decisions(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:
     """A row for each decision of the kept rounds: its facts, the action and the round's payoff."""
-    from knocklab.lab.decisions import decisions_of
+    from knocklab.exchange.decisions import decisions_of
 
     lab = Lab(db)
     return decisions_of(lab, lab.result(id_of(id), brief=True), matchup)

@@ -75,10 +75,10 @@ def _match(
     given: list[Path | str], games: int, seed: int | None, move_ms: int, as_json: bool
 ) -> None:
     from knocklab.cli.printing import print_json, printable
-    from knocklab.lab.words import percent
     from knocklab.model.errors import InputError
     from knocklab.onze.external_bot import Bot, compile_bot
     from knocklab.onze.referee import plan_match, play_match
+    from knocklab.verdicts.words import percent
 
     entrants = [each if isinstance(each, str) else Bot(each, move_ms / 1000) for each in given]
     experiment = plan_match(entrants, games, seed)

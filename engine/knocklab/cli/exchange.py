@@ -52,11 +52,11 @@ def import_(
 ) -> None:
     """Restore a bundle, or rank results that were played elsewhere."""
     from knocklab.cli.printing import print_result, printable
-    from knocklab.lab.exchange import import_file
-    from knocklab.lab.files import read_bytes
+    from knocklab.exchange.files import read_bytes
+    from knocklab.exchange.imports import import_file
+    from knocklab.exchange.result_files.layout import Choices, UnclearResultsError
+    from knocklab.exchange.result_files.reading import table_in
     from knocklab.lab.lab import Lab
-    from knocklab.lab.result_files.layout import Choices, UnclearResultsError
-    from knocklab.lab.result_files.reading import table_in
     from knocklab.model.errors import InputError
     from knocklab.model.limits import MAX_UPLOAD_BYTES
 

@@ -75,8 +75,8 @@ def analyze(
 ) -> None:
     """Answer one position a line, as JSON Lines."""
     from knocklab.cli.printing import print_json
+    from knocklab.exchange.files import answers, opened
     from knocklab.games import find_game
-    from knocklab.lab.files import answers, opened
 
     found = find_game(game)
     with sys.stdin.buffer if file is None or str(file) == "-" else opened(file) as lines:

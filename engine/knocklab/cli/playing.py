@@ -46,9 +46,9 @@ def match(
     ] = None,
 ) -> None:
     """Play strategies against each other at one table."""
-    from knocklab.cli.watching import exit_if_interrupted, play, report
-    from knocklab.lab.gates import meets
+    from knocklab.cli.following import exit_if_interrupted, play, report
     from knocklab.lab.lab import planned
+    from knocklab.questions.gates import meets
 
     lab, (request, notes) = (
         running.lab,
@@ -81,7 +81,7 @@ def sweep(
     players: o.Players = None,
 ) -> None:
     """Vary parameters, house rules or the number of players, on common deals."""
-    from knocklab.cli.watching import run_and_print
+    from knocklab.cli.following import run_and_print
     from knocklab.lab.lab import planned
 
     lab, axes = running.lab, {"x": x, "y": y, "together": together}
@@ -102,9 +102,9 @@ def tournament(
     pairs: o.Pairs = False,
 ) -> None:
     """Play every pair on common deals, and rank the field. A bot from a folder may forfeit."""
+    from knocklab.cli.following import exit_if_interrupted, play, report
     from knocklab.cli.printing import printable
-    from knocklab.cli.watching import exit_if_interrupted, play, report
-    from knocklab.lab.leagues import entrants, play_league
+    from knocklab.questions.leagues import entrants, play_league
 
     lab = running.lab
     names, forfeits = entrants(game, strategies or [], running.strategy_files or [])
@@ -126,8 +126,8 @@ def run(
     pairs: o.Pairs = False,
 ) -> None:
     """Play the experiment that a file describes. Flags win over the file."""
-    from knocklab.cli.watching import run_and_print
-    from knocklab.lab.files import read_experiment
+    from knocklab.cli.following import run_and_print
+    from knocklab.exchange.files import read_experiment
     from knocklab.lab.lab import planned
     from knocklab.model.text import read_pairs
 
@@ -137,7 +137,7 @@ def run(
 
 def resume(id: o.Id, running: Running, pairs: o.Pairs = False) -> None:
     """Finish an interrupted experiment, with the numbers of an unbroken run."""
-    from knocklab.cli.watching import run_and_print
+    from knocklab.cli.following import run_and_print
 
     lab = running.lab
     run_and_print(lab, lab.result(id, brief=True).experiment, None, running.json, pairs)

@@ -12,12 +12,13 @@ import pandas as pd
 from rich.console import Console
 from rich.table import Table
 
-from knocklab.lab import summary, words
 from knocklab.lab.house_rules import training_gaps
 from knocklab.lab.lab import replayable
 from knocklab.lab.links import command_of
-from knocklab.lab.result import Result
 from knocklab.model.parameters import as_text
+from knocklab.play.result import Result
+from knocklab.questions import experiment as summary
+from knocklab.verdicts import words
 
 PIPE_WIDTH = 10_000  # a pipe gets one line a row
 PLAIN_SIGNS = str.maketrans({"★": "*", "−": "-", "→": "->", "♣": "C", "♦": "D", "♥": "H", "♠": "S"})
@@ -80,7 +81,7 @@ def print_result(result: Result, as_json: bool, *, pairs: bool = False, **keys: 
 
 
 def _print_tournament(result: Result, pairs: bool) -> None:
-    from knocklab.lab.ranking import is_rankable, ranking_of
+    from knocklab.verdicts.ranking import is_rankable, ranking_of
 
     if is_rankable(result):
         ranking = ranking_of(result)

@@ -18,13 +18,13 @@ def study(
     rules: o.Rules = None,
 ) -> None:
     """Play the published claims about a game again, and judge each."""
+    from knocklab.cli.following import INTERRUPTED, follow
     from knocklab.cli.printing import print_json, print_table
-    from knocklab.cli.watching import INTERRUPTED, follow
-    from knocklab.lab import studies
     from knocklab.lab.catalogue import games_named
-    from knocklab.lab.result import records
     from knocklab.model.text import read_pairs
     from knocklab.play.jobs import Job
+    from knocklab.play.result import records
+    from knocklab.questions import studies
 
     found = games_named(game)[0]
     runs = studies.experiments(found, read_pairs(rules or []), players, seed)
@@ -79,13 +79,13 @@ def tune(
 ) -> None:
     """Search a strategy's parameters, and measure the winner on fresh deals."""
     given = dict(locals())
+    from knocklab.cli.following import INTERRUPTED, follow
     from knocklab.cli.printing import print_frame, print_json
-    from knocklab.cli.watching import INTERRUPTED, follow
-    from knocklab.lab.ranking import ranking_of
-    from knocklab.lab.tuning import Tuning
     from knocklab.model.text import read_pairs
     from knocklab.model.tuning import TuneRequest
     from knocklab.play.jobs import Job
+    from knocklab.questions.tuning.question import Tuning
+    from knocklab.verdicts.ranking import ranking_of
 
     keys = {name: given[name] for name in TuneRequest.model_fields}
     lab = running.lab  # first, since it makes the store's formulas known

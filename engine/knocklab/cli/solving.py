@@ -12,12 +12,12 @@ from knocklab.cli import options as o
 from knocklab.cli.flag_groups import Running
 
 if TYPE_CHECKING:
-    from knocklab.lab.inquiry import Inquiry
+    from knocklab.questions.inquiry import Inquiry
 
 
 def _answer(inquire: "Callable[[Any], Inquiry[Any]]", request: object, running: Running) -> Any:
+    from knocklab.cli.following import INTERRUPTED, follow
     from knocklab.cli.printing import print_json
-    from knocklab.cli.watching import INTERRUPTED, follow
 
     lab = running.lab  # first, since it makes the store's formulas known
     if (answer := follow(inquire(request).start(lab))) is None:
@@ -47,9 +47,9 @@ def solve(
 ) -> None:
     """Work out when to knock, and print a knock card."""
     from knocklab.cli.printing import print_frame, print_json, printable
-    from knocklab.lab.solution import solve_request
-    from knocklab.lab.solving import Solving
     from knocklab.model.text import read_pairs
+    from knocklab.questions.solving.answer import solve_request
+    from knocklab.questions.solving.question import Solving
 
     request = solve_request(
         game=game,
@@ -91,9 +91,9 @@ def explain(
     """Split an edge by decision and by starting hand, and find the costliest decisions."""
     given = dict(locals())
     from knocklab.cli.printing import print_frame, print_json, printable
-    from knocklab.lab.explaining import Explaining
-    from knocklab.lab.explanation import ExplainRequest
     from knocklab.model.text import read_pairs
+    from knocklab.questions.explanation.answer import ExplainRequest
+    from knocklab.questions.explanation.question import Explaining
 
     keys = {name: given[name] for name in ExplainRequest.model_fields}
     request = ExplainRequest.of(**keys | {"rules": read_pairs(rules or [])})
@@ -126,8 +126,8 @@ def decisions(
 ) -> None:
     """Write a row for each decision of the kept rounds: facts, action and payoff."""
     from knocklab.cli.printing import print_json
-    from knocklab.lab.decisions import as_file, decisions_of, form_of
-    from knocklab.lab.files import write_whole
+    from knocklab.exchange.decisions import as_file, decisions_of, form_of
+    from knocklab.exchange.files import write_whole
     from knocklab.lab.lab import Lab
 
     form, lab = form_of(out), Lab(db, threads=threads)

@@ -11,7 +11,7 @@ def list_(db: o.Db = None, json: o.Json = False) -> None:
     """List the stored experiments, newest first."""
     from knocklab.cli.printing import print_json, print_table
     from knocklab.lab.lab import Lab
-    from knocklab.lab.result import records
+    from knocklab.play.result import records
 
     table = Lab(db).listing()
     if json:

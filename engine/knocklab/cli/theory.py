@@ -20,11 +20,11 @@ def theory(
 ) -> None:
     """Find all Nash equilibria of a two-player payoff matrix, exactly."""
     from knocklab.cli.printing import print_frame, print_json, print_table, printable
-    from knocklab.lab.files import opened
-    from knocklab.lab.matrices import matrix_text, read_matrix
-    from knocklab.lab.matrix_files.cells import UnclearCommaError
-    from knocklab.lab.theory import solved
+    from knocklab.exchange.files import opened
     from knocklab.model.errors import InputError
+    from knocklab.theory.equilibria import solved
+    from knocklab.theory.matrices import matrix_text, read_matrix
+    from knocklab.theory.matrix_files.cells import UnclearCommaError
 
     try:
         with sys.stdin.buffer if str(file) == "-" else opened(file) as source:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from knocklab.games import find_game
-from knocklab.lab.words import listed
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.parameters import Value, as_text, read_values, with_defaults
 from knocklab.model.text import strategies_in
 from knocklab.store.documents import Documents
+from knocklab.verdicts.words import listed
 
 KIND = "house rules"
 MAX_NAME_LENGTH = 50

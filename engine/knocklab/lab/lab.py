@@ -15,16 +15,16 @@ from filelock import Timeout
 from knocklab.games import GAMES, find_game
 from knocklab.lab import curve_sets, rechecking
 from knocklab.lab.playing import play_stored, play_unsaved
-from knocklab.lab.result import Result, Status
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import ID_LENGTH, Experiment
 from knocklab.model.measures import BLOCK_PAYOFF
 from knocklab.model.notes import Notes, merged
 from knocklab.model.request import Request, plan, request_for
 from knocklab.play import jobs
-from knocklab.play.cores import Cores
 from knocklab.play.estimates import HEADLINE_MEASURES
+from knocklab.play.executors.cores import Cores
 from knocklab.play.progress import Progress
+from knocklab.play.result import Result, Status
 from knocklab.store import reading, writing
 from knocklab.store.database import Database
 from knocklab.store.documents import Documents

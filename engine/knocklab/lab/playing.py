@@ -8,13 +8,13 @@ from functools import partial
 import pandas as pd
 
 from knocklab.games import find_game
-from knocklab.lab.result import Result, unmeasured
 from knocklab.model.experiment import Experiment
 from knocklab.play.chunk import Chunk, joined
 from knocklab.play.chunk_frames import rounds_of, tallies_of
 from knocklab.play.estimates import HEADLINE_MEASURES, Judge
-from knocklab.play.executor import Executor
+from knocklab.play.executors.executor import Executor
 from knocklab.play.progress import Progress
+from knocklab.play.result import Result, unmeasured
 from knocklab.play.runner import Runner
 from knocklab.store import reading, writing
 from knocklab.store.database import Database

@@ -10,11 +10,11 @@ from concurrent.futures import CancelledError
 
 from knocklab.games import GAMES
 from knocklab.kernel.records import BLOCKS
-from knocklab.lab.result import Result
 from knocklab.model.experiment import REVISION, Experiment, Side
 from knocklab.model.measures import BLOCK_PAYOFF
-from knocklab.play.cores import Cores
+from knocklab.play.executors.cores import Cores
 from knocklab.play.progress import Progress
+from knocklab.play.result import Result
 from knocklab.play.runner import lanes_of
 from knocklab.play.simulation import Simulation, strategies_of
 

@@ -13,7 +13,7 @@ from knocklab.model.experiment import Experiment
 from knocklab.model.request import Request, plan
 from knocklab.onze import flipped
 from knocklab.onze.external_bot import Bot, ExternalPlayer
-from knocklab.play.table import Table
+from knocklab.play.table.stepping import Table
 
 Entrant = Bot | str  # a folder, or a built-in strategy
 

@@ -13,9 +13,9 @@ from knocklab.games import find_game
 from knocklab.model.errors import StrategyError
 from knocklab.model.experiment import Experiment
 from knocklab.play.chunk_frames import tallies_of
-from knocklab.play.cores import Cores
 from knocklab.play.estimates import headlines
-from knocklab.play.executor import Halt, Timed, timed_chunk, warm_up
+from knocklab.play.executors.cores import Cores
+from knocklab.play.executors.executor import Halt, Timed, timed_chunk, warm_up
 from knocklab.play.progress import Progress, duration_text
 from knocklab.play.runner import lanes_of
 from knocklab.play.simulation import plays_python, strategies_of

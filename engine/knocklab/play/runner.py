@@ -9,7 +9,7 @@ from knocklab.analysis.stopping import next_look
 from knocklab.model.errors import StrategyError
 from knocklab.model.experiment import Experiment
 from knocklab.play.chunk import Chunk
-from knocklab.play.executor import Executor, Timed
+from knocklab.play.executors.executor import Executor, Timed
 from knocklab.play.progress import Progress
 
 PREVIEW_DEALS = 4000

@@ -14,7 +14,7 @@ from knocklab.model.parameters import packed, record_of, with_defaults
 from knocklab.model.strategy import Strategy
 from knocklab.model.text import check_version, strategies_in
 from knocklab.model.views import HouseRules
-from knocklab.play import watch
+from knocklab.play import shared_table
 from knocklab.play.players import Players
 
 
@@ -54,7 +54,7 @@ class Simulation:
         self._loop = bind(game.rules, game.measuring, inlined.choose)
         self.rules = HouseRules(with_defaults(game.house_rules, experiment.rules))
         kind = table_record(game.rules, record_of(inlined.parameters))
-        self._tables = watch.new_tables(kind, sides, self.rules)
+        self._tables = shared_table.new_tables(kind, sides, self.rules)
         self._sheets = np.zeros(1, SHEET)
         self._worlds: Array = np.zeros(0, game.rules.STATE)
         self.kept = np.zeros(kept_deals * len(sides), KEPT_ROUND)
@@ -95,9 +95,9 @@ class Simulation:
     def advance(self, answer: int = UNANSWERED) -> int:
         """Run the loop, with the action of the seat that it stopped for. Returns the next such."""
         self.table["answer"] = answer
-        watch.signal(watch.PLAYING, 1)
+        shared_table.signal(shared_table.PLAYING, 1)
         seat = self._loop(self._tables, self._sheets, self.kept, self._worlds)
-        watch.signal(watch.PLAYING, -1)
+        shared_table.signal(shared_table.PLAYING, -1)
         for player in self._players.in_python:
             player.raise_fault()
         return seat

@@ -5,7 +5,7 @@ from scipy import stats
 from knocklab.analysis import intervals
 from knocklab.analysis.best import best_at_worst, best_on_average
 from knocklab.analysis.intervals import Sums
-from knocklab.play.executor import play_chunk
+from knocklab.play.executors.executor import play_chunk
 from tests.support import experiment, played
 
 

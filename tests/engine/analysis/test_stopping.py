@@ -2,7 +2,7 @@ import numpy as np
 
 from knocklab.analysis import intervals, stopping
 from knocklab.analysis.intervals import Sums
-from knocklab.play.executor import play_chunk
+from knocklab.play.executors.executor import play_chunk
 from tests.support import ROOT, experiment, played, sums
 
 

@@ -8,7 +8,7 @@ from importlib.resources import files
 import pytest
 
 from knocklab.cli.serve import streamlit_flags
-from knocklab.lab.files import read_experiment
+from knocklab.exchange.files import read_experiment
 from knocklab.lab.lab import planned
 from tests.support import KNOCKLAB, ROOT
 

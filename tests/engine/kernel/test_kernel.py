@@ -7,7 +7,7 @@ from knocklab.games.cards import members
 from knocklab.kernel.bits import highest, nth, quick_nth
 from knocklab.kernel.records import STREAM
 from knocklab.kernel.streams import below, fork
-from knocklab.play.table import Table
+from knocklab.play.table.stepping import Table
 from tests.support import experiment
 
 

@@ -10,13 +10,14 @@ import pytest
 from hypothesis import given, strategies as st
 
 import knocklab
-from knocklab.lab import bundles, contrasts
+from knocklab.exchange import bundles
+from knocklab.exchange.spreadsheets import as_csv
 from knocklab.lab.lab import Lab
 from knocklab.lab.links import query_of, request_in
-from knocklab.lab.spreadsheets import as_csv
 from knocklab.model import limits
 from knocklab.model.errors import InputError
 from knocklab.model.request import Request
+from knocklab.verdicts import contrasts
 from tests.engine.store.test_database import FORMATS, contents
 from tests.support import experiment, played, sums
 

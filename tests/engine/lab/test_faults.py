@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from knocklab.play import executor as executor
-from knocklab.play.cores import Cores
+from knocklab.play.executors import executor as executor
+from knocklab.play.executors.cores import Cores
 from knocklab.play.forecast import forecast
 from tests.contract.harness import SLOW
 from tests.kills import survive_kills

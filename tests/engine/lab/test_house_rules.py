@@ -2,9 +2,9 @@ import pytest
 
 import knocklab
 from knocklab.games import GAMES
-from knocklab.lab import games_won
 from knocklab.lab.house_rules import NamedRules, training_gaps
 from knocklab.lab.lab import Lab
+from knocklab.verdicts import games_won
 from tests.support import experiment, played
 
 

@@ -8,7 +8,7 @@ import knocklab
 from knocklab.lab import playing
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError, StoreError
-from knocklab.play import executor as executor
+from knocklab.play.executors import executor as executor
 from knocklab.play.progress import Progress
 from knocklab.store import reading, writing
 from tests.support import KNOCKLAB, ROOT, experiment, sums, wait_until

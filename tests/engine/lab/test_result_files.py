@@ -3,11 +3,11 @@ from types import SimpleNamespace
 import pytest
 
 import knocklab
-from knocklab.lab.imported_results import tournament_of
-from knocklab.lab.result_files import tables
-from knocklab.lab.result_files.layout import Choices
-from knocklab.lab.result_files.reading import read_games, table_in
-from knocklab.lab.summary import as_json
+from knocklab.exchange.imported_results import tournament_of
+from knocklab.exchange.result_files import tables
+from knocklab.exchange.result_files.layout import Choices
+from knocklab.exchange.result_files.reading import read_games, table_in
+from knocklab.questions.experiment import as_json
 from tests.support import shared
 
 # With each one's goals.
@@ -234,7 +234,7 @@ def test_a_bad_cell_is_named(read, text, message):
 def test_a_file_read_in_many_pieces_is_the_same(read, monkeypatch):
     whole = read(WINS).json["id"]
     monkeypatch.setattr(tables, "CELLS_AT_ONCE", 8)
-    monkeypatch.setattr("knocklab.lab.imported_results.ROWS_AT_ONCE", 4)
+    monkeypatch.setattr("knocklab.exchange.imported_results.ROWS_AT_ONCE", 4)
     assert read(WINS).json["id"] == whole
 
 

@@ -6,9 +6,9 @@ import pytest
 import knocklab
 from knocklab.games.rummy.solver.stopping import gains_under, stops_of
 from knocklab.games.rummy.solver.strategy import LEVELS, situation, solved_text
-from knocklab.lab.solution import SolveRequest
-from knocklab.lab.solving import NEVER, Solving, scouted_rounds, stored_solution
 from knocklab.play.progress import Progress
+from knocklab.questions.solving.answer import SolveRequest
+from knocklab.questions.solving.question import NEVER, Solving, scouted_rounds, stored_solution
 from tests.support import experiment, played, playing_threads, wait_until
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from knocklab.lab import tuning as tuning_module
 from knocklab.lab.lab import Lab
-from knocklab.lab.tuning import Tuning, is_repeatable, known_tuning
-from knocklab.lab.tuning_record import delete_tuning, stored_tuning, stored_tunings
 from knocklab.model.tuning import TuneRequest
 from knocklab.play.progress import Progress
+from knocklab.questions.tuning import question as tuning_module
+from knocklab.questions.tuning.answer import delete_tuning, stored_tuning, stored_tunings
+from knocklab.questions.tuning.question import Tuning, is_repeatable, known_tuning
 
 LINE = "tune ninecard conservative --against dynamic --free knock=0:40:10 --rounds 40"
 

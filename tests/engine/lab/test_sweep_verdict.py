@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from knocklab.lab.sweep_verdict import sweep_verdict
 from knocklab.model.text import axis_text
+from knocklab.verdicts.sweep_verdict import sweep_verdict
 from tests.support import played
 
 

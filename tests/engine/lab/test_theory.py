@@ -6,16 +6,16 @@ import pandas as pd
 import pytest
 
 import knocklab
-from knocklab.lab import theory
 from knocklab.lab.lab import Lab, planned
-from knocklab.lab.matrices import examples, read_matrix
-from knocklab.lab.ranking import ranking_of
 from knocklab.model.request import Request
+from knocklab.theory import equilibria
+from knocklab.theory.matrices import examples, read_matrix
+from knocklab.verdicts.ranking import ranking_of
 from tests.support import played, shared
 
 
 def solved(text):
-    return theory.solved(read_matrix(examples()[text].matrix if text in examples() else text))
+    return equilibria.solved(read_matrix(examples()[text].matrix if text in examples() else text))
 
 
 @pytest.mark.parametrize(
@@ -91,14 +91,17 @@ def test_the_command_asks_what_a_comma_means(cli):
 def test_when_measured_milling_dominates():
     example = examples()["mills_measured"]
     result = Lab().try_out(planned(Request.of(**example.sweep).but(rounds=1000)))
-    game = theory.solved_sweep(example, result)
+    game = equilibria.solved_sweep(example, result)
     assert game.verdict == "In equilibrium, both play mill. For both, mill is dominant."
     assert game.matrix.payoffs[0][0, 1] > 0.9 > -0.9 > game.matrix.payoffs[0][1, 0]
 
 
 def test_a_tournament_keeps_its_ranking():
     result = played("conservative", "random", "marathoner", tournament=True, rounds=4000)
-    game, standings = theory.solved_tournament(result), ranking_of(result).standings.sort_index()
+    game, standings = (
+        equilibria.solved_tournament(result),
+        ranking_of(result).standings.sort_index(),
+    )
     assert np.array_equal(game.outlooks[0].mix.mean, standings["nash"])
     assert "random (by conservative" in game.findings(1)["Dominated"]
     assert game.matrix.is_zero_sum

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import knocklab
-from knocklab.lab.replays import parting_step, record, swing_names
-from knocklab.play.advice import advise, best_adviser, think
-from knocklab.play.human_game import HumanGame
-from knocklab.play.table import Table, whole_state
+from knocklab.play.table.advice import advise, best_adviser, think
+from knocklab.play.table.human_game import HumanGame
+from knocklab.play.table.replays import parting_step, record, swing_names
+from knocklab.play.table.stepping import Table, whole_state
 from tests.support import experiment, played
 
 

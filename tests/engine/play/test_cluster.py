@@ -10,7 +10,8 @@ import pytest
 import knocklab
 from knocklab.games import GAMES
 from knocklab.lab.lab import Lab
-from knocklab.play import cluster, runner
+from knocklab.play import runner
+from knocklab.play.executors import cluster
 from tests.cluster import farm
 from tests.support import ROOT, experiment, free_port, played, sums, wait_until
 

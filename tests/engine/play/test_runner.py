@@ -1,7 +1,7 @@
 import pytest
 
-from knocklab.play import executor as executor
-from knocklab.play.cores import Cores
+from knocklab.play.executors import executor as executor
+from knocklab.play.executors.cores import Cores
 from knocklab.play.forecast import forecast
 from knocklab.play.progress import Progress, duration_text
 from tests.support import experiment, played, sums

@@ -1,8 +1,8 @@
 import pytest
 
-from knocklab.play.scores import ScoreSheet
-from knocklab.play.snapshot import Snapshot
-from knocklab.play.table import Table
+from knocklab.play.table.scores import ScoreSheet
+from knocklab.play.table.snapshot import Snapshot
+from knocklab.play.table.stepping import Table
 from tests.support import experiment
 
 

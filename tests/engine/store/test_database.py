@@ -9,9 +9,9 @@ import pytest
 
 import knocklab
 from knocklab.lab.lab import Lab
-from knocklab.lab.result import records
-from knocklab.lab.tuning_record import stored_tunings
 from knocklab.model.errors import StoreError
+from knocklab.play.result import records
+from knocklab.questions.tuning.answer import stored_tunings
 from knocklab.store import database, format
 from tests.support import KNOCKLAB, ROOT, experiment
 

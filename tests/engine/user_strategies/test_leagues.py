@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import knocklab
-from knocklab.play import processes
+from knocklab.play.executors import processes
 from knocklab.user_strategies import folders
 from tests.support import KNOCKLAB, played, sums, wait_until
 

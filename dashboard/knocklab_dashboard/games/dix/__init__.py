@@ -6,7 +6,7 @@ from knocklab.games.dix.notation import View
 from knocklab.games.dix.rules import DECK, GAME_BID_PRIZE, points_needed
 from knocklab.games.tricks import SEAT_NAMES
 from knocklab.model.views import HouseRules, Move
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import cards
 from knocklab_dashboard.games.dix.panels import PANELS
 from knocklab_dashboard.games.tricks import felt

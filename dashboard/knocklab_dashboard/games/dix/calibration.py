@@ -12,7 +12,7 @@ from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.worlds import CARD_SLOTS, chances
 from knocklab.model.experiment import Experiment
 from knocklab.model.request import Request, plan
-from knocklab.play.table import Table, whole_state
+from knocklab.play.table.stepping import Table, whole_state
 
 BINS = 10
 

@@ -11,7 +11,7 @@ from knocklab.games.dix.notation import View, beliefs, worlds
 from knocklab.games.dix.rules import DECK, points_needed
 from knocklab.games.dix.solver.values import card_values, ending_of
 from knocklab.games.tricks import SEAT_NAMES
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.dix import figures
 from knocklab_dashboard.games.dix.calibration import Calibration

@@ -7,7 +7,7 @@ from knocklab.games.klaverjas.notation import View
 from knocklab.games.klaverjas.rules import is_nat
 from knocklab.games.tricks import SEAT_NAMES
 from knocklab.model.views import HouseRules, Move
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import cards
 from knocklab_dashboard.games.klaverjas import signals
 from knocklab_dashboard.games.klaverjas.order import in_order

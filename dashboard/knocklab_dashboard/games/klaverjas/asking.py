@@ -10,7 +10,7 @@ from knocklab.games.klaverjas.knowledge.answers import answer
 from knocklab.games.klaverjas.knowledge.questions import read_question
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.model.errors import InputError
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games.klaverjas.order import in_order
 from knocklab_dashboard.parts import controls
 from knocklab_dashboard.parts.text import plain, say

@@ -15,8 +15,8 @@ from knocklab.games.klaverjas.solver.values import card_values
 from knocklab.games.klaverjas.strategies.signals.endgame import PRUNE, USUAL_PRUNE
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.kernel.records import Record
-from knocklab.lab.words import listed
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
+from knocklab.verdicts.words import listed
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.klaverjas import figures, signals, worlds
 from knocklab_dashboard.games.klaverjas.asking import show_questions

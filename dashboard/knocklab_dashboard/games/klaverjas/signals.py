@@ -5,7 +5,7 @@ from knocklab.games.klaverjas.deck import RANKED
 from knocklab.games.klaverjas.knowledge.beliefs import Mind, Reading
 from knocklab.games.klaverjas.knowledge.remarks import remarks
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.table.board import Remark
 
 LANDMARK = "signal"

@@ -5,7 +5,7 @@ import html
 from knocklab.games.morris.house_rules import FEWEST_MEN, MAX_TURNS, MEN
 from knocklab.games.morris.words import COLOURS, View, turn_points
 from knocklab.model.views import HouseRules, Move
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games.morris import drawing
 from knocklab_dashboard.games.morris.panels import PANELS
 from knocklab_dashboard.table.board import Board, Field, Form, Guide, Remark, Turn

@@ -8,7 +8,7 @@ from knocklab.games.morris.search import analysis
 from knocklab.games.morris.strategies.champion import TABLES
 from knocklab.games.morris.strategies.minimax import DEPTH
 from knocklab.games.morris.words import read_action
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.morris import figures
 from knocklab_dashboard.markup import table_html

@@ -6,8 +6,8 @@ from typing import Any
 
 from knocklab.games.card_words import SUIT_NAME
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.play.scores import team_name
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.scores import team_name
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import cards
 from knocklab_dashboard.table.board import Remark
 

@@ -8,8 +8,8 @@ import streamlit as st
 
 from knocklab.games.card_words import SUIT_NAME, spoken
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.lab.words import listed
-from knocklab.play.snapshot import Snapshot
+from knocklab.play.table.snapshot import Snapshot
+from knocklab.verdicts.words import listed
 from knocklab_dashboard.figures.style import colour
 from knocklab_dashboard.parts import controls
 from knocklab_dashboard.parts.text import say

@@ -12,7 +12,7 @@ import pytest
 from knocklab.onze.external_bot import Bot
 from knocklab.onze.player import warmed_up
 from knocklab.onze.referee import plan_match, play_match
-from knocklab.play.table import Table
+from knocklab.play.table.stepping import Table
 from tests.support import experiment, played, read_only
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="bots are Unix programs")

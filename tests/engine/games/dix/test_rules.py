@@ -5,7 +5,7 @@ import pytest
 from knocklab.games.dix.notation import analyze
 from knocklab.games.dix.rules import MAX_DEALS
 from knocklab.model.errors import InputError
-from knocklab.play.table import Table
+from knocklab.play.table.stepping import Table
 from tests.engine.games.dix import plain
 from tests.support import check_cases, experiment, played
 

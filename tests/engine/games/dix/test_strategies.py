@@ -9,8 +9,8 @@ from knocklab.games.dix.rules import DECK
 from knocklab.games.dix.sampling import imagine
 from knocklab.games.dix.solver.values import card_values, ending_of
 from knocklab.kernel.records import STREAM
-from knocklab.play.advice import think
-from knocklab.play.table import Table, whole_state
+from knocklab.play.table.advice import think
+from knocklab.play.table.stepping import Table, whole_state
 from knocklab_dashboard.games.dix.calibration import Calibration
 from tests.engine.games.dix import plain
 from tests.support import experiment, played

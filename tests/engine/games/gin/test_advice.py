@@ -10,7 +10,7 @@ from knocklab.games.gin import GAME, rules
 from knocklab.games.gin.sampling import imagine
 from knocklab.games.rummy.melds import ALL_CARDS, DECK
 from knocklab.kernel.records import NOBODY, STREAM
-from knocklab.play.advice import state_at
+from knocklab.play.table.advice import state_at
 from tests.contract.gin import TABLES, material, shuffle_hidden
 from tests.contract.harness import planned_table, stepped
 from tests.engine.games.ninecard.plain import CARDS

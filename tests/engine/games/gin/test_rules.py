@@ -9,7 +9,7 @@ import knocklab
 from knocklab.games.gin.showdown import SHOWDOWN, lay_down
 from knocklab.games.rummy.melds import DECK
 from knocklab.kernel.records import STREAM
-from knocklab.play.table import Table
+from knocklab.play.table.stepping import Table
 from tests.engine.games.gin import plain
 from tests.engine.games.ninecard.plain import CARDS, deadwood, is_meld, value
 from tests.support import check_cases, experiment, played, shared

@@ -8,7 +8,7 @@ from knocklab.games.klaverjas.knowledge.beliefs import Mind
 from knocklab.games.klaverjas.knowledge.hints import DISCREDITED
 from knocklab.games.klaverjas.knowledge.remarks import remarks
 from knocklab.games.klaverjas.positions import read_deal
-from knocklab.play.table import Table, whole_state
+from knocklab.play.table.stepping import Table, whole_state
 from tests.engine.games.klaverjas.deals import choice
 from tests.support import experiment, played, sums
 

@@ -2,9 +2,9 @@ import pytest
 
 from knocklab.games.klaverjas import GAME
 from knocklab.games.klaverjas.claims import STUDY
-from knocklab.lab import studies
 from knocklab.lab.lab import planned
 from knocklab.model.request import Request
+from knocklab.questions import studies
 
 
 def test_every_claim_is_judged_and_the_counts_are_the_true_ones(lab):

@@ -8,7 +8,7 @@ from knocklab.games.klaverjas.notation import analyze, read_action, why_illegal
 from knocklab.games.klaverjas.positions import read_turn
 from knocklab.games.tricks.reading import SUIT_SETS
 from knocklab.model.errors import InputError
-from knocklab.play.table import Table
+from knocklab.play.table.stepping import Table
 from tests.engine.games.klaverjas import plain
 from tests.engine.games.klaverjas.deals import VARIANTS, random_deal
 from tests.engine.games.klaverjas.plain import BY_SUIT

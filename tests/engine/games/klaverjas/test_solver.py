@@ -7,7 +7,7 @@ from knocklab.games.klaverjas.notation import analyze
 from knocklab.games.klaverjas.positions import read_deal
 from knocklab.games.klaverjas.solver.layouts import STAMPS
 from knocklab.games.klaverjas.solver.values import new_searches, value_of
-from knocklab.play.table import Table, whole_state
+from knocklab.play.table.stepping import Table, whole_state
 from tests.engine.games.klaverjas import plain
 from tests.engine.games.klaverjas.deals import hands_now, random_deal, terms, turn
 from tests.support import experiment

@@ -11,8 +11,8 @@ from knocklab.games.klaverjas.strategies.champion.playouts import play_on
 from knocklab.games.klaverjas.strategies.champion.policy_network import trained_weights
 from knocklab.games.klaverjas.strategies.champion.strategy import new_tables
 from knocklab.games.klaverjas.strategies.champion.training import train
-from knocklab.play.executor import play_chunk
-from knocklab.play.table import Table, whole_state
+from knocklab.play.executors.executor import play_chunk
+from knocklab.play.table.stepping import Table, whole_state
 from tests.engine.games.klaverjas import plain
 from tests.engine.games.klaverjas.deals import choice, hands_now, random_deal, terms, turn
 from tests.support import experiment

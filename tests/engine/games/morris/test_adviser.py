@@ -5,7 +5,7 @@ import pytest
 import knocklab
 from knocklab.games.morris.board import POINTS
 from knocklab.games.morris.search.adviser import Search
-from knocklab.play.advice import state_at, think
+from knocklab.play.table.advice import state_at, think
 from tests.support import experiment
 
 COLUMNS = ["action", "mean", "low", "high", "loss", "loss_low", "loss_high", "close"]

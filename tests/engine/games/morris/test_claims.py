@@ -1,6 +1,6 @@
 from knocklab.games.morris import GAME, claims
-from knocklab.lab import studies
-from knocklab.lab.matrices import examples, read_matrix
+from knocklab.questions import studies
+from knocklab.theory.matrices import examples, read_matrix
 from tests.support import played
 
 

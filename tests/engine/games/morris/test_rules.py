@@ -7,7 +7,7 @@ from hypothesis import given
 
 from knocklab.games.morris.notation import analyze
 from knocklab.model.errors import InputError
-from knocklab.play.table import Table
+from knocklab.play.table.stepping import Table
 from tests.engine.games.morris import plain
 from tests.support import check_cases, experiment, played
 

@@ -6,8 +6,8 @@ from scipy.stats import chisquare
 import knocklab
 from knocklab.games.ninecard.positions import read_position
 from knocklab.kernel.records import DEFER
-from knocklab.play.advice import advise
-from knocklab.play.table import Table
+from knocklab.play.table.advice import advise
+from knocklab.play.table.stepping import Table
 from tests.contract.harness import stepped
 from tests.engine.games.ninecard import plain
 from tests.support import experiment, played

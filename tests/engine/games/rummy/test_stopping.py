@@ -18,10 +18,10 @@ from knocklab.games.rummy.solver.stopping import (
 )
 from knocklab.games.rummy.solver.strategy import SHAPE
 from knocklab.kernel.jit import inline, kernel
-from knocklab.lab.solving import scouted_rounds
 from knocklab.model.game import Decisions
 from knocklab.model.strategy import Strategy
 from knocklab.play.progress import Progress
+from knocklab.questions.solving.question import scouted_rounds
 from tests import pig
 from tests.pig.rules import GOAL, HOLD, PRIZE, ROLL
 from tests.support import experiment

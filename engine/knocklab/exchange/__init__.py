@@ -1,0 +1,1 @@
+"""Files in and out: bundles, exports, and results that were played elsewhere."""

@@ -1,0 +1,1 @@
+"""Where a run's chunks are played: on threads, in worker processes, or on Dask."""

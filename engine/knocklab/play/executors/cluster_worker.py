@@ -1,0 +1,100 @@
+"""What runs on a Dask worker. It returns sums, and never opens a store."""
+
+import hashlib
+import pickle
+import sys
+import threading
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+from distributed import get_worker
+
+from knocklab.games import find_game
+from knocklab.kernel.cache import PACKAGE, digest_of_sources
+from knocklab.model.errors import ClusterError
+from knocklab.model.experiment import Experiment
+from knocklab.model.game import Game
+from knocklab.play.executors.executor import Halt, Timed, timed_chunk
+from knocklab.user_strategies.loading import run_source
+from knocklab.user_strategies.neighbours import digests, imported_by
+
+PLAYING_PACKAGES = ("kernel", "model", "games", "user_strategies", "play")
+REMEMBERED_RUNS = 64
+
+_unpacking = threading.Lock()
+
+
+@cache
+def engine_version() -> str:
+    """Every release keeps this name, so that any two can tell each other apart."""
+    trained = sorted(Path(str(files("knocklab_data"))).rglob("*.npy"))
+    weights = hashlib.sha256(b"".join(each.read_bytes() for each in trained)).hexdigest()
+    sources = [file for name in PLAYING_PACKAGES for file in (PACKAGE / name).rglob("*.py")]
+    digest = digest_of_sources(sources, weights)
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    return f"{version('knocklab')}+{digest[:8]} on Python {python}"
+
+
+def refusal(name: object, theirs: object, ours: str) -> ClusterError:
+    """`theirs` is the worker's version, or the error that it gave when asked."""
+    has = f"engine {theirs}" if isinstance(theirs, str) else f"no Knocklab that answers ({theirs})"
+    return ClusterError(
+        f"Worker {name} has {has}, and this Knocklab has engine {ours}. "
+        "Install the same Knocklab there, or stop that worker."
+    )
+
+
+@dataclass(frozen=True)
+class Order:
+    """All that a worker needs to know of one run."""
+
+    run: str
+    specification: str
+    sources: tuple[tuple[str, bytes], ...]  # the user's files of strategies, by path
+    strategies: bytes  # those in Python, pickled
+
+
+@lru_cache(REMEMBERED_RUNS)
+def _halt_of(run: str) -> Halt:
+    return Halt()
+
+
+@lru_cache(REMEMBERED_RUNS)
+def _unpack(order: Order) -> tuple[Experiment, Game]:
+    experiment = Experiment.model_validate_json(order.specification)
+    for path, source in order.sources:
+        run_source(Path(path), source)
+    try:
+        sent = pickle.loads(order.strategies)
+    except ImportError as error:
+        raise ClusterError(
+            f"Worker {get_worker().name} cannot load your strategy: {error}. Install that there."
+        ) from None
+    game = find_game(experiment.game)
+    for strategy in sent:
+        here = digests(imported_by(strategy.python.source))
+        for module in (
+            name for name in here if here[name] != strategy.python.imports.get(name, here[name])
+        ):
+            raise ClusterError(
+                f"Worker {get_worker().name} has another {module} than the one that "
+                f"{strategy.name} imports here. Copy yours there, and restart the worker."
+            )
+    built_in = (strategy for strategy in game.strategies if strategy.python is None)
+    return experiment, replace(game, strategies=(*built_in, *sent))
+
+
+def play_order(wanted_version: str, order: Order, matchup: int, deals: range) -> Timed:
+    if wanted_version != engine_version():  # it joined after the run began
+        raise refusal(get_worker().name, engine_version(), wanted_version)
+    with _unpacking:
+        (experiment, game), halt = _unpack(order), _halt_of(order.run)
+    return timed_chunk(experiment, matchup, deals, halt, game)
+
+
+def halt(run: str) -> None:
+    with _unpacking:
+        _halt_of(run)()

@@ -1,0 +1,127 @@
+"""Plays a match's deals under one of the kernel's watchers, and hands over its notes."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from knocklab.kernel import watchers
+from knocklab.kernel.addresses import address_of
+from knocklab.kernel.interface import Choose
+from knocklab.kernel.records import STREAM, Array
+from knocklab.model.experiment import Experiment
+from knocklab.model.game import Game
+from knocklab.play.executors.executor import Halt
+from knocklab.play.progress import Progress
+from knocklab.play.simulation import Simulation, check_playable, plays_python
+
+PIECES = 24  # of a run, for its threads and its progress
+Summary = TypeVar("Summary")
+
+
+@dataclass(frozen=True)
+class Watcher:
+    choose: Choose
+    note: np.dtype[Any]
+    first_only: bool = False
+    stand_in: int = 0  # the side that plays for the first in a branch
+    decision: int = 0
+    stop: int = 0
+
+
+def scout(game: Game, offer: str, situation: watchers.OF_VIEW) -> Watcher:
+    decisions = game.decisions
+    return Watcher(
+        watchers.bind_scout(game.rules, decisions.at, situation),
+        watchers.SCOUTED,
+        first_only=True,
+        decision=decisions.names.index(offer),
+        stop=decisions.offers[offer],
+    )
+
+
+def witness(game: Game) -> Watcher:
+    choose = watchers.bind_witness(game.rules, game.decisions.at, game.decisions.decline)
+    return Watcher(choose, watchers.witnessed_record(game.rules))
+
+
+def critic(game: Game) -> Watcher:
+    decisions = game.decisions
+    hand = game.starting_hand.of if game.starting_hand else watchers.seat_of
+    choose = watchers.bind_critic(game.rules, decisions.at, decisions.decline, hand)
+    return Watcher(choose, watchers.COMPARED, stand_in=1)
+
+
+class Watched(Simulation):
+    """A note's `row` is its round's place in `kept`."""
+
+    def __init__(self, match: Experiment, deals: range, watcher: Watcher) -> None:
+        sides = match.sides
+        super().__init__(match, sides, deals, len(deals))
+        self.deals, rules = deals, self.game.rules
+        self._books = books = np.zeros(1, watchers.notebook_record(rules, watcher.note))
+        books["decision"], books["stop"] = watcher.decision, watcher.stop
+
+        def reading(choose: Choose, tables: Array) -> tuple[int, int, int, int]:
+            address = address_of(choose, rules.VIEW, self._tables.dtype, STREAM, tables.dtype)
+            return address, self._tables.ctypes.data, tables.ctypes.data, 0
+
+        players, seated = books["players"][0], self.table["players"]
+        for index, side in enumerate(sides):
+            is_inlined = not seated[index]["choose"]
+            players[index] = self._players.player(side) if is_inlined else seated[index]
+        books["branch"]["players"] = players
+        books["branch"]["players"][0, 0] = players[watcher.stand_in]
+        books["play_out"] = reading(watchers.bind_play_out(rules), books["branch"])
+        seated[: 1 if watcher.first_only else len(sides)] = reading(watcher.choose, books)
+
+    def pages(self) -> Iterator[Array]:
+        """Plays, and gives the notes each time that the notebook is full."""
+        book, table = self._books[0], self.table
+        while table["deal"] < table["end_deal"]:
+            table["stepwise"], book["written"] = False, 0
+            self.advance()
+            yield book["notes"][: book["written"]].copy()
+        if self.halted:
+            raise CancelledError
+
+
+def watch(
+    experiment: Experiment,
+    watcher: Watcher,
+    summarize: Callable[[Watched], Summary],
+    threads: int,
+    progress: Progress,
+    *,
+    deals: int | None = None,
+) -> list[Summary]:
+    """A summary of each piece of the first deals, in their order. Cancel raises CancelledError."""
+    check_playable(experiment)
+    deals = experiment.deals if deals is None else deals
+    size, halt = max(-(-deals // PIECES), 1), Halt()
+
+    def play(start: int) -> Summary:
+        watched = Watched(experiment, range(start, min(start + size, deals)), watcher)
+        halt.watch(watched)
+        if progress.stage != "playing":
+            progress.begin(0, deals)
+        summary = summarize(watched)
+        progress.done += len(watched.deals)
+        return summary
+
+    progress.stage = "compiling"
+    pool = ThreadPoolExecutor(1 if plays_python(experiment) else threads, "knocklab")
+    try:
+        summaries = []
+        for piece in [pool.submit(play, start) for start in range(0, deals, size)]:
+            while not progress.cancelled and wait([piece], 0.1).not_done:
+                pass
+            if progress.cancelled:
+                raise CancelledError
+            summaries.append(piece.result())
+        return summaries
+    finally:
+        halt()
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,1 @@
+"""One round step by step: for a replay, a person's game, and advice."""

@@ -1,0 +1,1 @@
+"""Where one strategy's edge over another comes from."""

@@ -1,0 +1,212 @@
+"""What an explanation is asked and what it finds, as it is stored, and in words."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import pandas as pd
+
+from knocklab.games import find_game
+from knocklab.model.experiment import Frozen
+from knocklab.model.request import DEFAULT_SEED
+from knocklab.model.study import Figure
+from knocklab.questions.inquiry import figure_keys
+from knocklab.verdicts import words
+
+KIND = "explanation"
+PLAY_ON, ANOTHER = "play on", "another"
+DEFAULT_COSTLIEST = 5
+
+
+class ExplainRequest(Frozen):
+    game: str
+    first: str
+    second: str
+    players: int = 2
+    rules: dict[str, Any] = {}
+    rounds: int | None = None
+    seed: int = DEFAULT_SEED
+    costliest: int = DEFAULT_COSTLIEST  # how many of the first's decisions to list
+
+
+class Part(Frozen):
+    decision: str
+    share: Figure
+
+    @property
+    def is_alike(self) -> bool:
+        return not any(self.share)
+
+
+class Hands(Frozen):
+    hands: str
+    rounds: int
+    share: Figure  # of all rounds
+    edge: Figure  # the first's payoff with such a hand, less the second's with the same
+
+
+class Disagreement(Frozen):
+    decision: str
+    first: str  # what it does
+    second: str  # would do
+    turns: str
+    times: int
+    rate: Figure  # among the first's decisions of this kind in those turns
+    each: Figure  # the first's gain by one of them
+    a_round: Figure
+
+
+class Mistake(Frozen):
+    deal: int
+    rotation: int
+    step: int  # the moves before it
+    action: str
+    better: str | None  # None: the second look cleared it
+    first_loss: Figure  # by the guesses that picked it, so it flatters
+    loss: Figure  # by fresh ones
+
+
+class Explanation(Frozen):
+    id: str
+    request: ExplainRequest
+    command: str
+    first: str  # labels
+    second: str
+    experiment: str  # the stored match
+    edge: Figure
+    parts: tuple[Part, ...]
+    compared_rounds: int  # behind the next two
+    by_hand: tuple[Hands, ...]
+    disagreements: tuple[Disagreement, ...]  # the most frequent first
+    judged: int  # decisions, from which the costliest were picked
+    adviser: str
+    stand_ins: dict[str, str]  # who plays on for a slow strategy, as keys of Replay's link
+    costliest: tuple[Mistake, ...]
+
+    @property
+    def unit(self) -> str:
+        return find_game(self.request.game).unit
+
+    @property
+    def hand_label(self) -> str:
+        hand = find_game(self.request.game).starting_hand
+        return hand.label if hand else "Seat"
+
+    @property
+    def verdict(self) -> str:
+        lead = f"{self.first} scores {words.signed(*self.edge)} {self.unit} a round"
+        differing = sorted(
+            (part for part in self.parts if not part.is_alike),
+            key=lambda part: -abs(part.share.value),
+        )
+        shares = [f"{words.signed(*part.share)} from “{part.decision}”" for part in differing]
+        sentence = f"{lead} against {self.second}{': ' * bool(shares)}{words.listed(shares)}."
+        alike = words.listed([f"“{part.decision}”" for part in self.parts if part.is_alike])
+        return f"{sentence} On these deals nothing comes from {alike}." if alike else sentence
+
+    @property
+    def parts_table(self) -> pd.DataFrame:
+        rows = [(p.decision, "0" if p.is_alike else words.signed(*p.share)) for p in self.parts]
+        rows.append(("in all", words.signed(*self.edge)))
+        return pd.DataFrame(rows, columns=["decision", f"{self.unit} a round"])
+
+    @property
+    def hands_caption(self) -> str:
+        return (
+            f"What {self.first} makes of a start, less what {self.second} makes of the very same, "
+            f"in the first {self.compared_rounds:,} rounds."
+        )
+
+    @property
+    def hands_table(self) -> pd.DataFrame:
+        rows = [(h.hands, words.percent(*h.share), words.signed(*h.edge)) for h in self.by_hand]
+        columns = [self.hand_label.lower(), "share of rounds", f"edge in {self.unit} a round"]
+        return pd.DataFrame(rows, columns=columns)
+
+    @property
+    def disagreements_caption(self) -> str:
+        if not self.disagreements:
+            return f"They never disagreed in the first {self.compared_rounds:,} rounds."
+        return (
+            f"The most frequent come first. A gain is that of {self.first}'s action over "
+            f"{self.second}'s when {self.second} plays on from there, so below 0 it is a cost. "
+            "These gains add up to the edge too, but split it otherwise than the hybrids do."
+        )
+
+    @property
+    def disagreements_table(self) -> pd.DataFrame:
+        def choice(each: Disagreement) -> str:
+            if each.first == each.second:
+                return "another choice"
+            first, second = (
+                "something else" if name == ANOTHER else name for name in (each.first, each.second)
+            )
+            return f"{first}, not {second}"
+
+        rows = [
+            (
+                *(each.decision, choice(each), each.turns, f"{each.times:,}"),
+                *(words.percent(*each.rate), words.signed(*each.each), words.signed(*each.a_round)),
+            )
+            for each in self.disagreements
+        ]
+        columns = ["decision", "it chooses", "turns so far", "times", "of its chances"]
+        return pd.DataFrame(rows, columns=[*columns, "gain each time", "gain a round"])
+
+    @property
+    def costliest_caption(self) -> str:
+        lead = f"The first {self.judged:,} choices of {self.first} were judged by {self.adviser}."
+        if not self.costliest:
+            return f"{lead} It found no better action for any."
+        return (
+            f"{lead} The largest of many noisy losses flatters itself, so these were judged "
+            "again, afresh. Trust the second look."
+        )
+
+    @property
+    def costliest_table(self) -> pd.DataFrame:
+        def loss(figure: Figure) -> str:
+            if figure.low == figure.high:
+                return f"{figure.value:g}"
+            if find_game(self.request.game).adviser:  # a search has bounds, and no interval
+                return f"about {figure.value:.2f}, not proved"
+            return words.amount(*figure)
+
+        rows = [
+            (m.deal, m.step + 1, m.action, m.better or "none", loss(m.first_loss), loss(m.loss))
+            for m in self.costliest
+        ]
+        columns = ["deal", "move", "played", "better", "loss at first look"]
+        return pd.DataFrame(rows, columns=[*columns, "loss at second look"])
+
+    def replay_keys(self, mistake: Mistake) -> dict[str, object]:
+        """Of the link that opens Replay there."""
+        where = mistake.model_dump(include={"deal", "rotation", "step"})
+        return {"id": self.experiment, **where, "show": "one", "panel": "advice", **self.stand_ins}
+
+    def replay_path(self, mistake: Mistake) -> str:
+        return f"/replay?{urlencode(self.replay_keys(mistake))}"
+
+    def as_json(self) -> dict[str, Any]:
+        def keys(model: Frozen, headline: str) -> dict[str, Any]:
+            """The headline figure's keys stand among the others."""
+            found = {
+                name: figure_keys(value) if isinstance(value, Figure) else value
+                for name, value in model
+            }
+            headline_keys = found.pop(headline)
+            return found | headline_keys
+
+        lists = {"parts": "share", "by_hand": "edge", "disagreements": "each", "costliest": "loss"}
+        found = keys(self, "edge")
+        found["request"] = self.request.model_dump(mode="json")
+        for name, headline in lists.items():
+            found[name] = [keys(each, headline) for each in found[name]]
+        for row, mistake in zip(found["costliest"], self.costliest, strict=True):
+            row["replay"] = self.replay_path(mistake)
+        return {"status": "done", **found, "starting_hand": self.hand_label}
+
+    def as_frame(self) -> pd.DataFrame:
+        keys = self.as_json()
+        table = pd.DataFrame(keys.pop("parts"))
+        table.attrs.update(keys.items())
+        return table

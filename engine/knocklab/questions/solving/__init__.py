@@ -1,0 +1,1 @@
+"""The best knock of a rummy game."""

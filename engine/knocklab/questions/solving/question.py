@@ -1,0 +1,248 @@
+"""Solves the knock of a rummy game: a best reply, or the equilibrium of replies."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from knocklab.analysis.intervals import t_quantile
+from knocklab.games import GAMES, find_game
+from knocklab.games.rummy.solver import strategy as solved
+from knocklab.games.rummy.solver.card import ENOUGH_VISITS, knock_card, visits_near
+from knocklab.games.rummy.solver.stopping import (
+    Gains,
+    Rounds,
+    best_policy,
+    gains_under,
+    improved,
+    stops_of,
+)
+from knocklab.kernel.records import Array
+from knocklab.kernel.watchers import OF_VIEW
+from knocklab.lab.lab import Lab, planned
+from knocklab.lab.links import flags_text, user_files
+from knocklab.model.errors import InputError, quoted
+from knocklab.model.experiment import Experiment, pairs_text
+from knocklab.model.game import Game
+from knocklab.model.limits import MAX_SEED, MAX_SOLVE_ROUNDS
+from knocklab.model.notes import Notes
+from knocklab.model.request import Request, request_for
+from knocklab.model.study import Figure
+from knocklab.model.text import read_side
+from knocklab.play.probes.noted_play import Watched, scout, watch
+from knocklab.play.progress import Progress
+from knocklab.play.result import Result
+from knocklab.play.simulation import plays_python
+from knocklab.questions.inquiry import Inquiry, figure_of, finished, steps_of
+from knocklab.questions.solving.answer import KIND, Solution, SolveRequest
+from knocklab.verdicts import words
+
+METHOD = 1  # changes when the same request would get another solution
+ROUNDS_FACTOR = 5  # times the game's usual rounds
+PYTHON_ROUNDS = 20_000
+LEAST_ROUNDS = 1000
+MOST_STEPS = 10
+REPLY_WORK, EQUILIBRIUM_WORK = (7, 1), (25, 3)  # about: plain matches, and seconds of fitting
+SETTLED = 0.001  # what a reply may still gain, in standard deviations of one knock's gain
+FEWEST_SHOWN = 20  # visits, for a situation's gain to be shown
+SEED_SHIFT = 41  # the seed's bits from here on tell the steps' deals from the fresh ones
+NEVER = np.zeros((2, solved.GROUPS, solved.TURNS), np.int64)  # but with no deadwood
+
+
+def is_solvable(game: Game) -> bool:
+    return any(each.name == solved.NAME and each.is_built_in for each in game.strategies)
+
+
+def usual_rounds(game: Game) -> int:
+    return game.showcase.rounds * ROUNDS_FACTOR
+
+
+def scouted_rounds(
+    experiment: Experiment, offer: str, situation: OF_VIEW, threads: int, progress: Progress
+) -> Rounds:
+    """A match's rounds, with what taking the offer would have paid the first side each time."""
+
+    def columns(watched: Watched) -> tuple[Array, ...]:
+        notes = np.concatenate(list(watched.pages()))
+        visits = np.bincount(notes["row"], minlength=len(watched.kept)).astype(np.int16)
+        ends = watched.kept["payoff"].astype(np.int16)
+        return notes["situation"].copy(), notes["payoff"].copy(), visits, ends
+
+    watcher = scout(find_game(experiment.game), offer, situation)
+    pieces = watch(experiment, watcher, columns, threads, progress)
+    return Rounds(*map(np.concatenate, zip(*pieces, strict=True)))
+
+
+def stored_solution(lab: Lab, id: str) -> Solution:
+    if (body := lab.documents.get(KIND, id)) is None:
+        raise InputError(f"This store has no solving {quoted(id)}.")
+    return Solution.model_validate(body)
+
+
+def _gain_rows(gains: Gains) -> list[tuple[Any, ...]]:
+    """With no deadwood the solver always knocks, so there it has nothing to compare."""
+    shown = (gains.visits >= FEWEST_SHOWN) & (np.arange(solved.LEVELS) > 0)
+    held, turn, deadwood = np.nonzero(shown)
+    visits = gains.visits[shown]
+    mean = gains.total[shown] / visits
+    variance = np.maximum(gains.squares[shown] - visits * mean**2, 0) / (visits - 1)
+    half = t_quantile(visits - 1) * np.sqrt(variance / visits)
+    figures = (each.round(2) for each in (mean, mean - half, mean + half))
+    columns = (held, turn + 1, deadwood, visits.astype(np.int64), *figures)
+    return list(zip(*(each.tolist() for each in columns), strict=True))
+
+
+class _Step(NamedTuple):
+    """The best reply to opponents who all knock by `policy`."""
+
+    policy: Array
+    gains: Gains  # of a knock, for one who plays on by `policy` too
+    reply: Array
+    lead: float  # of the reply, on the deals that it was fitted to
+
+
+class Solving(Inquiry[Solution]):
+    kind, answer_type = KIND, Solution
+
+    def __init__(self, request: SolveRequest) -> None:
+        self.game = game = find_game(request.game)
+        if not is_solvable(game):
+            names = words.listed([each.name for each in GAMES.values() if is_solvable(each)])
+            raise InputError(f"{game.title} has no knock to solve. These have one: {names}.")
+        self.request = request
+        asked = planned(self._request(request.strategy, request.against or request.strategy))
+        base, opponent = asked.sides[:2]
+        usual = PYTHON_ROUNDS if plays_python(asked) else usual_rounds(game)
+        rounds = usual if request.rounds is None else request.rounds
+        if not LEAST_ROUNDS <= rounds <= MAX_SOLVE_ROUNDS:
+            raise InputError(
+                f"A solving takes from {LEAST_ROUNDS:,} to {MAX_SOLVE_ROUNDS:,} rounds, "
+                f"not {rounds:,}."
+            )
+        self.request = request = SolveRequest.of(
+            **request.model_dump()
+            | {"game": game.name, "strategy": base.text, "rounds": rounds}
+            | {"against": None if request.against is None else opponent.text}
+            | {"rules": request_for(game, asked).rules}
+        )
+        self._base, self._opponent = base, opponent
+        read_side(game, self._text(NEVER))  # it may have no room for another part
+        self.work, self.further_seconds = REPLY_WORK if request.against else EQUILIBRIUM_WORK
+        title = f"Solving the knock of {base.label}"
+        experiment = self._match(base.text, opponent.text)
+        super().__init__(title, experiment, METHOD, request.against is None)
+
+    @property
+    def question(self) -> str:
+        if self.request.against is None:
+            return f"When should one knock, if all draw and discard like {self._base.label}?"
+        return f"When should {self._base.label} knock against {self._opponent.label}?"
+
+    @property
+    def command(self) -> str:
+        request = self.request
+        flags = request.model_dump(exclude_defaults=True, exclude={"game", "strategy", "rules"})
+        return flags_text(
+            ["solve", request.game, request.strategy],
+            equilibrium=request.against is None,
+            **flags,
+            rule=pairs_text(request.rules),
+            strategies=user_files(request.game, [self._base.text, self._opponent.text]),
+        )
+
+    def _request(self, first: str, others: str) -> Request:
+        keys = self.request.model_dump(include={"game", "players", "rules", "seed"})
+        return Request.of(**keys, strategies=[first, others])
+
+    def _match(self, first: str, others: str, step: int = 0) -> Experiment:
+        """Step 0 has the fresh deals: those that `match` plays with the same seed."""
+        seed = (self.request.seed ^ step << SEED_SHIFT) & MAX_SEED
+        return planned(self._request(first, others).but(rounds=self.request.rounds, seed=seed))
+
+    def _text(self, policy: Array) -> str:
+        return solved.solved_text(policy, self._base.text)
+
+    def _work_out(self, lab: Lab, progress: Progress) -> Solution:
+        is_reply = self.request.against is not None
+        part = steps_of(progress, 4 if is_reply else MOST_STEPS + 4)
+
+        def scouted(opponent: str, step: int) -> Rounds:
+            experiment = self._match(self._text(NEVER), opponent, step)
+            rounds = scouted_rounds(experiment, "knock", solved.situation, lab.cores.here, part())
+            if not len(rounds.situations):
+                raise InputError(
+                    "There is no knock to solve: under these rules, and with this draw and "
+                    "discard, the chance to knock never came."
+                )
+            return rounds
+
+        def tried(first: str, others: str) -> Result:
+            return finished(lab.try_out(self._match(first, others), part()))
+
+        def kept(first: str, others: str, title: str) -> Result:
+            notes = Notes.of(title=title, tags=["solved"], notes=self.command[:2000])
+            return finished(lab.run(self._match(first, others), notes, part(), notes_if_new=True))
+
+        opponent, found = self._opponent.text, dict[str, Any]()
+        policy, gains = best_policy(scouted(opponent, 1), solved.SHAPE)
+        if not is_reply:
+            steps = list(_replies(policy, lambda at, n: scouted(self._text(at), n + 2)))
+            best = steps[-1] if _is_settled(steps[-1]) else min(steps, key=lambda each: each.lead)
+            policy, gains, reply = best.policy, best.gains, self._text(best.reply)
+            progress.done = max(progress.done, MOST_STEPS)
+            exploited = kept(reply, self._text(policy), "Best reply to a solved knock")
+            left = Figure.of(exploited.matchups.iloc[0])
+            is_small = left.low <= 2 * SETTLED * gains.deviation
+            found = {"exploitability": left, "reply": reply, "steps": len(steps)}
+            found["settled"] = _is_settled(best) and is_small
+
+        strategy = self._text(policy)
+        result = kept(strategy, opponent, "Solved knock")
+        card, card_policy = knock_card(policy, gains.visits, self.request.players)
+        card_strategy = self._text(card_policy)
+        if is_reply:
+            is_self_play = self.experiment.matchups[0].is_self_play
+            own = 0 if is_self_play else tried(self._base.text, opponent).blocks[0]
+            found["gain"] = figure_of(result.blocks[0] - own)
+            cost = figure_of(result.blocks[0] - tried(card_strategy, opponent).blocks[0])
+        else:
+            cost = Figure.of(tried(card_strategy, strategy).matchups.iloc[0]).times(-1)
+        known = [np.flatnonzero(row >= ENOUGH_VISITS) for row in visits_near(policy, gains.visits)]
+        return Solution(
+            id=self.id,
+            request=self.request,
+            command=self.command,
+            base=self._base.label,
+            opponent=self._opponent.label,
+            strategy=strategy,
+            floors=policy[0].tolist(),
+            limits=policy[1].tolist(),
+            known_turns=tuple(
+                (int(at[0]) + 1, int(at[-1]) + 1) if len(at) else None for at in known
+            ),
+            gains=tuple(_gain_rows(gains)),
+            score=Figure.of(result.matchups.iloc[0]),
+            experiment=result.id,
+            card=card,
+            card_strategy=card_strategy,
+            card_cost=cost,
+            **found,
+        )
+
+
+def _is_settled(step: _Step) -> bool:
+    return step.lead <= SETTLED * step.gains.deviation
+
+
+def _replies(policy: Array, scouted: Callable[[Array, int], Rounds]) -> Iterator[_Step]:
+    """Replies overshoot, so each step goes by its reply's gains and half of the earlier steps'."""
+    totals: Array | None = None
+    for number in range(MOST_STEPS):
+        rounds = scouted(policy, number)
+        own = gains_under(rounds, stops_of(policy, solved.LEVELS))
+        reply, gains = best_policy(rounds, solved.SHAPE)
+        yield (step := _Step(policy, own, reply, gains.payoff - own.payoff))
+        if _is_settled(step):
+            return
+        totals = gains.total if totals is None else (totals + gains.total) / 2
+        policy = improved(totals, gains)

@@ -1,0 +1,1 @@
+"""The search for a strategy's best parameters."""

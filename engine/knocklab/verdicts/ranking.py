@@ -1,0 +1,213 @@
+"""A tournament's standings."""
+
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from cachetools import LRUCache, cached
+
+from knocklab.analysis.intervals import Estimate, Floats, t_quantile
+from knocklab.analysis.ranking import Field, Ordered, ranks, square, tied_for_best
+from knocklab.model.errors import InputError
+from knocklab.model.limits import MAX_FIELD
+from knocklab.play.result import Result, records
+from knocklab.verdicts import words
+from knocklab.verdicts.imported_ratings import League
+
+RANKS_HELP = (
+    "★ Tied for best: the true best is among these 95 times in 100. The ranges of the ranks hold "
+    "for all at once."
+)
+NASH_HELP = (
+    "A duplicated entry moves the score against the rest, but hardly ever the score against the "
+    "Nash mix. A strategy is dominated when another does surely better against everyone."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    names: list[str]
+    field: Field | None  # None for a league that is ranked by its ratings
+    standings: pd.DataFrame  # best first; the index is the entry's place in `names`
+    pairs: pd.DataFrame  # what `first` wins from `second`, and a matchup that shows it
+    unit: str
+    method: list[str]  # sentences on what is unusual about it
+    by_elo: bool = False
+
+    @property
+    def cycles(self) -> list[list[str]]:
+        found = self.field.cycles if self.field else []
+        return [[self.names[entry] for entry in cycle] for cycle in found]
+
+    def as_json(self) -> dict[str, Any]:
+        return {"ranking": records(self.standings), "cycles": self.cycles}
+
+    @property
+    def help(self) -> str:
+        return " ".join([RANKS_HELP, *self.method, *[NASH_HELP] * bool(self.field)])
+
+    @property
+    def verdict(self) -> str:
+        top = self.standings.iloc[0]
+        score = (
+            f"{words.signed(*top[['score', 'low', 'high']])} {self.unit} a round against the rest"
+        )
+        if self.by_elo:
+            score = f"{words.signed(*(top[f'elo{end}'] for end in words.ENDS))} Elo"
+        tied = self.standings[self.standings["tied_for_best"]]["strategy"].tolist()[1:]
+        if not tied:
+            return f"{top['strategy']} is best, with {score}."
+        return (
+            f"Too close to call: {top['strategy']} leads with {score}. Tied with it, within the "
+            f"noise: {words.listed(tied)}."
+        )
+
+    @property
+    def cycle_sentences(self) -> list[str]:
+        return [" beats ".join([*cycle, cycle[0]]) + "." for cycle in self.cycles]
+
+    def _readable_row(self, row: dict[Any, Any]) -> dict[str, str]:
+        def figure(name: str) -> list[float]:
+            return [row[f"{name}{end}"] for end in words.ENDS]
+
+        texts = {
+            "Rank": f"{row['rank']}"
+            + f" ({row['rank_low']}–{row['rank_high']})" * (row["rank_low"] < row["rank_high"]),
+            "Strategy": row["strategy"] + " ★" * row["tied_for_best"],
+        }
+        if not self.by_elo:
+            texts["Against the rest"] = words.signed(row["score"], row["low"], row["high"])
+        if "elo" in row:
+            texts["Elo"] = words.signed(*figure("elo"))
+            texts["Won–drawn–lost"] = "{wins:,}–{draws:,}–{losses:,}".format(**row)
+        if self.field:
+            share, low, high = figure("nash")
+            texts["Share of the Nash mix"] = words.percent(share, low, high, 0)
+            texts["Against that mix"] = words.signed(*figure("nash_score"))
+            texts["Dominated by"] = words.listed(row["dominated_by"], 3)
+        return texts
+
+    @property
+    def readable(self) -> pd.DataFrame:
+        """The standings as text."""
+        return pd.DataFrame(map(self._readable_row, self.standings.to_dict("records")))
+
+
+def _is_full(result: Result) -> bool:
+    """Every pair needs two observations for an interval."""
+    experiment = result.experiment
+    return (
+        len(experiment.sides) <= MAX_FIELD
+        and not (experiment.imported and experiment.imported.met)
+        and bool(result.matchups["stderr"].notna().all())
+    )
+
+
+def is_rankable(result: Result) -> bool:
+    experiment = result.experiment
+    return experiment.is_round_robin and (
+        _is_full(result) or (bool(experiment.imported) and League(result).is_connected)
+    )
+
+
+def _by_pair(result: Result, values: Floats) -> Floats:
+    """From a row for each matchup to one for each pair.
+
+    At a larger table each is alone among copies of the other once, and half the difference counts.
+    """
+    experiment = result.experiment
+    if not experiment.players:
+        return values
+    size = len(experiment.sides)
+    both = np.zeros((size, size, *values.shape[1:]))
+    both[*np.array(experiment.pairs).T] = values
+    return np.asarray((both - both.swapaxes(0, 1))[np.triu_indices(size, 1)] / 2)
+
+
+def _field(result: Result) -> Field:
+    size, table = len(result.experiment.sides), result.matchups
+    # A pair whose deals all came out alike still has its doubt, as a source of its own.
+    doubt = ((table["high"] - table["mean"]) / 2).where(table["stderr"] == 0, 0).to_numpy()
+    if result.experiment.imported:
+        # Rows are taken as independent. An entry's rounds give it its degrees of freedom.
+        noise = np.diag(table["stderr"] + doubt)
+        degrees = np.abs(square(table["rounds"].to_numpy(float) - 1, size)).sum(axis=1).min()
+    else:
+        blocks = result.blocks
+        degrees = blocks.shape[1] - 1
+        noise = (blocks - blocks.mean(axis=1, keepdims=True)) / np.sqrt(degrees * (degrees + 1))
+        noise = np.hstack([noise, np.diag(doubt)[:, doubt > 0]])
+    means, noise = (_by_pair(result, each) for each in (table["mean"].to_numpy(), noise))
+    return Field(square(means, size), square(noise, size), float(degrees))
+
+
+def _pairs(result: Result, field: Field | None) -> pd.DataFrame:
+    first, second = np.array(result.experiment.pairs).T
+    table = result.matchups[["matchup", "mean", "low", "high"]].assign(first=first, second=second)
+    if field and result.experiment.players:
+        mean = field.matrix[first, second]
+        half = t_quantile(field.degrees) * np.linalg.norm(field.noise[first, second], axis=-1)
+        table = table.assign(mean=mean, low=mean - half, high=mean + half)
+    return table.query("first < second")
+
+
+def ranking_of(result: Result) -> Ranking:
+    if not result.experiment.is_round_robin:
+        raise InputError(f"Experiment {result.id} is no tournament, so it has no ranking.")
+    if not is_rankable(result):
+        raise InputError("Too few rounds to rank: every pair needs two deals or more.")
+    return _ranking(result)
+
+
+def _columns(name: str, figure: Estimate) -> dict[str, Floats]:
+    return {name: figure.mean, f"{name}_low": figure.low, f"{name}_high": figure.high}
+
+
+def _standings(names: list[str], entries: Ordered) -> pd.DataFrame:
+    scores, (rank, low, high) = entries.scores, ranks(entries)
+    nash = against_mix = Estimate(*np.full((4, len(names)), np.nan))
+    dominators: list[list[int]] = [[] for _ in names]
+    if isinstance(entries, Field):
+        nash, dominators = entries.nash, entries.dominators
+        against_mix = entries.against(nash.mean)
+    return pd.DataFrame(
+        {
+            "strategy": names,
+            "rank": rank,
+            "rank_low": low,
+            "rank_high": high,
+            "score": scores.mean,
+            "stderr": scores.stderr,
+            "low": scores.low,
+            "high": scores.high,
+            "tied_for_best": tied_for_best(entries),
+            **_columns("nash", nash),
+            **_columns("nash_score", against_mix),
+            "dominated_by": [[names[entry] for entry in found] for found in dominators],
+        }
+    )
+
+
+@cached(
+    LRUCache(4),
+    lambda result: (result.experiment.description, result.id, len(result.tallies), *result.deals),
+    Lock(),
+)
+def _ranking(result: Result) -> Ranking:
+    experiment, field = result.experiment, _field(result) if _is_full(result) else None
+    names = words.distinct([side.label for side in experiment.sides])
+    league, method = League(result), []
+    standings = _standings(names, field or league.ratings)
+    if experiment.imported and league.outcomes is not None:
+        standings = standings.assign(**_columns("elo", league.by_wins.elo), **league.records)
+        method = league.method(is_full=field is not None)
+    if experiment.players:
+        method = [
+            f"At tables of {experiment.players}, each of a pair plays alone among copies of the "
+            "other. Half the difference between the two results counts."
+        ]
+    standings = standings.sort_values("rank", kind="stable")
+    by_elo = field is None and league.has_only_outcomes
+    return Ranking(names, field, standings, _pairs(result, field), result.unit, method, by_elo)
