@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from knocklab_dashboard.parts import plotly_library
-from knocklab_dashboard.parts.places import navigation
+from knocklab_dashboard.display import plotly_library
+from knocklab_dashboard.navigation.places import navigation
 
 
 def main() -> None:

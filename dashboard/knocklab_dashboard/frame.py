@@ -4,11 +4,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from knocklab.model.errors import KnocklabError
-from knocklab_dashboard.parts import activity, formula_editor, history
-from knocklab_dashboard.parts.context import load_user_strategies
-from knocklab_dashboard.parts.places import LANDING
-from knocklab_dashboard.parts.text import SCRIPT, STYLE, plain
-from knocklab_dashboard.parts.visit import begin, broken_link, redirect
+from knocklab_dashboard.context import load_user_strategies
+from knocklab_dashboard.controls import formula_editor
+from knocklab_dashboard.display.text import SCRIPT, STYLE, plain
+from knocklab_dashboard.navigation import history
+from knocklab_dashboard.navigation.places import LANDING
+from knocklab_dashboard.navigation.visit import begin, broken_link, redirect
+from knocklab_dashboard.runs import activity
 
 
 def show_page(page: st.Page, unseen: DeltaGenerator) -> None:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from knocklab_dashboard.parts.places import GROUPS, PLACES
+from knocklab_dashboard.navigation.places import GROUPS, PLACES
 from tests.support import KNOCKLAB, ROOT, free_port, listens, wait_until
 
 # The shell is Chromium without its windows, and so quicker.

@@ -8,7 +8,7 @@ import time
 import pytest
 
 import knocklab
-from knocklab_dashboard.parts.places import PLACES
+from knocklab_dashboard.navigation.places import PLACES
 from tests.browser.harness import PATIENCE, button, new_page, open_list, serving, settle
 
 SHORT = "game=ninecard&rounds=300&s=conservative&s=dynamic"

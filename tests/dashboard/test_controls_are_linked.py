@@ -1,4 +1,4 @@
-"""Page code may take input only through parts/controls.py, whose controls the link cannot omit."""
+"""Pages take input only through controls/widgets.py, whose controls the link cannot omit."""
 
 import ast
 import inspect
@@ -16,7 +16,7 @@ WIDGETS = {
     if inspect.ismethod(value) and "on_change" in inspect.signature(value).parameters
 } - {"popover", "file_uploader"}
 HOMES = {
-    **dict.fromkeys(WIDGETS, "controls.py"),
+    **dict.fromkeys(WIDGETS, "widgets.py"),
     "query_params": "visit.py",
     "stop": "history.py",
     **dict.fromkeys(("switch_page", "page_link", "plotly_chart")),
@@ -30,7 +30,7 @@ def strays(source, file=""):
         for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.Attribute)
         and HOMES.get(node.attr, file) != file
-        and (owner := ast.unparse(node.value)) != "controls"
+        and (owner := ast.unparse(node.value)) != "widgets"
         and (node.attr != "stop" or owner == "st")
         and EXCUSE not in lines[node.lineno - 1]
     ]

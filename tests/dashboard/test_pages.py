@@ -12,7 +12,7 @@ from knocklab.lab.links import query_of
 from knocklab.model.request import Request
 from knocklab.play import jobs
 from knocklab.questions import studies
-from knocklab_dashboard.parts.places import LANDING, PLACES
+from knocklab_dashboard.navigation.places import LANDING, PLACES, script_of
 from tests import pig
 from tests.pig import board as pig_board
 from tests.support import ROOT
@@ -23,7 +23,7 @@ SPEC = {"game": "ninecard", "s": ["dynamic", "conservative"], "rounds": "2000"}
 def visit(place, **query):
     app = AppTest.from_file(ROOT / "streamlit_app.py", default_timeout=300)
     if place != LANDING:  # by its file, Streamlit would pick the address that only redirects
-        app.switch_page(f"dashboard/knocklab_dashboard/pages/{place}.py")
+        app.switch_page(str(script_of(place)))
     app.query_params.update(query)
     return ran(app)
 

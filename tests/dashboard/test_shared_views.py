@@ -2,7 +2,7 @@ import re
 
 import knocklab
 from knocklab.model.notes import Notes
-from knocklab_dashboard.parts import answers
+from knocklab_dashboard.runs import waiting
 from tests.dashboard.test_pages import SPEC, click, ran, text, visit
 
 
@@ -31,7 +31,7 @@ def test_score_per_turn_is_saved_as_one_entry_that_opens_whole_and_goes_whole(la
 def test_a_pages_own_link_needs_no_stored_result_and_another_gives_its_time():
     for place in ("compare", "tournament", "turns"):
         own = visit(place, game="ninecard").session_state["visit"].query
-        answers._unsaved.clear()
+        waiting._unsaved.clear()
         assert "does not have" not in text(visit(place, **own))
     app = visit("compare", **{**SPEC, "rounds": "1000000000"})
     assert any(re.match(r"This takes about \d+ (s|minutes)", each.value) for each in app.caption)

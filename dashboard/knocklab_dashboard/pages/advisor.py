@@ -6,14 +6,14 @@ from knocklab.model.errors import InputError
 from knocklab.play.table.advice import state_at
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.play.table.stepping import Table
+from knocklab_dashboard.context import lab
+from knocklab_dashboard.controls import settings, widgets
+from knocklab_dashboard.controls.house_rules import warn_if_untrained
+from knocklab_dashboard.display.text import lead, plain
 from knocklab_dashboard.games import board_of
-from knocklab_dashboard.parts import controls, settings
-from knocklab_dashboard.parts.answers import compiling
-from knocklab_dashboard.parts.context import lab
-from knocklab_dashboard.parts.house_rules import warn_if_untrained
-from knocklab_dashboard.parts.sharing import copy_link
-from knocklab_dashboard.parts.text import lead, plain
-from knocklab_dashboard.parts.visit import current
+from knocklab_dashboard.navigation.visit import current
+from knocklab_dashboard.runs.sharing import copy_link
+from knocklab_dashboard.runs.waiting import compiling
 from knocklab_dashboard.table import component, layout
 from knocklab_dashboard.table.advice import show_advice
 from knocklab_dashboard.table.assumptions import assumed, pick_assumptions
@@ -51,7 +51,7 @@ if (form := board.form) is None:
 clicking, right, typing = layout.columns(3)  # on a phone, the answer comes before the boxes
 position = enter_position(visit, board, form, clicking, typing)
 with typing:
-    guide = controls.fold("How to play", controls.member(visit.fields("open"), "guide"))
+    guide = widgets.fold("How to play", widgets.member(visit.fields("open"), "guide"))
 with heading:
     st.caption("Choose a part of the position and click it together, or type it below.")
     copy_link(visit)

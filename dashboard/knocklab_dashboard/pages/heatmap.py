@@ -14,11 +14,14 @@ from knocklab.play.result import Result
 from knocklab.verdicts import games_won
 from knocklab.verdicts.grid_verdict import is_duel
 from knocklab.verdicts.sweep_verdict import Criterion, sweep_verdict
+from knocklab_dashboard.controls import pickers, settings, widgets
+from knocklab_dashboard.controls.axes import Axes
+from knocklab_dashboard.controls.strategy_fields import declared, seat_field
+from knocklab_dashboard.display import charts
+from knocklab_dashboard.display.text import plain
+from knocklab_dashboard.navigation.visit import Field, current
 from knocklab_dashboard.panels import games_won_panel, sweep_panel
-from knocklab_dashboard.parts import charts, controls, pickers, settings
-from knocklab_dashboard.parts.answers import answer, load_brief
-from knocklab_dashboard.parts.axes import Axes
-from knocklab_dashboard.parts.opening import (
+from knocklab_dashboard.runs.opening import (
     fill_in,
     game_of,
     open_matchup,
@@ -26,10 +29,8 @@ from knocklab_dashboard.parts.opening import (
     redirect_unless,
     show_frozen,
 )
-from knocklab_dashboard.parts.sharing import commands, headline
-from knocklab_dashboard.parts.strategy_fields import declared, seat_field
-from knocklab_dashboard.parts.text import plain
-from knocklab_dashboard.parts.visit import Field, current
+from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.waiting import answer, load_brief
 
 SHAPES = {"grid": "Grid", "curve": "One axis", "together": "In step"}
 COLOURS = {"payoff": "Payoff", "games": "Games won"}
@@ -74,7 +75,7 @@ def pick_sweep(game: Game) -> None:
     sides = visit.fields("s")
     if len(texts := sides.get()) > 2 and len(set(texts[1:])) == 1:
         visit.amend(s=texts[:2], players=visit.text("players") or len(texts))
-    shape = controls.toggle_between(
+    shape = widgets.toggle_between(
         "Axes",
         Field(visit, "axes", linked_shape, lambda new: fit_axes(game, new), "grid"),
         SHAPES,
@@ -122,7 +123,7 @@ def pick_colour(game: Game, experiment: Experiment) -> bool:
     if not game.whole_game or (frozen and not whole):
         return False
     field = Field(visit, "colour", lambda: linked.get() if whole else "payoff", put, "payoff")
-    colour = controls.toggle_between("Colour", field, COLOURS, label_visibility="collapsed")
+    colour = widgets.toggle_between("Colour", field, COLOURS, label_visibility="collapsed")
     return colour == "games"
 
 
@@ -157,6 +158,6 @@ criterion: Criterion = "worst"
 if experiment.y and not experiment.together and is_duel(experiment):
     with heading:
         best = visit.field("best", criterion)
-        if controls.toggle_between("Best", best, CRITERIA, label_visibility="collapsed") != "worst":
+        if widgets.toggle_between("Best", best, CRITERIA, label_visibility="collapsed") != "worst":
             criterion = "average"
 answer(visit, [experiment], draw, load=load_brief, eager=experiment.id == usual_id(game.name))

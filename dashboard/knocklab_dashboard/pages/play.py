@@ -10,16 +10,16 @@ from knocklab.lab.links import Query, query_of
 from knocklab.model.request import Request
 from knocklab.play.table.human_game import HumanGame, actions_in, actions_text
 from knocklab.play.table.snapshot import Snapshot
+from knocklab_dashboard.context import lab
+from knocklab_dashboard.controls import pickers, settings, widgets
+from knocklab_dashboard.controls.house_rules import warn_if_untrained
+from knocklab_dashboard.controls.strategy_fields import seat_field
+from knocklab_dashboard.display.glossary import explain
+from knocklab_dashboard.display.text import lead, say
 from knocklab_dashboard.games import board_of
-from knocklab_dashboard.parts import controls, pickers, settings
-from knocklab_dashboard.parts.answers import compiling
-from knocklab_dashboard.parts.context import lab
-from knocklab_dashboard.parts.glossary import explain
-from knocklab_dashboard.parts.house_rules import warn_if_untrained
-from knocklab_dashboard.parts.sharing import copy_link
-from knocklab_dashboard.parts.strategy_fields import seat_field
-from knocklab_dashboard.parts.text import lead, say
-from knocklab_dashboard.parts.visit import Visit, current, invitation, with_keys
+from knocklab_dashboard.navigation.visit import Visit, current, invitation, with_keys
+from knocklab_dashboard.runs.sharing import copy_link
+from knocklab_dashboard.runs.waiting import compiling
 from knocklab_dashboard.table import assumptions, component, layout, sheet, story
 from knocklab_dashboard.table.advice import show_advice
 from knocklab_dashboard.table.board import Panel, Turn
@@ -35,7 +35,7 @@ def pick_setting() -> None:
     players = settings.pick_players(game, visit.field("players", game.sides[0]))
     settings.pick_rules(visit, game)
     seats = {str(seat): game.seat_name(seat) for seat in range(players * game.seats_per_side)}
-    controls.toggle_between("Your seat", visit.field("seat", 0), seats)
+    widgets.toggle_between("Your seat", visit.field("seat", 0), seats)
     sides = visit.fields("s", [game.showcase.assumed_strategy])
     labels = ["Your partner", *(f"Opponent {number}" for number in range(1, players))]
     if players == 2:
@@ -150,7 +150,7 @@ def review(now: Snapshot, viewer: int | None) -> None:
     if finished > 1:
         rounds = {str(number): f"Round {number + 1}" for number in range(finished)}
         field = visit.field("reviewed", round)
-        round = int(controls.choose("Round", field, rounds, label_visibility="collapsed"))
+        round = int(widgets.choose("Round", field, rounds, label_visibility="collapsed"))
     show_review(
         human_game.decisions(round),
         assumptions.at_table(visit, now, seat),
@@ -180,7 +180,7 @@ with st.container(), visit.blaming(), compiling():
 now = human_game.now
 with st.sidebar:
     in_use = bool(visit.query.keys() & set(assumptions.KEYS))
-    if (drawer := controls.drawer("What hints assume", visit.field("hints"), in_use)).open:
+    if (drawer := widgets.drawer("What hints assume", visit.field("hints"), in_use)).open:
         with drawer:
             assumptions.pick_assumptions(visit, game, now, seat)
 
@@ -191,7 +191,7 @@ with replay_link:
     if now.scores:
         last = len(now.scores) - 1
         label = f"Replay round {last + 1}" if game.whole_game else "Replay this game"
-        controls.link(label, "replay", in_replay(last))
+        widgets.link(label, "replay", in_replay(last))
 with heading:
     copy_link(visit)
 left, right = layout.columns()

@@ -14,22 +14,22 @@ from knocklab.play.table.human_game import HumanGame, actions_in
 from knocklab.play.table.replays import parting_step, record, swing_names, swings_caption
 from knocklab.play.table.scores import team_name
 from knocklab.play.table.snapshot import Snapshot
+from knocklab_dashboard.context import read_only
+from knocklab_dashboard.controls import settings, widgets
+from knocklab_dashboard.controls.house_rules import warn_if_untrained
+from knocklab_dashboard.display.glossary import explain
+from knocklab_dashboard.display.text import lead, say
 from knocklab_dashboard.games import board_of
-from knocklab_dashboard.parts import controls, settings
-from knocklab_dashboard.parts.answers import (
+from knocklab_dashboard.navigation.visit import current, invitation
+from knocklab_dashboard.runs.opening import linked_matchup, opening, pick_stored
+from knocklab_dashboard.runs.sharing import copy_link
+from knocklab_dashboard.runs.waiting import (
     compiling,
     held_back,
     kept_rounds,
     offer,
     warn_if_outdated,
 )
-from knocklab_dashboard.parts.context import read_only
-from knocklab_dashboard.parts.glossary import explain
-from knocklab_dashboard.parts.house_rules import warn_if_untrained
-from knocklab_dashboard.parts.opening import linked_matchup, opening, pick_stored
-from knocklab_dashboard.parts.sharing import copy_link
-from knocklab_dashboard.parts.text import lead, say
-from knocklab_dashboard.parts.visit import current, invitation
 from knocklab_dashboard.table import assumptions, component, layout, sheet, story
 from knocklab_dashboard.table.advice import show_advice
 from knocklab_dashboard.table.board import Panel
@@ -65,8 +65,8 @@ def pick_deal() -> int:
         swing = field.part(
             "swing", lambda deal: deal * (deal in swings), lambda _, new: new or "0", ""
         )
-        controls.choose("Biggest swings", swing, {"": ""} | swings, help=swings_caption(kept))
-    return controls.number("Deal", field, 0, MAX_SEED, help="Any deal, stored or not.")
+        widgets.choose("Biggest swings", swing, {"": ""} | swings, help=swings_caption(kept))
+    return widgets.number("Deal", field, 0, MAX_SEED, help="Any deal, stored or not.")
 
 
 def pick_round() -> int:
@@ -75,17 +75,17 @@ def pick_round() -> int:
     counted = visit.field("round", 0, resets=["step"]).part(
         "counted", lambda _: str(visit.integer("round") + 1), lambda _, n: str(int(n) - 1), "1"
     )
-    return controls.number("Round of the game", counted, 1, MAX_SEED) - 1
+    return widgets.number("Round of the game", counted, 1, MAX_SEED) - 1
 
 
 def pick_rotations() -> list[int]:
     """The first strategy's seat in each of the seatings that are shown."""
     count = experiment.matchup(matchup).rotations
-    side_by_side = controls.toggle_between("Show", visit.field("show", "both"), LAYOUTS) == "both"
+    side_by_side = widgets.toggle_between("Show", visit.field("show", "both"), LAYOUTS) == "both"
     rotation = visit.integer("rotation", end=count)
     if not side_by_side or count > 2:
         seats = {str(seat): team_name(game, seat, count) for seat in range(count)}
-        controls.toggle_between("The first strategy plays", visit.field("rotation", 0), seats)
+        widgets.toggle_between("The first strategy plays", visit.field("rotation", 0), seats)
     return sorted({rotation, (rotation + side_by_side) % count})
 
 
@@ -177,7 +177,7 @@ with st.sidebar:
     settings.pick_game(visit, game)
     pick_stored(visit, game)
     settings.pick_matchup(visit, experiment)
-    controls.link("Change the strategies", "compare", visit.query)
+    widgets.link("Change the strategies", "compare", visit.query)
     if start.request and not by_person:
         settings.pick_rules(visit, game)
     deal, round = pick_deal(), pick_round()

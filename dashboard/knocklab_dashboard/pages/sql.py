@@ -10,13 +10,14 @@ from knocklab.exchange.spreadsheets import as_csv
 from knocklab.model import limits
 from knocklab.model.errors import InputError
 from knocklab.store.sandbox import Answer, query
+from knocklab_dashboard.context import lab
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display import charts
+from knocklab_dashboard.display.tables import show_table
+from knocklab_dashboard.display.text import lead, plain, typed
 from knocklab_dashboard.figures.quick import quick_panel
-from knocklab_dashboard.parts import charts, controls
-from knocklab_dashboard.parts.context import lab
-from knocklab_dashboard.parts.sharing import copy_link
-from knocklab_dashboard.parts.tables import show_table
-from knocklab_dashboard.parts.text import lead, plain, typed
-from knocklab_dashboard.parts.visit import Field, current, go
+from knocklab_dashboard.navigation.visit import Field, current, go
+from knocklab_dashboard.runs.sharing import copy_link
 
 EXAMPLES = tomllib.loads((files("knocklab_data") / "queries.toml").read_text("utf-8"))
 CHARTS = {"points": "Points", "line": "Line", "bars": "Bars"}
@@ -36,13 +37,13 @@ def pick_chart(table: pd.DataFrame) -> None:
     up = next((name for name in numeric if name != columns[0]), columns[0])
     across = next(name for name in columns if name != up)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        picked = [controls.toggle_between("Chart", visit.field("chart", "points"), CHARTS)]
+        picked = [widgets.toggle_between("Chart", visit.field("chart", "points"), CHARTS)]
         for name, label, usual, options in [
             ("across", "Across", across, {each: each for each in columns}),
             ("up", "Up", up, {each: each for each in numeric}),
             ("by", "Colour by", NOTHING, {NOTHING: "Nothing", **{each: each for each in columns}}),
         ]:
-            picked.append(controls.choose(label, visit.field(name, usual), options))
+            picked.append(widgets.choose(label, visit.field(name, usual), options))
     charts.show(quick_panel(table.head(MOST_CHARTED), *picked), visit.key("picture"))
     if len(table) > MOST_CHARTED:
         st.caption(f"The chart shows the first {MOST_CHARTED:,} rows.")
@@ -74,7 +75,7 @@ with st.sidebar:
 st.title("SQL", anchor=False)
 sql = visit.text("q") or next(iter(EXAMPLES.values()))
 field = Field(visit, "q", lambda: sql, lambda typed: visit.amend(q=typed or None), "")
-controls.text_area("Query", field, height="content")
+widgets.text_area("Query", field, height="content")
 again = st.button("Run", type="primary", on_click=lambda: visit.change(q=visit.text("q") or sql))
 st.caption(
     f"DuckDB's SQL, on a copy of the store. A query only reads, for {limits.MAX_QUERY_SECONDS} s "

@@ -12,15 +12,17 @@ from knocklab.play.result import Result
 from knocklab.questions import studies
 from knocklab.verdicts import words
 from knocklab_dashboard import panels
-from knocklab_dashboard.parts import activity, charts, controls, settings
-from knocklab_dashboard.parts.answers import show_forecast
-from knocklab_dashboard.parts.context import lab, read_only
-from knocklab_dashboard.parts.glossary import explain, strategies_named
-from knocklab_dashboard.parts.house_rules import warn_if_untrained
-from knocklab_dashboard.parts.places import PLACE_OF_KIND
-from knocklab_dashboard.parts.sharing import copy_link
-from knocklab_dashboard.parts.text import entry, lead, plain, typed
-from knocklab_dashboard.parts.visit import current
+from knocklab_dashboard.context import lab, read_only
+from knocklab_dashboard.controls import settings, widgets
+from knocklab_dashboard.controls.house_rules import warn_if_untrained
+from knocklab_dashboard.display import charts
+from knocklab_dashboard.display.glossary import explain, strategies_named
+from knocklab_dashboard.display.text import entry, lead, plain, typed
+from knocklab_dashboard.navigation.places import PLACE_OF_KIND
+from knocklab_dashboard.navigation.visit import current
+from knocklab_dashboard.runs import activity
+from knocklab_dashboard.runs.sharing import copy_link
+from knocklab_dashboard.runs.waiting import show_forecast
 
 BADGES = {
     "holds": ":green-badge[:material/check: {}]",
@@ -51,8 +53,8 @@ def show_finding(finding: studies.Finding) -> None:
             st.markdown(BADGES[finding.verdict].format(finding.verdict_text), width="content")
             for result in finding.results[:1]:
                 place = "turns" if claim.chart == "curve" else PLACE_OF_KIND[result.experiment.kind]
-                controls.link("Open", place, id=result.id)
-            is_open = controls.switch("Chart", controls.member(visit.fields("open"), claim.key))
+                widgets.link("Open", place, id=result.id)
+            is_open = widgets.switch("Chart", widgets.member(visit.fields("open"), claim.key))
         if is_open:
             show_chart(finding)
 
@@ -137,6 +139,6 @@ st.title("Study", anchor=False)
 if game.study is None:
     lead(f"{game.title} has no published claims to check. These games do:")
     for other in (each for each in GAMES.values() if each.study):
-        controls.link(other.title, "study", game=other.name)
+        widgets.link(other.title, "study", game=other.name)
 else:
     show_study()

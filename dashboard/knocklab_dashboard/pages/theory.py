@@ -16,14 +16,14 @@ from knocklab.play.result import Result
 from knocklab.theory import equilibria
 from knocklab.theory.matrices import Example, examples, matrix_text, read_matrix
 from knocklab.theory.matrix_files.cells import UnclearCommaError
+from knocklab_dashboard.context import lab
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display.text import figures, lead, plain
 from knocklab_dashboard.markup import table_html
-from knocklab_dashboard.parts import controls
-from knocklab_dashboard.parts.answers import answer, load_brief
-from knocklab_dashboard.parts.context import lab
-from knocklab_dashboard.parts.opening import MOST_LISTED, opening, stored_names
-from knocklab_dashboard.parts.sharing import commands, copy_link
-from knocklab_dashboard.parts.text import figures, lead, plain
-from knocklab_dashboard.parts.visit import current, go
+from knocklab_dashboard.navigation.visit import current, go
+from knocklab_dashboard.runs.opening import MOST_LISTED, opening, stored_names
+from knocklab_dashboard.runs.sharing import commands, copy_link
+from knocklab_dashboard.runs.waiting import answer, load_brief
 
 TOURNAMENT = "tournament"
 MOST_EQUILIBRIA = 50
@@ -119,11 +119,11 @@ def take_upload(file: UploadedFile | None) -> None:
 def show_typed(example: Example) -> None:
     with st.sidebar:
         field = visit.field("matrix", example.matrix)
-        text = controls.text_area("Payoffs", field, height=240)
+        text = widgets.text_area("Payoffs", field, height=240)
         st.caption(plain(SYNTAX))
-        comma: Any = controls.choose("A comma in a cell is", visit.field("comma"), COMMAS)
+        comma: Any = widgets.choose("A comma in a cell is", visit.field("comma"), COMMAS)
         held = st.session_state.get(key := visit.key("upload"))
-        st.file_uploader("Or open a file", **controls.listen(key, held, take_upload))
+        st.file_uploader("Or open a file", **widgets.listen(key, held, take_upload))
         if refusal := visit.memory.pop("refusal", None):
             st.error(plain(refusal))
     try:
@@ -160,7 +160,7 @@ def show_tournament() -> None:
     names = {id: start.experiment.description} | stored_names(listing.query("kind == 'tournament'"))
     with st.sidebar:
         field = visit.field("id").then(lambda: visit.keep_only("source", "id"))
-        controls.choose("Tournament", field, names)
+        widgets.choose("Tournament", field, names)
         if st.button("Open it as a tournament", icon=":material/trophy:"):
             go("tournament", visit.query, source=None)
         st.caption("A tournament is listed here once it is saved.")
@@ -173,7 +173,7 @@ titles = {name: example.title for name, example in examples().items()}
 titles[TOURNAMENT] = "A tournament's"
 with st.sidebar:
     field = visit.field("source", next(iter(titles)))
-    source = controls.choose("Matrix", field.then(lambda: visit.keep_only("source")), titles)
+    source = widgets.choose("Matrix", field.then(lambda: visit.keep_only("source")), titles)
 if source == TOURNAMENT:
     show_tournament()
 elif sweep := examples()[source].sweep:

@@ -8,11 +8,13 @@ from knocklab.play.result import Result
 from knocklab.questions.experiment import summary
 from knocklab.verdicts.ranking import is_rankable, ranking_of
 from knocklab_dashboard import panels
+from knocklab_dashboard.controls import pickers, settings
+from knocklab_dashboard.controls.importing import importer, say_how_it_was_read
+from knocklab_dashboard.display import charts
+from knocklab_dashboard.display.text import say
 from knocklab_dashboard.markup import table_html
-from knocklab_dashboard.parts import charts, pickers, settings
-from knocklab_dashboard.parts.answers import answer, load_brief
-from knocklab_dashboard.parts.importing import importer, say_how_it_was_read
-from knocklab_dashboard.parts.opening import (
+from knocklab_dashboard.navigation.visit import current, go
+from knocklab_dashboard.runs.opening import (
     fill_in,
     game_of,
     open_matchup,
@@ -20,9 +22,8 @@ from knocklab_dashboard.parts.opening import (
     redirect_unless,
     show_frozen,
 )
-from knocklab_dashboard.parts.sharing import commands, headline
-from knocklab_dashboard.parts.text import say
-from knocklab_dashboard.parts.visit import current, go
+from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.waiting import answer, load_brief
 
 
 def usual(game: Game) -> Request:

@@ -12,11 +12,14 @@ from knocklab.model.limits import MAX_LIST_LENGTH
 from knocklab.model.request import Request
 from knocklab.play.result import LEARNED_TURNS, Result
 from knocklab.verdicts import words
+from knocklab_dashboard.context import lab
+from knocklab_dashboard.controls import pickers, settings, widgets
+from knocklab_dashboard.controls.strategy_fields import count_field
 from knocklab_dashboard.curves import Curves, Line, names_of
-from knocklab_dashboard.parts import charts, controls, pickers, settings
-from knocklab_dashboard.parts.answers import Gather, answer, side_answer
-from knocklab_dashboard.parts.context import lab
-from knocklab_dashboard.parts.opening import (
+from knocklab_dashboard.display import charts
+from knocklab_dashboard.display.text import lead, plain, typed
+from knocklab_dashboard.navigation.visit import current, go
+from knocklab_dashboard.runs.opening import (
     asked_request,
     fill_in,
     linked_matchup,
@@ -24,10 +27,8 @@ from knocklab_dashboard.parts.opening import (
     opening,
     pick_stored,
 )
-from knocklab_dashboard.parts.sharing import commands, headline
-from knocklab_dashboard.parts.strategy_fields import count_field
-from knocklab_dashboard.parts.text import lead, plain, typed
-from knocklab_dashboard.parts.visit import current, go
+from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.waiting import Gather, answer, side_answer
 
 MOST_CURVES = 6
 ITSELF = "itself"
@@ -40,10 +41,10 @@ def usual(game: Game) -> Request:
 def pick_tables(game: Game) -> None:
     sides = visit.fields("s")
     count = count_field(sides)
-    shown = controls.slider("Strategies", count, 1, max(MOST_CURVES, len(sides.get())))
+    shown = widgets.slider("Strategies", count, 1, max(MOST_CURVES, len(sides.get())))
     against = visit.field("against", game.curve.against or ITSELF)
     rivals = [ITSELF, against.get(), *(strategy.name for strategy in game.strategies)]
-    controls.choose("Each plays against", against, rivals)
+    widgets.choose("Each plays against", against, rivals)
     settings.pick_players(game, visit.field("players", game.sides[0]))
     pickers.pick_strategies(game, sides, shown)
     settings.pick_rules(visit, game)
@@ -90,8 +91,8 @@ def learn(game: Game, lines: list[Line]) -> None:
     with st.card("Learn a strategy from a curve", caption=plain(game.curve.learn_help)):
         with st.container(horizontal=True):
             curves = {str(number): name for number, name in enumerate(names)}
-            line = int(controls.choose("Curve", visit.field("curve", 0), curves))
-            length = controls.number(
+            line = int(widgets.choose("Curve", visit.field("curve", 0), curves))
+            length = widgets.number(
                 "Turns", visit.field("turns", LEARNED_TURNS), 1, MAX_LIST_LENGTH
             )
         result, matchup, side = lines[line]

@@ -10,9 +10,9 @@ import streamlit as st
 from knocklab.model.advice import Adviser, Judgement
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts import words
+from knocklab_dashboard.display.text import plain, say
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.markup import table_html
-from knocklab_dashboard.parts.text import plain, say
 from knocklab_dashboard.table.assumptions import Assumptions
 from knocklab_dashboard.table.thinking import consult
 

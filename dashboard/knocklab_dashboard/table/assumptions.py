@@ -14,9 +14,9 @@ from knocklab.model.request import Request
 from knocklab.model.text import strategies_in
 from knocklab.play.table.snapshot import PERSON, Snapshot
 from knocklab.verdicts.words import listed
+from knocklab_dashboard.controls import pickers, widgets
 from knocklab_dashboard.games import board_of
-from knocklab_dashboard.parts import controls, pickers
-from knocklab_dashboard.parts.visit import Visit
+from knocklab_dashboard.navigation.visit import Visit
 
 KEYS = ("mine", "theirs", "samples")  # of a link
 
@@ -39,7 +39,7 @@ def pick_assumptions(visit: Visit, game: Game, now: Snapshot | None = None, seat
     """With `now`, the usual assumption is whoever sits at that table."""
     samples = visit.field("samples", game.showcase.samples)
     if game.adviser:
-        controls.count("Effort", samples, MAX_SAMPLES, 2, help="More looks further ahead.")
+        widgets.count("Effort", samples, MAX_SAMPLES, 2, help="More looks further ahead.")
         return
     usual = game.showcase.assumed_strategy
     theirs = visit.field("theirs", "" if now else usual)
@@ -47,12 +47,12 @@ def pick_assumptions(visit: Visit, game: Game, now: Snapshot | None = None, seat
         as_seated = theirs.part(
             "seated", lambda text: "off" if text else "on", lambda _, on: usual * (on != "on"), "on"
         )
-        controls.switch("The opposition plays as seated", as_seated)
+        widgets.switch("The opposition plays as seated", as_seated)
     with st.container():
         if theirs.get():
             pickers.pick_strategy(game, "The opposition plays", theirs)
     pickers.pick_strategy(game, "You play on as", visit.field("mine", _own_side(game, now, seat)))
-    controls.count("Playouts", samples, MAX_SAMPLES, 2)
+    widgets.count("Playouts", samples, MAX_SAMPLES, 2)
 
 
 def _text(game: Game, experiment: Experiment, seated: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from knocklab_dashboard.parts.visit import current
+from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.table.board import Board, Form, Turn
 
 KEY, HEARD = "game-table", "game-table-heard"

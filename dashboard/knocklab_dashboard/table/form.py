@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from knocklab.model.errors import InputError
-from knocklab_dashboard.parts import controls
-from knocklab_dashboard.parts.visit import Field as Linked, Visit
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.navigation.visit import Field as Linked, Visit
 from knocklab_dashboard.table import component
 from knocklab_dashboard.table.board import Board, Field, Form
 
@@ -22,12 +22,12 @@ def _linked(visit: Visit, form: Form, field: Field) -> Linked[str]:
 def _control(field: Field, linked: Linked[str]) -> None:
     help = field.help or None
     if field.switch:
-        controls.switch(field.label, linked, help=help)
+        widgets.switch(field.label, linked, help=help)
     elif field.options:
         typed = {linked.get(): linked.get()} if linked.get() not in field.options else {}
-        controls.choose(field.label, linked, {**field.options, **typed}, help=help)
+        widgets.choose(field.label, linked, {**field.options, **typed}, help=help)
     else:
-        controls.text(field.label, linked, help=help)
+        widgets.text(field.label, linked, help=help)
 
 
 def enter_position(

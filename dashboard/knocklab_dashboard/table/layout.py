@@ -8,9 +8,9 @@ import streamlit as st
 
 from knocklab.model.errors import KnocklabError
 from knocklab.play.table.snapshot import Snapshot
-from knocklab_dashboard.parts import controls
-from knocklab_dashboard.parts.text import plain
-from knocklab_dashboard.parts.visit import Field, Visit
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display.text import plain
+from knocklab_dashboard.navigation.visit import Field, Visit
 from knocklab_dashboard.table.board import Panel
 from knocklab_dashboard.table.guide import show_guide
 from knocklab_dashboard.table.sheet import sheet_html
@@ -44,7 +44,7 @@ def show_panels(visit: Visit, panels: Sequence[Panel], now: Snapshot, viewer: in
     by_key = {panel.key: panel for panel in panels}
     usual = next((key for key in by_key if key in visit.query), panels[0].key)
     visit.amend(panel=visit.text("panel") or usual)
-    key = controls.toggle_between(
+    key = widgets.toggle_between(
         "Panel",
         Field(visit, "panel", visit.field("panel").get, lambda key: visit.amend(panel=key), usual),
         {panel.key: panel.title for panel in panels},

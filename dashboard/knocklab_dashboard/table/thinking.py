@@ -16,8 +16,8 @@ from knocklab.play.jobs import Job
 from knocklab.play.progress import Progress
 from knocklab.play.table.advice import best_adviser, think
 from knocklab.play.table.snapshot import Snapshot
-from knocklab_dashboard.parts.context import lab
-from knocklab_dashboard.parts.text import plain
+from knocklab_dashboard.context import lab
+from knocklab_dashboard.display.text import plain
 from knocklab_dashboard.table.assumptions import Assumptions
 
 QUICK_SECONDS = 0.1  # a redraw waits this long, and no more: a click on the table is waiting too

@@ -16,7 +16,8 @@ START = "import sys; sys.path[:] = sys.argv[1:]; import knocklab.cli.first_start
 
 def _play_no_deals() -> None:
     from knocklab.games import GAMES
-    from knocklab.model.request import Request, plan
+    from knocklab.model.planning import plan
+    from knocklab.model.request import Request
     from knocklab.play.simulation import Simulation
 
     game = next(iter(GAMES.values()))

@@ -16,7 +16,8 @@ from knocklab.games import GAMES
 from knocklab.kernel.records import SUMS, TABLE_SIDE
 from knocklab.model import limits
 from knocklab.model.errors import InputError, explained
-from knocklab.model.experiment import Experiment, Frozen
+from knocklab.model.experiment import Experiment
+from knocklab.model.frozen import Frozen
 from knocklab.model.notes import Notes
 from knocklab.play.result import Result
 

@@ -19,7 +19,8 @@ from knocklab.model.errors import InputError
 from knocklab.model.experiment import ID_LENGTH, Experiment
 from knocklab.model.measures import BLOCK_PAYOFF
 from knocklab.model.notes import Notes, merged
-from knocklab.model.request import Request, plan, request_for
+from knocklab.model.planning import plan, request_for
+from knocklab.model.request import Request
 from knocklab.play import jobs
 from knocklab.play.estimates import HEADLINE_MEASURES
 from knocklab.play.executors.cores import Cores

@@ -8,26 +8,15 @@ from functools import cached_property
 from itertools import combinations, permutations, product
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+from pydantic import PositiveInt
 
-from knocklab.model.errors import InputError, explained
+from knocklab.model.errors import InputError
+from knocklab.model.frozen import Frozen
 from knocklab.model.limits import MAX_FIELD
 from knocklab.model.parameters import Value, as_text
 
 ID_LENGTH = 12
 REVISION = "+"
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    @classmethod
-    def of(cls, **keys: object) -> Self:
-        """A key that is None counts as left out."""
-        try:
-            return cls.model_validate({k: value for k, value in keys.items() if value is not None})
-        except ValidationError as error:
-            raise explained(error, cls.model_fields) from None
 
 
 def pairs_text(values: Mapping[str, Value]) -> list[str]:

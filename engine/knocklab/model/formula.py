@@ -17,9 +17,10 @@ from knocklab.kernel.formulas import FORMULAS, MAX_PARAMETERS, bind_formula
 from knocklab.kernel.records import Array
 from knocklab.model import limits
 from knocklab.model.errors import InputError, quoted, unknown
-from knocklab.model.experiment import Frozen, Side
+from knocklab.model.experiment import Side
 from knocklab.model.expressions import RESERVED, Expression, plain
 from knocklab.model.facts import facts_of
+from knocklab.model.frozen import Frozen
 from knocklab.model.game import Game
 from knocklab.model.parameters import Integer, Parameter, Real, Value
 from knocklab.model.strategy import Strategy, checked_name

@@ -8,7 +8,7 @@ from pydantic import ValidationError, field_validator, model_validator
 
 from knocklab.model import limits
 from knocklab.model.errors import InputError, quoted
-from knocklab.model.experiment import Frozen
+from knocklab.model.frozen import Frozen
 
 OTHER_TITLE = "Also titled: "
 

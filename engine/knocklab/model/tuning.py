@@ -8,7 +8,8 @@ from pydantic import Field
 
 from knocklab.model import limits
 from knocklab.model.errors import InputError, look_up
-from knocklab.model.experiment import Frozen, Side
+from knocklab.model.experiment import Side
+from knocklab.model.frozen import Frozen
 from knocklab.model.game import Game
 from knocklab.model.parameters import (
     Choice,

@@ -10,7 +10,8 @@ from knocklab.analysis import intervals
 from knocklab.games.dix import GAME
 from knocklab.games.tricks import SEATS
 from knocklab.model.experiment import Experiment
-from knocklab.model.request import Request, plan
+from knocklab.model.planning import plan
+from knocklab.model.request import Request
 from knocklab.onze import flipped
 from knocklab.onze.external_bot import Bot, ExternalPlayer
 from knocklab.play.table.stepping import Table

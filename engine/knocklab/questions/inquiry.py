@@ -10,7 +10,8 @@ from typing import ClassVar, Generic, TypeVar
 from knocklab.analysis.best import block_mean
 from knocklab.analysis.intervals import Floats
 from knocklab.lab.lab import Lab
-from knocklab.model.experiment import ID_LENGTH, Experiment, Frozen
+from knocklab.model.experiment import ID_LENGTH, Experiment
+from knocklab.model.frozen import Frozen
 from knocklab.model.study import Figure
 from knocklab.play import jobs
 from knocklab.play.progress import Progress

@@ -14,9 +14,10 @@ from tests.support import KNOCKLAB, ROOT, read_only, unprivileged
 MATCH = ["match", "pig", "hold", "random", "--rounds", "200", "--json"]
 PAGES = """
 from streamlit.testing.v1 import AppTest
+from knocklab_dashboard.navigation.places import script_of
 for page in ("compare", "replay", "play"):
     app = AppTest.from_file("streamlit_app.py", default_timeout=300)
-    app.switch_page(f"dashboard/knocklab_dashboard/pages/{page}.py").query_params["game"] = "pig"
+    app.switch_page(str(script_of(page))).query_params["game"] = "pig"
     assert not app.run().exception and not app.error
 assert any("roll" in str(table.proto) for table in app.get("bidi_component"))
 """

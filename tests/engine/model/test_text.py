@@ -6,7 +6,7 @@ from hypothesis import given, strategies as st
 from knocklab.games import GAMES, find_game
 from knocklab.lab.lab import planned
 from knocklab.model.errors import InputError
-from knocklab.model.request import request_for
+from knocklab.model.planning import request_for
 from knocklab.model.text import axis_text, read_axis, read_side
 from tests.support import experiment
 

@@ -11,7 +11,8 @@ from knocklab.games.dix.beliefs import belief_of
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.worlds import CARD_SLOTS, chances
 from knocklab.model.experiment import Experiment
-from knocklab.model.request import Request, plan
+from knocklab.model.planning import plan
+from knocklab.model.request import Request
 from knocklab.play.table.stepping import Table, whole_state
 
 BINS = 10

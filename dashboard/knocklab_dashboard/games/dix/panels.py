@@ -12,16 +12,16 @@ from knocklab.games.dix.rules import DECK, points_needed
 from knocklab.games.dix.solver.values import card_values, ending_of
 from knocklab.games.tricks import SEAT_NAMES
 from knocklab.play.table.snapshot import Snapshot
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display.charts import show
+from knocklab_dashboard.display.text import say
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.dix import figures
 from knocklab_dashboard.games.dix.calibration import Calibration
 from knocklab_dashboard.games.tricks import felt
 from knocklab_dashboard.games.tricks.holders import Holders, pick_observer
-from knocklab_dashboard.parts import controls
-from knocklab_dashboard.parts.answers import compiling
-from knocklab_dashboard.parts.charts import show
-from knocklab_dashboard.parts.text import say
-from knocklab_dashboard.parts.visit import current
+from knocklab_dashboard.navigation.visit import current
+from knocklab_dashboard.runs.waiting import compiling
 from knocklab_dashboard.table.board import Panel
 from knocklab_dashboard.table.thinking import attend
 
@@ -49,8 +49,8 @@ def _beliefs(now: Snapshot, viewer: int | None) -> None:
         chances, count = beliefs(now.state, seat, {}), worlds(now.state, seat)
     ordered = {card: chances[card] for card in felt.in_order(chances, DECK.ranks)}
     Holders(now, seat, ordered).show(open_handed=viewer is None)
-    field = controls.member(current().fields("open"), "calibration")
-    if (fold := controls.fold("Are the beliefs right?", field, type="compact")).open:
+    field = widgets.member(current().fields("open"), "calibration")
+    if (fold := widgets.fold("Are the beliefs right?", field, type="compact")).open:
         with fold:
             strategies = tuple(sorted(side.text for side in now.sides[:2]))
             work = partial(Calibration, strategies, CALIBRATION_DEALS)

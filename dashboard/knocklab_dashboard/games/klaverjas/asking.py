@@ -11,10 +11,10 @@ from knocklab.games.klaverjas.knowledge.questions import read_question
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.model.errors import InputError
 from knocklab.play.table.snapshot import Snapshot
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display.text import plain, say
 from knocklab_dashboard.games.klaverjas.order import in_order
-from knocklab_dashboard.parts import controls
-from knocklab_dashboard.parts.text import plain, say
-from knocklab_dashboard.parts.visit import Field, current
+from knocklab_dashboard.navigation.visit import Field, current
 
 ABOUT_OTHERS = [
     f"that {name} {verb} " for name in SEAT_NAMES for verb in ("knows", "does not know")
@@ -53,7 +53,7 @@ def _build(question: Field[str], knowers: list[str]) -> None:
     grid = st.grid(2, min_column_width=150)
     for name, (label, options) in choices.items():
         with grid.container():
-            controls.choose(label, part(name), options)
+            widgets.choose(label, part(name), options)
 
 
 def show_questions(now: Snapshot, viewer: int | None) -> None:
@@ -68,7 +68,7 @@ def show_questions(now: Snapshot, viewer: int | None) -> None:
         "About a suit, trumps or a card, up to six levels deep: “Who has the AS?”, or “Does West "
         "know that East does not know whether South has the AH?”"
     )
-    text = controls.text("Ask what a player knows", question, help=help)
+    text = widgets.text("Ask what a player knows", question, help=help)
     try:
         if text.strip():
             say(answer(state, read_question(text, int(state["seen"]["trump"]), seat), viewer))

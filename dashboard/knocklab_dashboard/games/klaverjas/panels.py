@@ -17,16 +17,16 @@ from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.kernel.records import Record
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts.words import listed
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display.charts import show
+from knocklab_dashboard.display.text import entry, plain, say
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.klaverjas import figures, signals, worlds
 from knocklab_dashboard.games.klaverjas.asking import show_questions
 from knocklab_dashboard.games.klaverjas.order import in_order
 from knocklab_dashboard.games.tricks.holders import Holders, percent, pick_observer
-from knocklab_dashboard.parts import controls
-from knocklab_dashboard.parts.answers import compiling
-from knocklab_dashboard.parts.charts import show
-from knocklab_dashboard.parts.text import entry, plain, say
-from knocklab_dashboard.parts.visit import current
+from knocklab_dashboard.navigation.visit import current
+from knocklab_dashboard.runs.waiting import compiling
 from knocklab_dashboard.table import component
 from knocklab_dashboard.table.board import Panel
 
@@ -45,7 +45,7 @@ def _pick_mind(now: Snapshot, viewer: int | None) -> Mind:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Known to signal", width="content")
         names = {str(seat): name for seat, name in enumerate(SEAT_NAMES)}
-        signallers = controls.choose_several(
+        signallers = widgets.choose_several(
             "Known to signal", field, names, row=True, label_visibility="collapsed"
         )
     sensible = (seat for seat, side in enumerate(now.sides) if side.strategy != "random")
@@ -61,7 +61,7 @@ def _holders(now: Snapshot, mind: Mind) -> Holders:
 def _graph(now: Snapshot, mind: Mind, open_handed: bool) -> None:
     name, trump, picture = SEAT_NAMES[mind.seat], now.views[0].trump, st.container()
     field, help = current().field("prune", USUAL_PRUNE), plain(PRUNE.help)
-    prune = controls.slider("Drop worlds lighter than", field, 0.0, 1.0, step=0.05, help=help)
+    prune = widgets.slider("Drop worlds lighter than", field, 0.0, 1.0, step=0.05, help=help)
     listing, weights, sure = mind.listed(prune)
     certain = np.bitwise_and.reduce(listing.hands)
     doubted = [seat for seat in range(SEATS) if (listing.hands[:, seat] != certain[seat]).any()]

@@ -9,13 +9,14 @@ from knocklab.games.morris.strategies.champion import TABLES
 from knocklab.games.morris.strategies.minimax import DEPTH
 from knocklab.games.morris.words import read_action
 from knocklab.play.table.snapshot import Snapshot
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display import charts
+from knocklab_dashboard.display.text import say
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.morris import figures
 from knocklab_dashboard.markup import table_html
-from knocklab_dashboard.parts import charts, controls
-from knocklab_dashboard.parts.answers import compiling
-from knocklab_dashboard.parts.text import say
-from knocklab_dashboard.parts.visit import current
+from knocklab_dashboard.navigation.visit import current
+from knocklab_dashboard.runs.waiting import compiling
 from knocklab_dashboard.table.board import Panel
 
 GAME_DEPTH, EFFORT_DEPTH = 4, 7
@@ -25,8 +26,8 @@ def _pick_search() -> tuple[int, int]:
     visit = current()
     sizes = {str(men): f"Up to {men} v {men}" for men in range(FEWEST_MEN, MOST_TABLE_MEN + 1)}
     with st.container(horizontal=True):
-        depth = controls.slider("Depth", visit.field("depth", GAME_DEPTH), DEPTH.low, DEPTH.high)
-        table_men = controls.choose(
+        depth = widgets.slider("Depth", visit.field("depth", GAME_DEPTH), DEPTH.low, DEPTH.high)
+        table_men = widgets.choose(
             "Endgame tables",
             visit.field("tables", TABLES.default),
             sizes,
@@ -76,8 +77,8 @@ def _course(now: Snapshot, viewer: int | None) -> None:
     charts.show(Chart("How the game went", caption, figures.evaluations(values)), "evaluations")
     st.caption(caption)
     if now.seat is not None:
-        field = controls.member(current().fields("open"), "pruning")
-        if (fold := controls.fold("Nodes with and without pruning", field)).open:
+        field = widgets.member(current().fields("open"), "pruning")
+        if (fold := widgets.fold("Nodes with and without pruning", field)).open:
             with fold:
                 _pruning(now)
 

@@ -10,10 +10,10 @@ from knocklab.games.card_words import SUIT_NAME, spoken
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts.words import listed
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display.text import say
 from knocklab_dashboard.figures.style import colour
-from knocklab_dashboard.parts import controls
-from knocklab_dashboard.parts.text import say
-from knocklab_dashboard.parts.visit import current
+from knocklab_dashboard.navigation.visit import current
 
 NOTABLE = 0.1  # above the chance that hand sizes alone would give
 MOST_NAMED = 3
@@ -26,7 +26,7 @@ def pick_observer(viewer: int | None) -> int:
         return viewer
     seats = {str(seat): f"{name}'s view" for seat, name in enumerate(SEAT_NAMES)}
     field = current().field("seen", 0)
-    return int(controls.toggle_between("Seen from", field, seats, label_visibility="collapsed"))
+    return int(widgets.toggle_between("Seen from", field, seats, label_visibility="collapsed"))
 
 
 def percent(chance: float) -> int:

@@ -13,7 +13,8 @@ from knocklab.model.experiment import Side
 from knocklab.model.facts import Chart, Question, facts_of
 from knocklab.model.formula import Formula
 from knocklab.model.game import Game
-from knocklab.model.request import Request, plan
+from knocklab.model.planning import plan
+from knocklab.model.request import Request
 from knocklab.model.text import strategy_of
 from knocklab.model.views import SeatView
 from knocklab.play.probes.fact_tables import facts_table

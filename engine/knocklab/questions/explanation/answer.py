@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pandas as pd
 
 from knocklab.games import find_game
-from knocklab.model.experiment import Frozen
+from knocklab.model.frozen import Frozen
 from knocklab.model.request import DEFAULT_SEED
 from knocklab.model.study import Figure
 from knocklab.questions.inquiry import figure_keys

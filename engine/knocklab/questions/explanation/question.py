@@ -14,7 +14,8 @@ from knocklab.lab.links import flags_text, user_files
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment, pairs_text
 from knocklab.model.limits import MAX_COSTLIEST
-from knocklab.model.request import Request, request_for
+from knocklab.model.planning import request_for
+from knocklab.model.request import Request
 from knocklab.model.study import Figure
 from knocklab.model.text import hybrid
 from knocklab.play.progress import Progress

@@ -8,7 +8,8 @@ from knocklab.games import find_game
 from knocklab.games.rummy.solver.card import Card
 from knocklab.games.rummy.solver.strategy import GROUP_NAMES
 from knocklab.model.errors import InputError
-from knocklab.model.experiment import Frozen, pairs_text
+from knocklab.model.experiment import pairs_text
+from knocklab.model.frozen import Frozen
 from knocklab.model.request import DEFAULT_SEED
 from knocklab.model.study import Figure
 from knocklab.questions.inquiry import figure_keys

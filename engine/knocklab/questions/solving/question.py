@@ -26,7 +26,8 @@ from knocklab.model.experiment import Experiment, pairs_text
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_SEED, MAX_SOLVE_ROUNDS
 from knocklab.model.notes import Notes
-from knocklab.model.request import Request, request_for
+from knocklab.model.planning import request_for
+from knocklab.model.request import Request
 from knocklab.model.study import Figure
 from knocklab.model.text import read_side
 from knocklab.play.probes.noted_play import Watched, scout, watch

@@ -7,7 +7,7 @@ import numpy as np
 from knocklab.games.rummy.solver.stopping import stops_of
 from knocklab.games.rummy.solver.strategy import GROUP_NAMES, LEVELS, TURNS
 from knocklab.kernel.records import Array
-from knocklab.model.experiment import Frozen
+from knocklab.model.frozen import Frozen
 
 MOST_ROWS = 5
 LATEST_ROW = 16  # the last row starts among the first so many turns that a card can tell apart

@@ -1,0 +1,1 @@
+"""What people set and type: widgets, pickers, axes, the formula editor, notes and uploads."""

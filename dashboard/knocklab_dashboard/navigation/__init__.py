@@ -1,0 +1,1 @@
+"""Where the visitor is: the pages, the visit, and the browser's history."""

@@ -1,0 +1,1 @@
+"""Compare, with its section on where an edge comes from."""

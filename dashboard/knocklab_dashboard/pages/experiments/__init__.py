@@ -1,0 +1,1 @@
+"""Experiments: the list of stored answers, and what can be done with them."""

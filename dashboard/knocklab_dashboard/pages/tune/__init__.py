@@ -1,0 +1,1 @@
+"""Tune: searching parameters, and solving the knock."""

@@ -1,0 +1,19 @@
+"""The base of values that people give or that are stored: checked, and never changed."""
+
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from knocklab.model.errors import explained
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    def of(cls, **keys: object) -> Self:
+        """A key that is None counts as left out."""
+        try:
+            return cls.model_validate({k: value for k, value in keys.items() if value is not None})
+        except ValidationError as error:
+            raise explained(error, cls.model_fields) from None
