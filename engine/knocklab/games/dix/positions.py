@@ -13,17 +13,19 @@ from knocklab.games.tricks.reading import (
     SUIT_WORDS,
     Position,
     check_dealt,
-    check_even,
+    check_held,
+    check_play,
+    deal_unseen,
+    read_beside,
     read_hands,
-    read_in_order,
     read_items,
     read_number,
-    read_trick,
+    read_open_hands,
+    read_seat,
     suit_set,
     suit_word,
 )
-from knocklab.games.tricks.worlds import draw, tally
-from knocklab.kernel.records import NOBODY, STREAM, Record
+from knocklab.kernel.records import NOBODY, Record
 from knocklab.model.errors import InputError, look_up, quoted
 from knocklab.model.parameters import Values, packed
 
@@ -31,18 +33,8 @@ HARD_EVIDENCE: Values = {"low_play": 0.0, "bid_strength": 0.0, "trump_length": 0
 MAX_TOTAL = 100_000
 
 
-def _seat(position: Position, key: str, default: int | None = None) -> int:
-    if position.get(key, default) is None:
-        raise InputError(f"The key {key!r} is missing. It is a seat, from 0 to 3.")
-    return read_number(key, position.get(key, default), 0, SEATS - 1)
-
-
-def _check_follows(seat: int, card: int, led: int, hand: int) -> None:
-    if hand & led and not led >> card & 1:
-        raise InputError(
-            f"Revoke: {SEAT_NAMES[seat]} plays {DECK.name(card)} but holds "
-            f"{DECK.names(hand & led)[0]}, and must follow suit."
-        )
+def _legal(hand: int, led: int) -> int:
+    return hand & led or hand
 
 
 @dataclass(frozen=True)
@@ -62,7 +54,7 @@ class Ending:
     @property
     def legal(self) -> list[int]:
         hand = self.hands[self.seat]
-        return members(hand & suit_set(self.trick[0]) or hand if self.trick else hand)
+        return members(_legal(hand, suit_set(self.trick[0])) if self.trick else hand)
 
 
 def _trump(given: object) -> int | None:
@@ -75,12 +67,12 @@ def read_ending(position: Position) -> Ending:
     simple = look_up("model", position.get("model", "full"), {"full": False, "simple": True})
     if simple and position.get("trump") is not None:
         raise InputError("The simple model has no trump. Leave it out.")
-    leader, trick = _seat(position, "leader"), read_trick(DECK, position)
-    hands = read_hands(DECK, position, trick)
-    check_even(hands, leader, len(trick))
+    if position.get("leader") is None:
+        raise InputError("The key 'leader' is missing. It is a seat, from 0 to 3.")
+    hands, trick = read_open_hands(DECK, position, leader := read_seat(position["leader"]))
     for place, card in enumerate(trick):
-        seat = (leader + place) % SEATS
-        _check_follows(seat, card, suit_set(trick[0]), hands[seat])
+        hand = hands[seat := (leader + place) % SEATS] | 1 << card
+        check_play(DECK, seat, card, hand, _legal(hand, suit_set(trick[0])))
     trump = 0 if simple else _trump(position.get("trump"))
     return Ending(tuple(hands), leader, tuple(trick), trump, simple)
 
@@ -104,7 +96,7 @@ def _make_calls(position: Position, state: Record) -> None:
         apply(state, PASS + bid)
 
 
-def _auction(position: Position, state: Record) -> list[int]:
+def _auction(position: Position, state: Record, hand: int = 0) -> list[int]:
     """Bring a state to the end of the bids. Returns the cards that follow them."""
     seen = state["seen"]
     totals = read_items("totals_before", position.get("totals_before", (0, 0)))
@@ -113,10 +105,10 @@ def _auction(position: Position, state: Record) -> list[int]:
     seen["totals"] = [
         read_number("A total", total, -MAX_TOTAL, seen["target"] - 1) for total in totals
     ]
-    seen["deal"], state["gains"] = _seat(position, "first_bidder", 0) - 1, 0
+    seen["deal"], state["gains"] = read_seat(position.get("first_bidder", 0)) - 1, 0
     open_deal(state)
     _make_calls(position, state)
-    cards = read_in_order(DECK, position, "cards")
+    cards = read_beside(DECK, position, "cards", hand)
     if cards and seen["bidding"]:
         raise InputError("Cards are played before the bidding is over. It ends at the third pass.")
     return cards
@@ -134,13 +126,8 @@ def read_played_deal(position: Position) -> Record:
     cards = _auction(position, state)
     state["hands"] = hands
     for card in cards:
-        seat = int(state["seat"])
-        hand = int(state["hands"][seat])
-        if not hand >> card & 1:
-            raise InputError(
-                f"It is {SEAT_NAMES[seat]}'s turn, and it does not hold {DECK.name(card)}."
-            )
-        _check_follows(seat, card, int(state["seen"]["led"]), hand)
+        hand = int(state["hands"][seat := int(state["seat"])])
+        check_play(DECK, seat, card, hand, _legal(hand, int(state["seen"]["led"])))
         apply(state, card)
     if len(cards) < CARDS:
         raise InputError(f"A played deal has {CARDS} cards, not {len(cards)}.")
@@ -150,8 +137,7 @@ def read_played_deal(position: Position) -> Record:
 def read_own_view(position: Position, state: Record) -> int:
     """Set up what one seat knows, with any hidden hands that fit. Returns that seat."""
     seen, hand = state["seen"], DECK.cards(read_items("hand", position.get("hand", ())))
-    cards = _auction(position, state)
-    DECK.cards([*DECK.names(hand), *map(DECK.name, cards)])
+    cards = _auction(position, state, hand)
 
     def check_not_shown_out(seat: int, held: int) -> None:
         if shown := members(held & int(seen["lacks"][seat])):
@@ -165,18 +151,9 @@ def read_own_view(position: Position, state: Record) -> int:
         apply(state, card)
     if state["seat"] == NOBODY:
         raise InputError("The deal is over: all its cards are played.")
-    seat = _seat(position, "seat", int(state["seat"]))
-    size = MAX_HAND - seen["players"][: len(cards)].tolist().count(seat)
-    if hand.bit_count() != size:
-        raise InputError(
-            f"Uneven hands: {SEAT_NAMES[seat]} holds {size} cards now, not {hand.bit_count()}."
-        )
+    seat = read_seat(position.get("seat", state["seat"]))
+    check_held(state, seat, hand, MAX_HAND, len(cards))
     check_not_shown_out(seat, hand)
     state["hands"][seat] = hand
-    belief = belief_of(state, seat, HARD_EVIDENCE)
-    if not tally(belief):
-        raise InputError(
-            "Revoke: no deal of the unseen cards fits the suits that were not followed."
-        )
-    draw(belief, np.zeros(1, STREAM)[0], state["hands"])
+    deal_unseen(state, belief_of(state, seat, HARD_EVIDENCE))
     return seat

@@ -15,7 +15,6 @@ from knocklab.games.klaverjas.positions import (
     read_ending,
     read_lone_trick,
     read_own_view,
-    read_seat,
     read_turn,
 )
 from knocklab.games.klaverjas.rules import NAME_TRUMP, allowed, is_nat
@@ -26,6 +25,7 @@ from knocklab.games.tricks.reading import (
     Position,
     read_in_order,
     read_items,
+    read_seat,
     suit_word,
 )
 from knocklab.kernel.records import NOBODY, Record

@@ -9,31 +9,26 @@ from knocklab.games.klaverjas.deck import DECK, RANKED, promoted
 from knocklab.games.klaverjas.house_rules import TRICKS, VARIANT
 from knocklab.games.klaverjas.knowledge.hints import belief_of
 from knocklab.games.klaverjas.rules import STATE, allowed, apply, clear_table, observe, proved_by
-from knocklab.games.tricks import SEAT_NAMES, SEATS
+from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.reading import (
     SUIT_WORDS,
     Position,
     check_dealt,
-    check_even,
+    check_held,
+    check_play,
+    deal_unseen,
+    read_beside,
     read_hands,
     read_in_order,
     read_items,
+    read_open_hands,
+    read_seat,
     read_trick,
+    revoke,
     suit_word,
 )
-from knocklab.games.tricks.worlds import draw, tally
-from knocklab.kernel.records import STREAM, Record
+from knocklab.kernel.records import Record
 from knocklab.model.errors import InputError, look_up
-
-_SEAT_WORDS = {
-    word.lower(): seat
-    for seat, name in enumerate(SEAT_NAMES)
-    for word in (name, name[0], str(seat))
-}
-
-
-def read_seat(given: object) -> int:
-    return look_up("seat", str(given), _SEAT_WORDS)
 
 
 def read_trump(given: object) -> int:
@@ -61,24 +56,12 @@ def new_state() -> Record:
     return np.zeros(1, STATE)[0]
 
 
-def _revoke(seat: int, card: int, held: int) -> InputError:
-    return InputError(
-        f"Revoke: {SEAT_NAMES[seat]} plays {RANKED.name(card)} but holds "
-        f"{RANKED.names(held)[0]}, which the rules put first."
-    )
-
-
 def _play_from_hands(state: Record, cards: Sequence[int]) -> None:
     seen = state["seen"]
     for action in cards:
-        seat, bit = int(state["seat"]), promoted(1 << action, seen["trump"])
+        seat, [card] = int(state["seat"]), members(promoted(1 << action, seen["trump"]))
         hand = int(state["hands"][seat])
-        if not hand & bit:
-            raise InputError(
-                f"It is {SEAT_NAMES[seat]}'s turn, and it does not hold {DECK.name(action)}."
-            )
-        if not (legal := allowed(hand, seen["duties"])) & bit:
-            raise _revoke(seat, action, legal)
+        check_play(RANKED, seat, card, hand, allowed(hand, seen["duties"]))
         apply(state, action)
 
 
@@ -90,10 +73,10 @@ def _play_unseen(state: Record, cards: Sequence[int], seat: int = 0, hand: int =
         player, [card] = int(state["seat"]), members(promoted(1 << action, seen["trump"]))
         for earlier_player, earlier, lacks in proofs:
             if earlier_player == player and lacks >> card & 1:
-                raise _revoke(player, earlier, 1 << card)
+                raise revoke(RANKED, player, earlier, 1 << card)
         proofs.append((player, card, proved_by(card, seen["duties"])))
         if player == seat and proofs[-1][2] & hand:
-            raise _revoke(seat, card, proofs[-1][2] & hand)
+            raise revoke(RANKED, seat, card, proofs[-1][2] & hand)
         apply(state, action)
 
 
@@ -108,7 +91,7 @@ def read_lone_trick(position: Position, trick: Sequence[int]) -> Record:
 def read_turn(position: Position) -> tuple[Record, int]:
     """The trick so far, and the hand that has to play to it."""
     trick, hand = read_trick(DECK, position), read_hand(position)
-    DECK.cards([*DECK.names(hand), *map(DECK.name, trick)])
+    read_beside(DECK, position, "trick", hand)
     state = read_lone_trick(position, trick)
     return state, promoted(hand, state["seen"]["trump"])
 
@@ -126,9 +109,8 @@ def read_deal(position: Position) -> Record:
 
 def read_ending(position: Position) -> Record:
     """Four hands as they are now, and the trick on the table. Nothing has been taken yet."""
-    state, trick = new_state(), read_trick(DECK, position)
-    hands, leader = read_hands(DECK, position, trick), read_seat(position.get("leader", 0))
-    check_even(hands, leader, len(trick))
+    state, leader = new_state(), read_seat(position.get("leader", 0))
+    hands, trick = read_open_hands(DECK, position, leader)
     for place, card in enumerate(trick):
         hands[(leader + place) % SEATS] |= 1 << card
     trump = read_trump(position.get("trump"))
@@ -141,24 +123,17 @@ def read_ending(position: Position) -> Record:
 
 def read_own_view(position: Position, state: Record) -> int:
     """Set up what one seat knows, with any hidden hands that fit. Returns that seat."""
-    seen, hand, cards = state["seen"], read_hand(position), read_in_order(DECK, position, "cards")
-    DECK.cards([*DECK.names(hand), *map(DECK.name, cards)])
+    seen, hand = state["seen"], read_hand(position)
+    cards = read_beside(DECK, position, "cards", hand)
     is_named = cards or seen["drawn"] or position.get("trump") is not None
     trump = read_trump(position.get("trump")) if is_named else 0
     leader, hand = read_seat(position.get("leader", 0)), promoted(hand, trump)
     _set_table(position, state, trump, leader)
     _play_unseen(state, cards)
     seat = read_seat(position.get("seat", state["seat"]))
-    size = TRICKS - seen["players"][: len(cards)].tolist().count(seat)
-    if hand.bit_count() != size:
-        raise InputError(
-            f"Uneven hands: {SEAT_NAMES[seat]} holds {size} cards now, not {hand.bit_count()}."
-        )
+    check_held(state, seat, hand, TRICKS, len(cards))
     clear_table(state)
     _play_unseen(state, cards, seat, hand)
     state["hands"][seat] = hand
-    belief = belief_of(observe(state, seat), 0, 0)
-    if not tally(belief):
-        raise InputError("Revoke: no deal of the unseen cards makes all these plays legal.")
-    draw(belief, np.zeros(1, STREAM)[0], state["hands"])
+    deal_unseen(state, belief_of(observe(state, seat), 0, 0))
     return seat

@@ -3,10 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from knocklab.games.cards import SUIT_BITS, SUIT_NAMES, SUITS, Deck, plainly
-from knocklab.games.tricks import SEATS
+from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.games.tricks.trick import ONE_SUIT
-from knocklab.model.errors import InputError, quoted
+from knocklab.games.tricks.worlds import draw, tally
+from knocklab.kernel.records import STREAM, Record
+from knocklab.model.errors import InputError, look_up, quoted
 from knocklab.model.parameters import Integer
 
 Position = Mapping[str, Any]
@@ -18,6 +22,11 @@ def suit_set(card: int) -> int:
 
 SUIT_SETS = {name: suit_set(SUIT_BITS * suit) for suit, name in enumerate(SUIT_NAMES)}
 SUIT_WORDS = dict(zip(SUITS.lower(), SUIT_SETS.values(), strict=True)) | SUIT_SETS
+_SEAT_WORDS = {
+    word.lower(): seat
+    for seat, name in enumerate(SEAT_NAMES)
+    for word in (name, name[0], str(seat))
+}
 
 
 def suit_word(given: object) -> str:
@@ -27,6 +36,10 @@ def suit_word(given: object) -> str:
 
 def read_number(name: str, given: object, low: int, high: int) -> int:
     return int(str(Integer(name=name, default=None, low=low, high=high, help="").read(given)))
+
+
+def read_seat(given: object) -> int:
+    return look_up("seat", str(given), _SEAT_WORDS)
 
 
 def read_items(name: str, given: object) -> Sequence[Any]:
@@ -65,10 +78,54 @@ def check_dealt(hands: Sequence[int], size: int) -> None:
         raise InputError(f"Uneven hands: they hold {sizes} cards, and each is dealt {size}.")
 
 
-def check_even(hands: Sequence[int], leader: int, on_table: int) -> None:
+def read_open_hands(deck: Deck, position: Position, leader: int) -> tuple[list[int], list[int]]:
+    """Four hands as they are now, and the trick on the table."""
+    trick = read_trick(deck, position)
+    hands = read_hands(deck, position, trick)
     sizes = [hand.bit_count() for hand in hands]
-    if len({size + ((seat - leader) % SEATS < on_table) for seat, size in enumerate(sizes)}) > 1:
+    if len({size + ((seat - leader) % SEATS < len(trick)) for seat, size in enumerate(sizes)}) > 1:
         raise InputError(
             f"Uneven hands: they hold {', '.join(map(str, sizes))} cards. All must be equally "
             "long, counting the card that a seat has put in the trick."
         )
+    return hands, trick
+
+
+def read_beside(deck: Deck, position: Position, key: str, hand: int) -> list[int]:
+    """Cards that were played, in order. None may be in this hand too."""
+    cards = read_in_order(deck, position, key)
+    deck.cards([*deck.names(hand), *map(deck.name, cards)])
+    return cards
+
+
+def revoke(deck: Deck, seat: int, card: int, due: int) -> InputError:
+    """`due`: the cards that the seat should have played in place of this one."""
+    return InputError(
+        f"Revoke: {SEAT_NAMES[seat]} plays {deck.name(card)} but holds {deck.names(due)[0]}, "
+        "which the rules put first."
+    )
+
+
+def check_play(deck: Deck, seat: int, card: int, hand: int, legal: int) -> None:
+    if not hand >> card & 1:
+        raise InputError(
+            f"It is {SEAT_NAMES[seat]}'s turn, and it does not hold {deck.name(card)}."
+        )
+    if not legal >> card & 1:
+        raise revoke(deck, seat, card, legal)
+
+
+def check_held(state: Record, seat: int, hand: int, dealt: int, played: int) -> None:
+    """That a hand has as many cards as its seat has left, after so many cards of the deal."""
+    size = dealt - state["seen"]["players"][:played].tolist().count(seat)
+    if hand.bit_count() != size:
+        raise InputError(
+            f"Uneven hands: {SEAT_NAMES[seat]} holds {size} cards now, not {hand.bit_count()}."
+        )
+
+
+def deal_unseen(state: Record, belief: Record) -> None:
+    """Give the other seats any hands that fit."""
+    if not tally(belief):
+        raise InputError("Revoke: no deal of the unseen cards makes all these plays legal.")
+    draw(belief, np.zeros(1, STREAM)[0], state["hands"])

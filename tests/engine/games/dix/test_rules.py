@@ -39,7 +39,7 @@ def test_a_hand_of_ten_trumps_takes_everything(bid, before, after):
         ({**ENDING, "hands": [1, 2, 3, 4]}, "must be a list"),
         ({**ENDING, "hands": [["2C"], ["6C"], ["7C"], ["8C"]]}, "not a card"),
         ({**ENDING, "trump": "X"}, "Unknown trump"),
-        ({**ENDING, "leader": 4}, "leader cannot be"),
+        ({**ENDING, "leader": 4}, "Unknown seat '4'"),
         ({**ENDING, "model": "simple"}, "has no trump"),
         (
             {**ENDING, "hands": ["5C", "6H", "7C 7D", "8C 8D"], "trick": ["5H", "6D"]},
@@ -69,9 +69,9 @@ def test_an_impossible_position_is_refused_by_name(position, fault):
 
 
 def test_a_refusal_reaches_the_command_line(cli):
-    ran = cli("analyze dix", stdin=json.dumps({**ENDING, "leader": "north"}).encode())
+    ran = cli("analyze dix", stdin=json.dumps({**ENDING, "leader": "nord"}).encode())
     assert (ran.code, ran.out) == (2, "")
-    assert "leader cannot be 'north'" in ran.err
+    assert "Unknown seat 'nord'. Did you mean 'north'?" in ran.err
 
 
 def test_random_games_follow_the_plain_rules():

@@ -1,12 +1,6 @@
-"""Regenerates what the champion has learned. Run it with `python -m`, and a file to write.
+"""Regenerates what the champion has learned. Run it with `python -m`, and a file to write."""
 
-It starts from random weights, and by turns plays practice games and fits their lessons.
-"""
-
-import argparse
-from collections import deque
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
@@ -24,17 +18,15 @@ from knocklab.games.gin.strategies.champion.practice import (
     practise,
 )
 from knocklab.games.gin.strategies.champion.stakes import solve_race
-from knocklab.games.rummy.learning import Learner
+from knocklab.games.rummy.training import BATCH, TRACE, Pupil, rate_at, run
 from knocklab.kernel.records import Array, Record
 from knocklab.model.parameters import Values, packed
 
 STEPS = 1200
-WARM_UP = 12  # then it starts anew, with inputs scaled to sensible play
+WARM_UP, STEPS_REMEMBERED = 12, 16
 GAMES_A_STEP = 200
-STEPS_REMEMBERED = 16
-BATCHES_A_STEP, READER_BATCHES, BATCH = 120, 40, 512
+BATCHES_A_STEP, READER_BATCHES = 120, 40
 LEARNING_RATE = 3e-3
-TRACE = 0.7  # the share of a later surprise that an earlier estimate answers for: TD's lambda
 POINTS_A_UNIT = 20  # of the network's outputs while it is fitted
 MODESTY = 0.3  # the share of rounds counted as if the seats were swapped: rivals may be stronger
 
@@ -96,21 +88,20 @@ def _squashed(values: Array) -> Array:
     return chances
 
 
-def _fit(
-    learner: Learner, lessons: deque[Array], batches: int, rate: float, rng: Generator
-) -> None:
+def _fit(pupil: Pupil, batches: int, rate: float, rng: Generator) -> None:
     """Each batch comes from a few of the remembered steps."""
+    lessons = pupil.examples
     for steps in rng.integers(len(lessons), size=(batches, 4)):
         rows = [lessons[s][rng.integers(len(lessons[s]), size=BATCH // len(steps))] for s in steps]
-        learner.fit(np.concatenate(rows), rate)
+        pupil.learner.fit(np.concatenate(rows), rate)
 
 
 def train(learned: Array, steps: int, rng: Generator) -> Iterator[float]:
     """Fit it in place. Yields the share of each step's practice games that it won."""
     desk, room = np.zeros(1, DESK)[0], 200 * GAMES_A_STEP
     lesson_room, sighting_room = np.zeros(room, LESSON), np.zeros(room, SIGHTING)
-    lessons: deque[Array] = deque(maxlen=STEPS_REMEMBERED)
-    sightings: deque[Array] = deque(maxlen=STEPS_REMEMBERED)
+    valuer = Pupil(rng, SIZES, WARM_UP, STEPS_REMEMBERED)
+    reader = Pupil(rng, READER_SIZES, WARM_UP, STEPS_REMEMBERED, _squashed)
     for step in range(steps):
         if step <= steps // 4:
             _update_stakes(desk, learned[0])
@@ -119,37 +110,23 @@ def train(learned: Array, steps: int, rng: Generator) -> Iterator[float]:
         plans = _plans(rng)
         practise(desk, plans, lesson_room, sighting_room, TRACE, new_tables(learned)[0])
         fresh, sighted = lesson_room[: desk["lessons"]], sighting_room[: desk["sightings"]]
-        if step in (0, WARM_UP):
-            valuer = Learner(rng, SIZES, fresh["inputs"])
-            reader = Learner(rng, READER_SIZES, sighted["inputs"], _squashed)
-            lessons.clear()
-            sightings.clear()
-        lessons.append(valuer.examples(fresh["inputs"], fresh["targets"] / POINTS_A_UNIT))
-        sightings.append(reader.examples(sighted["inputs"], sighted["targets"]))
-        rate = LEARNING_RATE * (1 - step / steps) ** 2
-        _fit(valuer, lessons, BATCHES_A_STEP, rate, rng)
-        _fit(reader, sightings, READER_BATCHES, 2 * rate, rng)
-        learned["first"], learned["second"], last = valuer.layers()
-        learned["last"], learned["reader"] = last * POINTS_A_UNIT, tuple(reader.layers())
+        valuer.take(step, fresh["inputs"], fresh["targets"] / POINTS_A_UNIT)
+        reader.take(step, sighted["inputs"], sighted["targets"])
+        _fit(valuer, BATCHES_A_STEP, rate := rate_at(step, steps, LEARNING_RATE), rng)
+        _fit(reader, READER_BATCHES, 2 * rate, rng)
+        learned["first"], learned["second"], last = valuer.learner.layers()
+        learned["last"], learned["reader"] = last * POINTS_A_UNIT, tuple(reader.learner.layers())
         yield float(plans["won"].mean())
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Train gin rummy's champion from nothing.")
-    parser.add_argument("file", type=Path, help=f"like data/knocklab_data/{network.WEIGHTS_FILE}")
-    parser.add_argument("--steps", type=int, default=STEPS, help=f"of {GAMES_A_STEP} games")
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    if arguments.steps < 1 or arguments.seed < 0 or not arguments.file.parent.is_dir():
-        parser.error("give a file in a folder that exists, 1 step or more, and a seed from 0")
+def trained(steps: int, seed: int) -> Array:
     learned, won = np.zeros(1, LEARNED), []
-    for share in train(learned, arguments.steps, np.random.default_rng(arguments.seed)):
+    for share in train(learned, steps, np.random.default_rng(seed)):
         won.append(share)
         if len(won) % 25 == 0:
             print(f"step {len(won)}: it wins {np.mean(won[-25:]):.1%} in practice", flush=True)
-    with arguments.file.open("wb") as file:
-        np.save(file, learned)
+    return learned
 
 
 if __name__ == "__main__":
-    main()
+    run(trained, network.WEIGHTS_FILE, STEPS, f"of {GAMES_A_STEP} games")

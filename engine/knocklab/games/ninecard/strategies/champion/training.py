@@ -1,12 +1,6 @@
-"""Regenerates the champion's networks. Run it with `python -m`, and a file to write.
+"""Regenerates the champion's networks. Run it with `python -m`, and a file to write."""
 
-It starts from random weights, and by turns plays practice rounds and fits their lessons.
-"""
-
-import argparse
-from collections import deque
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
@@ -23,16 +17,15 @@ from knocklab.games.ninecard.strategies.champion.practice import (
     practise,
 )
 from knocklab.games.rummy.learning import Learner
+from knocklab.games.rummy.training import BATCH, TRACE, Pupil, rate_at, run
 from knocklab.kernel.records import MAX_SEATS, Array
 from knocklab.model.parameters import Values, packed
 
 STEPS = 450
-WARM_UP = 6  # then it starts anew, with inputs scaled to sensible play
+WARM_UP, STEPS_REMEMBERED = 6, 12
 ROUNDS_A_STEP = 3000
-STEPS_REMEMBERED = 12
-BATCHES_A_STEP, BATCH = 160, 512
+BATCHES_A_STEP = 160
 LEARNING_RATE = 5e-3
-TRACE = 0.7  # the share of a later surprise that an earlier estimate answers for: TD's lambda
 POINTS_A_UNIT = 10  # of the network's outputs while it is fitted
 SIZES = (network.INPUTS, network.WIDE, network.NARROW, len(network.OUTPUTS))
 PENALTY = NAMES.index("penalty")
@@ -83,12 +76,6 @@ def _plans(rng: Generator, table: int) -> Array:
     return plans
 
 
-def _examples(learner: Learner, lessons: Array) -> Array:
-    # A large penalty makes payoffs swing, which would drown the other lessons.
-    counts = 1 / (1 + lessons["inputs"][:, [PENALTY]].astype(np.float32) / 30) ** 2
-    return learner.examples(lessons["inputs"], lessons["targets"] / POINTS_A_UNIT, counts)
-
-
 def _rounded(learner: Learner) -> tuple[Array, ...]:
     """The layers in fixed point."""
     first, second, third = learner.layers()
@@ -103,48 +90,27 @@ def _rounded(learner: Learner) -> tuple[Array, ...]:
 def train(networks: Array, table: int, steps: int, rng: Generator) -> Iterator[int]:
     """Fit one of the networks in place. Yields the number of steps done."""
     desk, room = np.zeros(1, DESK)[0], np.zeros(12 * ROUNDS_A_STEP, LESSON)
-
-    def lessons() -> Array:
-        tables = new_tables(networks)[0]
-        return room[: practise(desk, _plans(rng, table), room, TRACE, tables)]
-
-    remembered: deque[Array] = deque(maxlen=STEPS_REMEMBERED)
+    pupil = Pupil(rng, SIZES, WARM_UP, STEPS_REMEMBERED)
     for step in range(steps):
-        fresh = lessons()
-        if step in (0, WARM_UP):
-            learner = Learner(rng, SIZES, fresh["inputs"])
-            remembered.clear()
-        remembered.append(_examples(learner, fresh))
-        examples = np.concatenate(remembered)
-        rate = LEARNING_RATE * (1 - step / steps) ** 2
+        fresh = room[: practise(desk, _plans(rng, table), room, TRACE, new_tables(networks)[0])]
+        # A large penalty makes payoffs swing, which would drown the other lessons.
+        counts = 1 / (1 + fresh["inputs"][:, [PENALTY]].astype(np.float32) / 30) ** 2
+        pupil.take(step, fresh["inputs"], fresh["targets"] / POINTS_A_UNIT, counts)
+        examples = np.concatenate(pupil.examples)
         for rows in rng.integers(len(examples), size=(BATCHES_A_STEP, BATCH)):
-            learner.fit(examples.take(rows, axis=0), rate)
-        networks[table] = _rounded(learner)
+            pupil.learner.fit(examples.take(rows, axis=0), rate_at(step, steps, LEARNING_RATE))
+        networks[table] = _rounded(pupil.learner)
         yield step + 1
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Train Nine Card's champion from nothing.")
-    parser.add_argument("file", type=Path, help=f"like data/knocklab_data/{network.WEIGHTS_FILE}")
-    parser.add_argument(
-        "--steps", type=int, default=STEPS, help="for two players; more players get a third"
-    )
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    if arguments.steps < 1 or arguments.seed < 0 or not arguments.file.parent.is_dir():
-        parser.error("give a file in a folder that exists, 1 step or more, and a seed from 0")
+def trained(most: int, seed: int) -> Array:
     networks = np.zeros(2, NETWORK)
-    for table, name, steps in (
-        (DUEL, "two players", arguments.steps),
-        (CROWD, "three to five players", arguments.steps // 3 + 1),
-    ):
-        rng = np.random.default_rng([arguments.seed, table])
-        for step in train(networks, table, steps, rng):
+    for table, name, steps in (DUEL, "two players", most), (CROWD, "more players", most // 3 + 1):
+        for step in train(networks, table, steps, np.random.default_rng([seed, table])):
             if step % 50 == 0:
                 print(f"{name}: step {step} of {steps}", flush=True)
-    with arguments.file.open("wb") as file:
-        np.save(file, networks)
+    return networks
 
 
 if __name__ == "__main__":
-    main()
+    run(trained, network.WEIGHTS_FILE, STEPS, "for two players; more players get a third")
