@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := pyproject.toml streamlit_app.py .streamlit/config.toml
 
-.PHONY: run test quick bounds wheel lint bench
+.PHONY: run test exhaustive quick bounds wheel lint bench
 
 run: .venv/has-base
 	$(BIN)/knocklab $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not exhaustive" $(ARGS)
+
+exhaustive: .venv/has-test
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m exhaustive $(ARGS)
 
 quick: .venv/has-test
 	$(BIN)/pytest tests/engine/model tests/engine/analysis tests/engine/user_strategies \

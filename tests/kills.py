@@ -18,8 +18,7 @@ main()"""
 
 
 def stored_deals(lab, spec):
-    result = lab.find(spec.id, brief=True)
-    return result.deals if result else [0] * len(spec.matchups)
+    return lab.result(spec.id, brief=True).deals if lab.find(spec.id) else [0] * len(spec.matchups)
 
 
 def kill_once(lab, spec, line, seconds):

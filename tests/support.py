@@ -9,12 +9,18 @@ import tempfile
 import threading
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from knocklab.lab.lab import Lab, planned
+from knocklab.exchange import bundles
+from knocklab.lab import asking
+from knocklab.lab.lab import Lab
+from knocklab.lab.planning import planned
 from knocklab.model.request import Request
+from knocklab.questions.kinds import kind_named, playing
+from knocklab.store.entries import Entry
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -47,6 +53,21 @@ def experiment(*strategies, game="ninecard", **keys):
 def played(*strategies, threads=None, **keys):
     """A result that is stored nowhere."""
     return Lab(threads=threads).try_out(experiment(*strategies, **keys))
+
+
+def started(lab, spec, notes=None):
+    return asking.start(lab, playing(spec), notes)
+
+
+def unstored(result):
+    """The answer that a result in memory would be."""
+    kind, entry = kind_named(result.experiment.kind), Entry.of_experiment(result.experiment)
+    entry = replace(entry, done=result.status == "done")
+    return kind.answer_type(Lab(), entry, kind, None, {result.id: result})
+
+
+def packed(result):
+    return bundles.pack(unstored(result))
 
 
 def sums(result):

@@ -56,7 +56,7 @@ def test_the_experiment_file_example(tmp_path):
 def test_every_command_and_view_column_is_in_the_manual(lab):
     manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
     names = [command.name for command in app.registered_commands]
-    names += [column for columns in lab.views().values() for column in columns]
+    names += [column for columns in lab.sql_views().values() for column in columns]
     assert [name for name in names if not re.search(rf"`(knocklab )?{name}\b", manual)] == []
 
 

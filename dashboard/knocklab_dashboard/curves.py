@@ -1,12 +1,9 @@
 """Score per turn of several tables, for its page and for a notebook. No Streamlit here."""
 
-from typing import NamedTuple
-
 import pandas as pd
 
 from knocklab.model.game import Game
-from knocklab.play.result import Result
-from knocklab.verdicts import words
+from knocklab.verdicts.curves import FEW_LEFT
 from knocklab_dashboard.figures import turns
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.panels import curve_title
@@ -14,36 +11,15 @@ from knocklab_dashboard.panels import curve_title
 STILL_GOING = "Share of the rounds still going"
 
 
-class Line(NamedTuple):
-    result: Result
-    matchup: int = 0
-    side: int = 0
-
-
-def names_of(lines: list[Line]) -> list[str]:
-    return words.distinct(
-        [result.experiment.matchups[matchup].labels[side] for result, matchup, side in lines]
-    )
-
-
-def _curves_of(lines: list[Line]) -> pd.DataFrame:
-    parts = [
-        result.curve(matchup).query(f"side == {side}").assign(name=name)
-        for (result, matchup, side), name in zip(lines, names_of(lines), strict=True)
-    ]
-    return turns.worth_drawing(pd.concat(parts))
-
-
 class Curves:
-    def __init__(self, game: Game, lines: list[Line], unended: list[Line]) -> None:
+    def __init__(self, game: Game, own: pd.DataFrame, unended: pd.DataFrame | None = None) -> None:
         """`unended`: the same strategies under rules that let no round end early."""
         self._game, self._measure = game, game.measures[game.curve.measure]
-        own = _curves_of(lines)
         self._end_apart = bool((own["going"] < 1).any())
         title = "Among the rounds still going" if self._end_apart else self._measure.label
         self.sets = {title: own}
-        if unended:
-            self.sets[game.curve.full_length_label] = _curves_of(unended)
+        if unended is not None:
+            self.sets[game.curve.full_length_label] = unended
 
     @property
     def are_played(self) -> bool:
@@ -51,9 +27,7 @@ class Curves:
 
     @property
     def caption(self) -> str:
-        ends = (
-            f" A curve ends where under {turns.FEW_LEFT:.0%} of the rounds are left, or levels out."
-        )
+        ends = f" A curve ends where under {FEW_LEFT:.0%} of the rounds are left, or levels out."
         return (
             "The pale band is the spread of single rounds, one standard deviation each way. The "
             "strong band, often thinner than the line, is the mean's 95% interval."

@@ -11,6 +11,7 @@ from knocklab_dashboard.navigation import history
 from knocklab_dashboard.navigation.places import LANDING
 from knocklab_dashboard.navigation.visit import begin, broken_link, redirect
 from knocklab_dashboard.runs import activity
+from knocklab_dashboard.runs.opening import open_stored
 
 
 def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
@@ -28,6 +29,7 @@ def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
     try:
         for cause in load_user_strategies():
             top.warning(plain(cause))
+        open_stored(visit)
         page.run()
     except KnocklabError as error:
         st.error(plain(error))

@@ -14,16 +14,17 @@ from knocklab.model.parameters import as_text
 from knocklab.model.study import Figure as Published
 from knocklab.play.estimates import Columns, estimate_columns
 from knocklab.play.result import Result
-from knocklab.questions.studies import Finding
+from knocklab.questions.study import Finding
 from knocklab.verdicts import games_won, words
 from knocklab.verdicts.contrasts import difference
+from knocklab.verdicts.curves import worth_drawing
 from knocklab.verdicts.sweep_verdict import Criterion, SweepVerdict, sweep_verdict
 from knocklab_dashboard.figures.matchup import bars_by_side, payoff_distribution
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.ranks import dots
 from knocklab_dashboard.figures.style import Figure
 from knocklab_dashboard.figures.sweeps import heatmap, outlined, sweep_curve
-from knocklab_dashboard.figures.turns import score_curves, worth_drawing
+from knocklab_dashboard.figures.turns import score_curves
 
 if TYPE_CHECKING:
     from knocklab.verdicts.ranking import Ranking  # SciPy's solver is slow to load

@@ -1,23 +1,22 @@
-"""Every form that a result can be exported in, among them the offline HTML report."""
+"""Every form that an answer can be exported in, among them the offline HTML report."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import pandas as pd
 from plotly.offline import get_plotlyjs
 
-from knocklab.exchange import bundles, imports
-from knocklab.exchange.files import write_whole
+from knocklab.exchange import bundles
+from knocklab.exchange.files import experiment_file, write_whole
 from knocklab.exchange.spreadsheets import as_csv
-from knocklab.lab.lab import Lab, replayable
-from knocklab.lab.links import command_of
+from knocklab.games import GAMES
+from knocklab.lab.answer import Answer
 from knocklab.model.errors import InputError
-from knocklab.model.experiment import pairs_text
-from knocklab.play.result import Result
-from knocklab.questions.experiment import summary
+from knocklab.questions.experiment import Played
+from knocklab.questions.tournament import Tournament
 from knocklab.verdicts import words
-from knocklab.verdicts.ranking import is_rankable, ranking_of
-from knocklab_dashboard import panels
+from knocklab_dashboard import gallery, panels
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import CONFIG
 from knocklab_dashboard.markup import STYLE, figures_html, table_html
@@ -37,48 +36,57 @@ def _text(tag: str, text: object, kind: str = "") -> str:
     return f'<{tag} class="{kind}">{html.escape(str(text))}</{tag}>'
 
 
-def _body(result: Result) -> tuple[list[str], list[Panel]]:
+def _table(table: pd.DataFrame) -> str:
+    return table_html(table, index=False) if len(table) else ""
+
+
+def _body(answer: Answer) -> list[str]:
+    if not answer.has_figures or not isinstance(answer, Played):
+        blocks = answer.blocks() if answer.has_figures else [answer.sentence]
+        parts = [_text("p", it, "said") if isinstance(it, str) else _table(it) for it in blocks]
+        return parts + _charts(gallery.of_answer(answer).values())
+    result, parts = answer.result, [_text("p", answer.sentence, "lead")]
     if not result.matchups["rounds"].any():
-        return [], []
-    if result.experiment.kind == "sweep":
-        return [], [panels.sweep_panel(result)]
+        return parts
     if result.experiment.kind == "match":
-        parts = [figures_html(panels.headline_figures(result, 0))]
-        parts.append(table_html(panels.measure_table(result, 0)))
-        return parts, [*panels.matchup_panels(result, 0), panels.curve_panel(result, 0)]
-    if not is_rankable(result):
-        return [], []
-    ranking = ranking_of(result)
-    parts = [table_html(ranking.readable, index=False), _text("p", ranking.help, "small")]
-    parts += [_text("p", sentence) for sentence in ranking.cycle_sentences]
-    return parts, panels.tournament_panels(result, ranking)
+        parts += [figures_html(panels.headline_figures(result, 0))]
+        parts += [table_html(panels.measure_table(result, 0))]
+        return parts + _charts([*panels.matchup_panels(result, 0), panels.curve_panel(result, 0)])
+    if not isinstance(answer, Tournament):
+        parts += _charts([panels.sweep_panel(result)])
+    elif ranking := answer.ranking:
+        parts += [_table(ranking.readable), _text("p", ranking.help, "small")]
+        parts += [_text("p", sentence) for sentence in ranking.cycle_sentences]
+        parts += _charts(panels.tournament_panels(result, ranking))
+    numbers = _table(words.matchup_table(result))
+    return [*parts, f"<details><summary>Every matchup</summary>{numbers}</details>"]
 
 
-def as_html(result: Result) -> bytes:
-    experiment, notes = result.experiment, result.notes
-    facts = [f"Knocklab experiment {result.id}", experiment.game, result.status]
-    facts += [f"seed {experiment.seed}", *pairs_text(experiment.rules), *notes.tags]
-    parts, pictures = _body(result)
+def _charts(pictures: Iterable[Panel]) -> list[str]:
+    parts = []
     for panel in pictures:
         chart = panel.figure.update_layout(template="plotly_white").to_html(
             full_html=False, include_plotlyjs=False, config=CONFIG
         )
         parts += [_text("h2", panel.title), _text("p", panel.caption, "small"), chart]
-    if len(experiment.matchups) > 1:
-        numbers = table_html(words.matchup_table(result), index=False)
-        parts.append(f"<details><summary>Every matchup</summary>{numbers}</details>")
-    if request := replayable(experiment):
-        parts += [_text("h2", "To reproduce it"), _text("div", command_of(request), "typed")]
+    return parts
+
+
+def as_html(answer: Answer) -> bytes:
+    entry, notes, parts = answer.entry, answer.notes, _body(answer)
+    facts = [f"Knocklab {entry.kind} {answer.id}", entry.game, answer.status, f"seed {entry.seed}"]
+    facts += [entry.rules or "the usual rules"] * (entry.game in GAMES) + [*notes.tags]
+    parts.insert(1, _text("p", notes.notes, "said"))
+    if answer.command:
+        parts += [_text("h2", "To reproduce it"), _text("div", answer.command, "typed")]
     page = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{OFFLINE}">',
-        _text("title", result.name),
+        _text("title", answer.name),
         f"{STYLE}{PAGE_STYLE}<script>{get_plotlyjs()}</script>",
-        _text("h1", result.name),
+        _text("h1", answer.name),
         _text("p", " · ".join(facts), "small"),
-        _text("p", summary(result), "lead"),
-        _text("p", notes.notes, "said"),
         *parts,
         "</html>",
     ]
@@ -86,26 +94,16 @@ def as_html(result: Result) -> bytes:
 
 
 # By extension: a name for people, and the writer.
-FORMS: dict[str, tuple[str, Callable[[Lab, Result], bytes]]] = {
-    ".html": ("Report with live charts", lambda _, result: as_html(result)),
-    ".csv": ("CSV", lambda _, result: as_csv(imports.matchup_rows(result))),
-    ".parquet": (
-        "Parquet",
-        lambda _, result: imports.matchup_rows(result).to_parquet(index=False),
-    ),
-    ".toml": ("Experiment file", lambda _, result: imports.as_toml(result)),
-    ".zip": ("Bundle to import", lambda lab, result: bundles.pack(result, lab.kept(result))),
+FORMS: dict[str, tuple[str, Callable[[Answer], bytes]]] = {
+    ".html": ("Report with live charts", as_html),
+    ".csv": ("CSV", lambda answer: as_csv(answer.as_table())),
+    ".parquet": ("Parquet", lambda answer: answer.as_table().to_parquet(index=False)),
+    ".toml": ("Experiment file", experiment_file),
+    ".zip": ("Bundle to import", bundles.pack),
 }
 
 
-def exported(lab: Lab, result: Result, extension: str) -> bytes:
-    """A stored result is read again, since a page may hold only a part of it."""
-    return FORMS[extension][1](lab, result if result.created is None else lab.result(result.id))
-
-
-def export(lab: Lab, id: str, out: Path) -> Result:
+def export(answer: Answer, out: Path) -> None:
     if out.suffix.lower() not in FORMS:
         raise InputError(f"The file's extension picks the form. Use one of {', '.join(FORMS)}.")
-    result = lab.result(id, brief=True)
-    write_whole(out, exported(lab, result, out.suffix.lower()))
-    return result
+    write_whole(out, FORMS[out.suffix.lower()][1](answer))

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 # fmt: off
 __all__ = [
     "ClusterError", "InputError", "KnocklabError", "Move", "StoreError", "StrategyError", "Table",
-    "advise", "analyze", "annotate", "choice", "curve", "decision_times", "decisions", "delete",
-    "explain", "export", "facts", "figure", "formula", "formulas", "import_file", "integer",
-    "integers", "learn", "list_experiments", "load_strategies", "match", "measure", "ranking",
-    "real", "resume", "rounds", "run", "show", "solve", "sql", "strategies", "strategy", "study",
-    "sweep", "switch", "table", "theory", "tournament", "tune",
+    "advise", "analyze", "annotate", "choice", "curve", "curves", "decision_times", "decisions",
+    "delete", "explain", "export", "facts", "figure", "formula", "formulas", "import_file",
+    "integer", "integers", "learn", "list_experiments", "load_strategies", "match", "measure",
+    "ranking", "real", "resume", "rounds", "run", "show", "solve", "sql", "strategies", "strategy",
+    "study", "sweep", "switch", "table", "theory", "tournament", "tune",
 ]
 # fmt: on
 

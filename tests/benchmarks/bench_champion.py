@@ -2,10 +2,10 @@
 
 import time
 
+from knocklab.lab.asking import ask
 from knocklab.lab.lab import Lab
-from knocklab.model.tuning import TuneRequest
+from knocklab.model.request import TuneRequest
 from knocklab.play.executors.executor import play_chunk
-from knocklab.play.progress import Progress
 from knocklab.questions.tuning.question import Tuning
 from tests.benchmarks.measuring import report, scratch
 from tests.support import experiment, played
@@ -60,7 +60,7 @@ def best_reply():
             rounds=3000,
         )
         with scratch() as folder:
-            tuning = Tuning(request).run(Lab(folder / "tune.duckdb"), Progress())
+            tuning = ask(Lab(folder / "tune.duckdb"), Tuning(request)).search
         show("champion", tuning.rungs[0].best[0], 2 * ROUNDS)
 
 

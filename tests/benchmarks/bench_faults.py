@@ -7,12 +7,12 @@ from knocklab.lab.lab import Lab
 from tests.benchmarks.measuring import report, scratch, timed
 from tests.contract.harness import SLOW
 from tests.kills import survive_kills
-from tests.support import KNOCKLAB, ROOT, experiment, playing_threads, wait_until
+from tests.support import KNOCKLAB, ROOT, experiment, playing_threads, started as job_of, wait_until
 
 
 def cancel(lab, game, seed):
     """Seconds until the result is stored as interrupted and the cores are free."""
-    job = lab.start(experiment(SLOW[game], SLOW[game], game=game, rounds=10_000, seed=seed))
+    job = job_of(lab, experiment(SLOW[game], SLOW[game], game=game, rounds=10_000, seed=seed))
     wait_until(playing_threads, seconds=300)
     time.sleep(1 + seed / 3)
     started = time.perf_counter()

@@ -3,9 +3,8 @@
 import subprocess
 import time
 
+import knocklab
 from knocklab.lab.lab import Lab
-from knocklab.play.progress import Progress
-from knocklab.questions import studies
 from tests.benchmarks.measuring import report, scratch
 from tests.browser.harness import chromium, new_page, serving
 from tests.support import KNOCKLAB, ROOT, experiment, wait_until
@@ -24,7 +23,7 @@ def fill(lab, count):
     with lab.database.transaction(write=True) as connection:
         copies = f"range(2, {count - 1}) copies(n)"
         connection.execute(
-            f"""INSERT INTO stored_experiments SELECT e.* REPLACE (
+            f"""INSERT INTO stored_answers SELECT e.* REPLACE (
                     n AS number, md5(n::VARCHAR)[:12] AS id, '' AS family, 'Copy ' || n AS title,
                     ['batch ' || n % 20] AS tags
                 ) FROM stored_experiments e, {copies} ORDER BY n"""
@@ -37,7 +36,7 @@ def fill(lab, count):
     axes = {"x": "knock=0:60:5", "y": "knock=0:60:5"}
     sweep = lab.run(experiment("conservative", "conservative", **axes))
     field = lab.run(experiment("dynamic", "conservative", "aggressive", "random", tournament=True))
-    studies.run_study(lab, studies.experiments(match.game, None, None, None), Progress())
+    knocklab.study(db=lab.database.path)
     return {
         "Compare": f"compare?id={match.id}",
         "Heatmap": f"?id={sweep.id}",
@@ -87,7 +86,7 @@ def run():
                     [*KNOCKLAB, *line, lab.database.path], cwd=ROOT, stderr=subprocess.DEVNULL
                 ) as job:
                     try:
-                        wait_until(lambda lab=lab: lab.listing(most=1)["status"][0] == "running")
+                        wait_until(lambda lab=lab: lab.listing()["status"][0] == "running")
                         show(
                             "while a job plays on all cores and writes",
                             [tour(page, site, places) for _ in range(3)],

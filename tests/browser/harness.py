@@ -5,7 +5,8 @@ import re
 import shutil
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -23,15 +24,28 @@ LAG = int(os.environ.get("LAG", "0"))  # milliseconds; it shows up a test that w
 expect.set_options(timeout=PATIENCE)
 
 
+def check_log(log):
+    """What a server has said since the last check."""
+    said = log.read()
+    assert "Traceback" not in said, said
+
+
 @contextmanager
-def serving(db, *flags, command=None, port=None, cwd=ROOT, **environment):
-    """Yields the server's address. A traceback in its log is an error."""
+def new_log():
+    """Yields a file to read, which a server can append to by its name."""
+    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w+") as log:
+        yield log
+
+
+@contextmanager
+def serving(db, *flags, command=None, port=None, cwd=ROOT, stdin=None, log=None, **environment):
+    """Yields the address of a server of its own. A traceback in its log is an error."""
     port = port or free_port()
-    command = command or [*KNOCKLAB, "--no-browser", *flags, "--port"]
+    command = [*(command or [*KNOCKLAB, "--no-browser", *flags, "--port"]), str(port)]
     environment = {**os.environ, "KNOCKLAB_DB": str(db), **environment}
-    with tempfile.TemporaryFile("w+") as log:
+    with nullcontext(log) if log else new_log() as log, Path(log.name).open("a") as out:
         process = subprocess.Popen(
-            [*command, str(port)], cwd=cwd, env=environment, stdout=log, stderr=log
+            command, cwd=cwd, env=environment, stdin=stdin, stdout=out, stderr=out
         )
         try:
             wait_until(lambda: listens(port) or process.poll() is not None)
@@ -39,10 +53,7 @@ def serving(db, *flags, command=None, port=None, cwd=ROOT, **environment):
         finally:
             process.kill()
             process.wait()
-            log.seek(0)
-            said = log.read()
-            print(said if "Traceback" in said else "", end="")
-        assert "Traceback" not in said
+            check_log(log)
 
 
 @contextmanager
@@ -130,3 +141,9 @@ def click_point(page, index):
     point.hover(force=True)
     page.locator(".hoverlayer .hovertext").wait_for(state="attached")
     point.click(force=True)
+
+
+def copied(page, name="Copy link"):
+    settle(page)
+    button(page, name).click()
+    return page.evaluate("navigator.clipboard.readText()")

@@ -9,7 +9,7 @@ import pytest
 
 import knocklab
 from knocklab_dashboard.navigation.places import PLACES
-from tests.browser.harness import PATIENCE, button, new_page, open_list, serving, settle
+from tests.browser.harness import PATIENCE, button, new_page, open_list, settle
 
 SHORT = "game=ninecard&rounds=300&s=conservative&s=dynamic"
 STARTS = {
@@ -170,21 +170,14 @@ def check_controls(page, view, done):
         restored(page, start, "Back to the start")
 
 
-@pytest.fixture(scope="module")
-def shared_site(browser, tmp_path_factory):
-    db = tmp_path_factory.mktemp("controls") / "store.duckdb"
-    for other in ("dynamic", "marathoner"):
-        knocklab.match("ninecard", "conservative", other, rounds=300, tags=[other], db=db)
-    with serving(db) as address:
-        yield address
-
-
 @pytest.mark.parametrize("place", PLACES)
-def test_the_link_a_reload_back_and_forward_restore_every_control(place, browser, shared_site):
+def test_the_link_a_reload_back_and_forward_restore_every_control(place, browser, site):
+    for other in ("dynamic", "marathoner"):
+        knocklab.match("ninecard", "conservative", other, rounds=300, tags=[other])
     page = new_page(browser)
     # Charts take long to draw, so their library never comes.
     page.add_init_script("window.knocklabPlotly = new Promise(() => {})")
-    page.goto(f"{shared_site}/{place}{STARTS.get(place, '')}")
+    page.goto(f"{site}/{place}{STARTS.get(place, '')}")
     try:
         wait_for(page, lambda view: view["controls"])
         if button(page, "Run it").count():

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import knocklab
 from knocklab.verdicts.words import amount
-from tests.browser.harness import button, lead, new_page, select, serving, settle
+from tests.browser.harness import button, lead, new_page, select, settle
 
 
 def write(page, label, text):
@@ -15,84 +15,97 @@ def write(page, label, text):
     return box
 
 
-def test_a_formula_is_written_mended_kept_and_sent_elsewhere(browser, db, tmp_path):
+def test_a_formula_is_written_mended_kept_and_sent_elsewhere(browser, site, server, tmp_path):
     same = knocklab.match("ninecard", "conservative:knock=10", "conservative:knock=40").iloc[0]
     answer = f"my_formula wins {amount(*same[['mean', 'low', 'high']])}"
-    with serving(tmp_path / "here.duckdb") as here, serving(tmp_path / "there.duckdb") as there:
-        page = new_page(browser, f"{here}/compare")
-        select(page, "Strategy 1", "Write a formula…")
-        expect(page.locator(".facts")).to_contain_text("opponent_takes")
-        expect(page.locator(".samples")).to_contain_text("plays on")
+    server.use(tmp_path / "here.duckdb")
+    page = new_page(browser, f"{site}/compare")
+    select(page, "Strategy 1", "Write a formula…")
+    expect(page.locator(".facts")).to_contain_text("opponent_takes")
+    expect(page.locator(".samples")).to_contain_text("plays on")
 
-        box = write(page, "knock ·", "deadwod < limit")
-        expect(page.locator(".slip")).to_contain_text("deadwod: did you mean deadwood?")
-        expect(page.locator(".slip mark")).to_have_text("deadwod")
-        expect(page).to_have_url(re.compile("deadwod"))
-        page.reload()
-        expect(box).to_have_value("deadwod < limit")
+    box = write(page, "knock ·", "deadwod < limit")
+    expect(page.locator(".slip")).to_contain_text("deadwod: did you mean deadwood?")
+    expect(page.locator(".slip mark")).to_have_text("deadwod")
+    expect(page).to_have_url(re.compile("deadwod"))
+    page.reload()
+    expect(box).to_have_value("deadwod < limit")
 
-        write(page, "knock ·", "deadwood < limit")
-        button(page, "Make limit a parameter").click()
-        expect(page.get_by_test_id("stSlider").filter(has_text="limit")).to_be_visible()
-        expect(lead(page)).to_contain_text(answer)
+    write(page, "knock ·", "deadwood < limit")
+    button(page, "Make limit a parameter").click()
+    expect(page.get_by_test_id("stSlider").filter(has_text="limit")).to_be_visible()
+    expect(lead(page)).to_contain_text(answer)
 
-        button(page, "Keep").click()
-        expect(button(page, "Kept")).to_be_disabled()
-        select(page, "Strategy 1", "thumb")
-        expect(lead(page)).to_contain_text("thumb wins")
-        expect(page.locator(".facts")).to_have_count(0)
-        select(page, "Strategy 1", "my_formula (kept formula)")
-        expect(lead(page)).to_contain_text(answer)
+    button(page, "Keep").click()
+    expect(button(page, "Kept")).to_be_disabled()
+    select(page, "Strategy 1", "thumb")
+    expect(lead(page)).to_contain_text("thumb wins")
+    expect(page.locator(".facts")).to_have_count(0)
+    select(page, "Strategy 1", "my_formula (kept formula)")
+    expect(lead(page)).to_contain_text(answer)
+    settle(page)
+    server.use(tmp_path / "there.duckdb")
+    other = new_page(browser, page.url)
+    button(other, "Run it").click()
+    expect(lead(other)).to_contain_text(answer)
+
+    other.context.close()
+    server.use(tmp_path / "here.duckdb")
+    by_name = knocklab.match(
+        "ninecard", "my_formula", "conservative:knock=40", db=tmp_path / "here.duckdb"
+    )
+    assert by_name["mean"][0] == same["mean"]
+    write(page, "knock ·", "deadwood <= limit")
+    for asking in ("Replace the kept one", "Delete the kept one"):
+        expect(button(page, "Replace the kept one")).to_be_enabled()
         settle(page)
-        other = new_page(browser, page.url.replace(here, there))
-        button(other, "Run it").click()
-        expect(lead(other)).to_contain_text(answer)
-
-        by_name = knocklab.match(
-            "ninecard", "my_formula", "conservative:knock=40", db=tmp_path / "here.duckdb"
-        )
-        assert by_name["mean"][0] == same["mean"]
-        button(page, "Delete the kept one").click()
-        expect(button(page, "Keep")).to_be_enabled()
-        expect(box).to_have_value("deadwood < limit")
-
-
-def test_the_best_knock_for_each_penalty_is_one_heatmap(browser, db):
-    with serving(db) as url:
-        link = "game=ninecard&s=conservative&s=dynamic&x=knock=0:40:10&y=knock=25&rounds=10000"
-        page = new_page(browser, f"{url}/?{link}")
-        select(page, "Vary up", "House rule penalty")
-        expect(page.get_by_role("textbox", name="Values up")).not_to_have_value("25")
-        write(page, "Values up", "0,50").press("Enter")
-        expect(lead(page)).to_contain_text("The best knock moves with the penalty")
-        cells = knocklab.sweep(
-            "ninecard",
-            "conservative",
-            "dynamic",
-            "knock=0:40:10",
-            "rule.penalty=0,50",
-            rounds=10000,
-        )
-        best = cells.loc[cells.groupby("y")["mean"].idxmax()]
-        for cell in best.itertuples():
-            expect(lead(page)).to_contain_text(f"{cell.x} with penalty={cell.y}")
-        frames = "document.querySelector('.js-plotly-plot')?.layout.shapes"
-        frames += "?.filter(s => s.line.width > 2)"
-        page.wait_for_function(f"{frames}?.length == 2")
-        assert page.evaluate(f"{frames}.map(s => Math.round(s.x0) * 10)") == best["x"].tolist()
+        button(page, asking).click()
+        expect(page.get_by_role("dialog")).to_contain_text("deadwood < limit")
+        button(page, "Keep it").click()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    write(page, "knock ·", "deadwood < limit")
+    expect(button(page, "Kept")).to_be_disabled()
+    button(page, "Delete the kept one").click()
+    button(page, "Delete it").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(button(page, "Keep")).to_be_enabled()
+    expect(box).to_have_value("deadwood < limit")
 
 
-def test_a_chart_saves_as_png_and_svg_with_its_title_and_intervals(browser, db):
+def test_the_best_knock_for_each_penalty_is_one_heatmap(browser, site):
+    link = "game=ninecard&s=conservative&s=dynamic&x=knock=0:40:10&y=knock=25&rounds=10000"
+    page = new_page(browser, f"{site}/?{link}")
+    select(page, "Vary up", "House rule penalty")
+    expect(page.get_by_role("textbox", name="Values up")).not_to_have_value("25")
+    write(page, "Values up", "0,50").press("Enter")
+    expect(lead(page)).to_contain_text("The best knock moves with the penalty")
+    cells = knocklab.sweep(
+        "ninecard",
+        "conservative",
+        "dynamic",
+        "knock=0:40:10",
+        "rule.penalty=0,50",
+        rounds=10000,
+    )
+    best = cells.loc[cells.groupby("y")["mean"].idxmax()]
+    for cell in best.itertuples():
+        expect(lead(page)).to_contain_text(f"{cell.x} with penalty={cell.y}")
+    frames = "document.querySelector('.js-plotly-plot')?.layout.shapes"
+    frames += "?.filter(s => s.line.width > 2)"
+    page.wait_for_function(f"{frames}?.length == 2")
+    assert page.evaluate(f"{frames}.map(s => Math.round(s.x0) * 10)") == best["x"].tolist()
+
+
+def test_a_chart_saves_as_png_and_svg_with_its_title_and_intervals(browser, site):
     id = knocklab.match("ninecard", "thumb", "dynamic", rounds=2000)["id"][0]
-    with serving(db) as url:
-        page = new_page(browser, f"{url}/compare?id={id}")
-        chart, saved = page.get_by_test_id("stCard").filter(has_text="Who knocked"), {}
-        for form in ("PNG", "SVG"):
-            chart.locator(".js-plotly-plot").hover()
-            with page.expect_download() as download:
-                button(chart, f"Save as {form}").click()
-            assert download.value.suggested_filename == f"who-knocked-and-when.{form.lower()}"
-            saved[form] = download.value.path().read_bytes()
+    page = new_page(browser, f"{site}/compare?id={id}")
+    chart, saved = page.get_by_test_id("stCard").filter(has_text="Who knocked"), {}
+    for form in ("PNG", "SVG"):
+        chart.locator(".js-plotly-plot").hover()
+        with page.expect_download() as download:
+            button(chart, f"Save as {form}").click()
+        assert download.value.suggested_filename == f"who-knocked-and-when.{form.lower()}"
+        saved[form] = download.value.path().read_bytes()
     assert saved["PNG"].startswith(b"\x89PNG")
     for text in (b"Who knocked, and when", b"Whiskers are 95% intervals.", b"dynamic"):
         assert text in saved["SVG"]

@@ -96,6 +96,17 @@ def test_a_redraw_leaves_an_open_list_open_and_the_cursor_in_its_field(browser, 
     expect(seed).to_have_value("42")
 
 
+def test_a_drawer_is_whole_from_its_first_frame_so_that_a_list_in_it_stays_open(browser, site):
+    page = opened(browser, site)
+    page.evaluate("window.scrolled = []")
+    page.evaluate("addEventListener('scroll', event => scrolled.push(event.target.tagName), true)")
+    page.get_by_text("More parameters").first.click()
+    page.get_by_role("combobox", name="discard").press("ArrowDown")
+    page.get_by_role("option", name="best", exact=True).click()
+    expect(lead(page)).to_contain_text("discard=best")
+    assert "DETAILS" not in page.evaluate("scrolled")
+
+
 def test_a_control_that_was_just_removed_changes_nothing(browser, site):
     keep_removed_controls(page := new_page(browser))
     page.goto(f"{site}/compare")

@@ -1,7 +1,6 @@
 import re
 import sys
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import (
@@ -59,13 +58,8 @@ def test_from_an_empty_store_to_a_saved_matchup(browser, site, lab):
     assert all(url.startswith((site, "data:", "blob:")) for url in asked)
 
 
-@pytest.fixture
-def one_thread(monkeypatch):
-    """Leaves a core to the browser, which here shares the machine with another test."""
-    monkeypatch.setenv("KNOCKLAB_THREADS", "1")
-
-
-def test_a_long_run_outlives_sliders_pages_and_its_tab(one_thread, browser, site, lab):
+def test_a_long_run_outlives_sliders_pages_and_its_tab(browser, site, server, db, lab):
+    server.use(db, threads="1")  # leaves a core to the browser
     page = new_page(browser, f"{site}/compare")
     expect(lead(page)).to_contain_text("wins")
     nudge(page, "Rounds a matchup", "End")

@@ -1,9 +1,11 @@
 """Nothing that a person wrote is lost."""
 
+import shutil
+
 from playwright.sync_api import expect
 
 import knocklab
-from tests.browser.harness import button, keep_removed_controls, lead, new_page, serving, settle
+from tests.browser.harness import button, keep_removed_controls, lead, new_page, settle
 
 OWN_STRATEGY = """import knocklab
 
@@ -94,6 +96,7 @@ def test_two_tabs_keep_each_others_notes_and_save_says_what_happened(browser, si
         save(two, message)
         expect(field(two, label)).to_have_value(text)
     button(two, "Discard").click()
+    button(two, "Discard it").click()
     expect(field(two, "Title")).to_have_value("First")
 
     knocklab.delete(id)
@@ -116,36 +119,38 @@ def test_save_keeps_what_new_fields_show_before_the_old_ones_are_cleared_away(br
     assert written(id) == ("", "A thought", [])
 
 
-def test_a_tuning_opens_from_its_link_on_another_server_even_without_its_strategy(
-    browser, db, tmp_path, cli
+def test_a_tuning_opens_from_its_link_on_a_copy_of_its_store_even_without_its_strategy(
+    browser, site, server, db, tmp_path, cli
 ):
     (path := tmp_path / "mine.py").write_text(OWN_STRATEGY)
     line = "tune ninecard mine --against dynamic --free below=10,30 --rounds 10 --json --strategies"
     foreign = cli(line, path).json["id"]
     asked = "game=ninecard&strategy=conservative&against=dynamic&free=knock=0:40:10&rounds=100"
-    with serving(db) as site:
-        page = new_page(browser, f"{site}/tune?{asked}")
-        button(page, "Tune a strategy").click()
-        expect(lead(page)).to_contain_text("on fresh deals")
-        expect(button(page, "Delete")).to_be_visible()
-        settle(page)
-        verdict, link = lead(page).text_content(), page.url.removeprefix(site)
-        page.context.close()
-    with serving(db) as site:
-        page = new_page(browser, site + link)
-        expect(lead(page)).to_have_text(verdict)
-        expect(page.locator(".scatterlayer .point")).to_have_count(5 + 1)
+    page = new_page(browser, f"{site}/tune?{asked}")
+    button(page, "Tune a strategy").click()
+    expect(lead(page)).to_contain_text("on fresh deals")
+    expect(button(page, "Cancel")).to_have_count(0)
+    settle(page)
+    verdict, link = lead(page).text_content(), page.url.removeprefix(site)
+    page.context.close()
+    server.use(shutil.copy(db, tmp_path / "copy.duckdb"))  # which no job has seen
+    page = new_page(browser, site + link)
+    expect(lead(page)).to_have_text(verdict)
+    expect(page.locator(".scatterlayer .point")).to_have_count(5 + 1)
 
-        page.get_by_text("Stored tunings").click()
-        page.locator(f"a[href*='{foreign}']").click()
-        expect(lead(page)).to_contain_text("mine:below=")
-        expect(page.get_by_test_id("stAlert")).to_contain_text("shown as it was stored")
-        button(page, "Delete").click()
-        button(page, "Delete it").click()
-        expect(lead(page)).to_contain_text("Which")
+    page.get_by_text("Stored tunings").click()
+    page.locator(f"a[href*='tune?id={foreign}']").click()
+    expect(lead(page)).to_contain_text("mine:below=")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("shown as it was stored")
+    page.get_by_role("link", name="Ask something new").click()
+    expect(lead(page)).to_contain_text("Which")
+    page.goto(f"{site}/experiments?pick={foreign}")
+    button(page, "Delete").click()
+    button(page, "Delete it").click()
+    expect(lead(page)).to_contain_text("1 stored")
 
-        page.goto(f"{site}/tune?id={link.partition('id=')[2][:12]}")
-        expect(lead(page)).to_have_text(verdict)
-        page.goto(f"{site}/tune?id={foreign}")
-        expect(page.get_by_test_id("stAlert")).to_contain_text("no tuning")
-        page.context.close()
+    page.goto(f"{site}/tune?id={link.partition('id=')[2][:12]}")
+    expect(lead(page)).to_have_text(verdict)
+    page.goto(f"{site}/tune?id={foreign}")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("no answer")
+    page.context.close()

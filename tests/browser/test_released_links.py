@@ -1,16 +1,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import new_page, serving
+from tests.browser.harness import new_page
 from tests.release.pinned import RELEASES, put_store, read
 
 
 @pytest.mark.parametrize("release", RELEASES)
-def test_a_releases_links_show_what_they_showed(browser, db, release):
+def test_a_releases_links_show_what_they_showed(browser, site, db, release):
     put_store(release, db)
-    with serving(db) as site:
-        page = new_page(browser)
-        for link, shown in read(release, "links").items():
-            page.goto(site + link)
-            expect(page.get_by_test_id("stMain"), link).to_contain_text(shown)
-        page.context.close()
+    page = new_page(browser)
+    for link, shown in read(release, "links").items():
+        page.goto(site + link)
+        expect(page.get_by_test_id("stMain"), link).to_contain_text(shown)

@@ -30,18 +30,20 @@ def test_a_knock_is_solved_printed_and_opened_from_its_links(browser, site, cli)
     box = other.locator(".knock-card table").bounding_box()
     assert box["x"] + box["width"] <= 390
     other.goto(f"{site}/tune?solving=nothing")
-    expect(other.get_by_text("This store has no solving")).to_be_visible()
+    expect(other.get_by_text("This store has no answer")).to_be_visible()
 
     page.get_by_role("link", name="Open its match").click()
     expect(lead(page)).to_contain_text(found["strategy"].partition("@")[0])
     page.go_back()
     expect(card).to_be_visible()
 
-    page.get_by_text("Stored solvings").click()
-    expect(page.get_by_role("link", name=found["id"][:6])).to_be_visible()
-    button(page, "Delete the one shown").click()
-    expect(page.get_by_text("None yet.")).to_be_visible()
-    expect(card).to_have_count(0)
+    page.get_by_role("link", name="Stored knocks").click()
+    expect(lead(page)).to_contain_text("1 of 1 stored")
+    expect(page.locator(".entry")).to_contain_text("With the best knock, conservative scores")
+    page.get_by_text("1 part").click()
+    expect(page.locator(".entry li")).to_contain_text("solved:")
+    page.get_by_role("link", name="Open").last.click()
+    expect(card).to_be_visible()
 
 
 def test_an_edge_is_explained_and_its_costliest_decision_opens_in_replay(browser, site):
@@ -62,3 +64,6 @@ def test_an_edge_is_explained_and_its_costliest_decision_opens_in_replay(browser
     expect(page.get_by_text("playouts of each action")).to_be_visible()
     page.go_back()
     expect(page.get_by_text("Costliest decisions", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Open it by itself").click()
+    expect(lead(page)).to_contain_text("nothing comes from")
+    expect(button(page, "Saved")).to_be_visible()

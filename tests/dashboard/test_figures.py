@@ -3,9 +3,9 @@ import re
 import pandas as pd
 import pytest
 
+from knocklab.verdicts.curves import worth_drawing
 from knocklab.verdicts.ranking import ranking_of
 from knocklab_dashboard.figures.quick import quick_panel
-from knocklab_dashboard.figures.turns import worth_drawing
 from knocklab_dashboard.panels import sweep_panel, tournament_panels
 from tests.support import ROOT, experiment, played
 

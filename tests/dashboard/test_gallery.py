@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import knocklab
-from knocklab.lab import curve_sets
 
 
 def test_a_heatmap_has_the_cells_and_the_best_of_each_row():
@@ -55,14 +54,14 @@ def test_several_ids_give_their_figure_side_by_side():
 
 def test_a_saved_score_per_turn_has_every_curve(lab):
     ids = [
-        knocklab.match("ninecard", name, name, rounds=400, rules=rules)["id"][0]
-        for rules in ({}, {"knocking": False})
+        knocklab.match("ninecard", name, name, rounds=rounds, rules=rules)["id"][0]
+        for rounds, rules in [(400, {}), (100, {"knocking": False})]
         for name in ("conservative", "thumb")
     ]
-    lab.documents.put(curve_sets.KIND, ids[0], {"view": {"s": []}, "curves": ids, "parts": ids[1:]})
+    id = knocklab.curves("ninecard", "conservative", "thumb", rounds=400).attrs["id"]
     for name, shown in {None: ids[:2], "full_length": ids[2:]}.items():
-        lines = {line.name: line.y for line in knocklab.figure(ids[0], name).data if line.name}
+        lines = {line.name: line.y for line in knocklab.figure(id, name).data if line.name}
         assert list(lines) == ["conservative", "thumb"]
-        for id, drawn in zip(shown, lines.values(), strict=True):
-            assert list(drawn[:3]) == knocklab.curve(id).query("side == 0")["mean"][:3].tolist()
-    assert knocklab.figure(ids[0], "still_going").data
+        for part, drawn in zip(shown, lines.values(), strict=True):
+            assert list(drawn[:3]) == knocklab.curve(part).query("side == 0")["mean"][:3].tolist()
+    assert knocklab.figure(id, "still_going").data

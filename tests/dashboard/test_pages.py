@@ -1,5 +1,7 @@
 """Pages without a browser: links, read-only, and every page for every game."""
 
+import html
+import re
 import sys
 from urllib.parse import urlencode
 
@@ -11,7 +13,6 @@ from knocklab.games import GAMES
 from knocklab.lab.links import query_of
 from knocklab.model.request import Request
 from knocklab.play import jobs
-from knocklab.questions import studies
 from knocklab_dashboard.navigation.places import LANDING, PLACES, script_of
 from tests import pig
 from tests.pig import board as pig_board
@@ -42,6 +43,10 @@ def text(app):
     return " ".join([*notices, *(element.proto.body for element in app.get("html"))])
 
 
+def copied_link(app):
+    return html.unescape(re.search(r'data-label="Copy link" data-text="(.*?)"', text(app))[1])
+
+
 def click(app, label):
     next(button for button in app.button if button.label == label).click()
     return ran(app)
@@ -60,7 +65,7 @@ def test_a_portable_link_offers_and_then_gives_the_senders_numbers(lab, tmp_path
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ({"id": "0123456789ab"}, "no experiment '0123456789ab'"),
+        ({"id": "0123456789ab"}, "no answer '0123456789ab'"),
         ({**SPEC, "id": "0123456789ab"}, "link is outdated"),
         ({**SPEC, "s": ["dynamc", "random"]}, "link is broken. Unknown Nine Card strategy"),
         ({**SPEC, "rounds": "lots"}, "link is broken. rounds"),
@@ -164,7 +169,7 @@ def test_the_guides_example_needs_only_its_two_lines(monkeypatch):
 
 
 def test_the_study_page_judges_every_claim_under_a_house_rule_with_three_players(monkeypatch):
-    study = studies.study_of(GAMES["ninecard"])
+    study = GAMES["ninecard"].study
     for keys in study.runs.values():
         monkeypatch.setitem(keys, "rounds", 600)
     opened = [claim.key for claim in study.claims]

@@ -1,8 +1,9 @@
 import re
 
 import knocklab
+from knocklab.lab.unsaved import Unsaved
 from knocklab.model.notes import Notes
-from knocklab_dashboard.runs import waiting
+from knocklab_dashboard import context
 from tests.dashboard.test_pages import SPEC, click, ran, text, visit
 
 
@@ -11,7 +12,7 @@ def test_score_per_turn_is_saved_as_one_entry_that_opens_whole_and_goes_whole(la
     field = {"game": "ninecard", "s": ["dynamic", "thumb", "aggressive"], "rounds": "400"}
     app = click(visit("turns", **field), "Run it")
     [head] = set(lab.listing()["id"]) - {own}
-    assert lab.result(head).notes.title == "Score per turn: dynamic, thumb and aggressive"
+    assert lab.entry(head).name == "Score per turn: dynamic, thumb and aggressive"
 
     next(each for each in app.number_input if each.label == "Seed").set_value(2)
     assert len(lab.listing()) == 2
@@ -31,7 +32,7 @@ def test_score_per_turn_is_saved_as_one_entry_that_opens_whole_and_goes_whole(la
 def test_a_pages_own_link_needs_no_stored_result_and_another_gives_its_time():
     for place in ("compare", "tournament", "turns"):
         own = visit(place, game="ninecard").session_state["visit"].query
-        waiting._unsaved.clear()
+        context.lab().unsaved = Unsaved()
         assert "does not have" not in text(visit(place, **own))
     app = visit("compare", **{**SPEC, "rounds": "1000000000"})
     assert any(re.match(r"This takes about \d+ (s|minutes)", each.value) for each in app.caption)
@@ -41,4 +42,4 @@ def test_the_list_tells_experiments_apart_by_their_house_rules():
     for rules in ({}, {"penalty": 10, "hand_size": 9}):
         knocklab.match("ninecard", "dynamic", "random", rounds=10, rules=rules)
     shown = text(visit("experiments"))
-    assert re.findall(r"ninecard[^·]*·", shown) == ["ninecard with penalty=10 ·", "ninecard ·"]
+    assert re.findall(r"ninecard[^·<]*·", shown) == ["ninecard with penalty=10 ·", "ninecard ·"]

@@ -13,19 +13,18 @@ from knocklab.exchange import bundles, files
 from knocklab.exchange.imported_results import tournament_of
 from knocklab.exchange.result_files.layout import Choices
 from knocklab.exchange.result_files.reading import read_games, table_in
+from knocklab.game_theory.matrices import examples, read_matrix
 from knocklab.games import GAMES
 from knocklab.games.rummy.melds import DECK
-from knocklab.lab.lab import planned, replayable
 from knocklab.lab.links import query_of, request_in
+from knocklab.lab.planning import planned, replayable
 from knocklab.model.errors import InputError
 from knocklab.model.request import Request
 from knocklab.onze.player import Player
 from knocklab.play.table.advice import advise, state_at
 from knocklab.play.table.stepping import Table
-from knocklab.questions.experiment import summary
-from knocklab.theory.matrices import examples, read_matrix
 from tests.contract.harness import CONTRACTS
-from tests.support import experiment, played
+from tests.support import experiment, packed as bundle_of, played, unstored
 
 pieces = st.sampled_from([*'=:,;/ -.e"\n\x000159Txd♥²', "10", "nan", "1e999", "9" * 30, "AS", "a1"])
 noise = st.lists(pieces | st.text(max_size=2), max_size=3).map("".join)
@@ -114,18 +113,18 @@ LINKED = Request.of(
 @given(st.data())
 def test_links(data):
     query = query_of(LINKED)
-    assert planned(request_in(query))
+    assert planned(request_in(Request, query))
     key = data.draw(st.sampled_from([*query, "rounds", "seed", "players", "margin", "together"]))
     query[key] = [data.draw(damaged_text(text)) for text in query.get(key, ["3"])]
     with suppress(InputError):
-        spec = planned(request_in(query))
-        assert planned(request_in(query_of(replayable(spec)))).id == spec.id
+        spec = planned(request_in(Request, query))
+        assert planned(request_in(Request, query_of(replayable(spec)))).id == spec.id
 
 
 @cache
 def bundle_files():
     result = played("dynamic", "conservative", y="knock=10,20", x="clock=own", rounds=6)
-    with zipfile.ZipFile(io.BytesIO(bundles.pack(result, result.kept))) as bundle:
+    with zipfile.ZipFile(io.BytesIO(bundle_of(result))) as bundle:
         return {name: bundle.read(name).decode() for name in bundle.namelist()}
 
 
@@ -146,7 +145,7 @@ def test_bundles(data):
     if data.draw(st.integers(0, 2)) == 0:
         content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
     with suppress(InputError):
-        assert summary(bundles.unpack(bytes(content)))
+        assert unstored(*bundles.unpack(bytes(content))[1]).sentence
 
 
 @settings(max_examples=60)

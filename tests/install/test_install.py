@@ -104,7 +104,7 @@ def test_a_git_url_plays_beside_a_users_own_engine_py(home, programs, source):
 def test_an_older_duckdb_reads_every_view(tmp_path, db, version):
     with ZipFile(ROOT / "tests/release/first/store.zip") as packed:
         db.write_bytes(packed.read("store.duckdb"))
-    views = Lab(db).views()  # upgrades it
+    views = Lab(db).sql_views()  # upgrades it
     pip("install", "--target", tmp_path / "old", f"duckdb=={version}.*")
     script = (
         "import duckdb, sys; store = duckdb.connect(sys.argv[1], read_only=True)\n"

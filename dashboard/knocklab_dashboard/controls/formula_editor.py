@@ -3,6 +3,7 @@
 import html
 import re
 from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -17,10 +18,10 @@ from knocklab.model.game import Game
 from knocklab.model.text import read_side, strategy_named
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.controls.confirming import confirm
 from knocklab_dashboard.controls.formula_preview import show_preview
-from knocklab_dashboard.display.text import plain
+from knocklab_dashboard.display.text import compiling, plain
 from knocklab_dashboard.navigation.visit import Field
-from knocklab_dashboard.runs.waiting import compiling
 
 NEW_NAME = "my_formula"
 STYLE = f"<style>{(files(__package__) / 'formula.css').read_text('utf-8')}</style>"
@@ -131,12 +132,16 @@ def _keeping(game: Game, head: Field[str], is_sound: bool) -> None:
         label = "Keep" if stored is None else "Kept" if stored == text else "Replace the kept one"
         unable = read_only() or text in (None, stored)
         help = "Lists it among the strategies of this store. Old results keep their own copy."
+        goes = f"What is kept as {name} goes for good. Stored results keep their own copy."
         if st.button(label, key=f"{key}-keep", disabled=unable, help=help):
-            kept_formulas.keep(lab(), game, head.get())
-            st.rerun()
+            keep = partial(kept_formulas.keep, lab(), game, head.get())
+            if stored is None:
+                keep()
+                st.rerun()
+            confirm("Replace the kept formula?", f"{goes}\n\n{stored}", "Replace it", keep)
         if stored and st.button("Delete the kept one", key=f"{key}-delete", disabled=read_only()):
-            kept_formulas.delete(lab(), game, name)
-            st.rerun()
+            delete = partial(kept_formulas.delete, lab(), game, name)
+            confirm("Delete the kept formula?", f"{goes}\n\n{stored}", "Delete it", delete)
         file = Formula.of_text(game, text).file(game) if text else ""
         st.download_button(
             "File",

@@ -1,15 +1,19 @@
 """Names for a table's house rules. A link holds the rules themselves, so it opens anywhere."""
 
+from functools import partial
+
 import streamlit as st
 
-from knocklab.lab.house_rules import MAX_NAME_LENGTH, NamedRules, changed_rules, training_gaps
+from knocklab.lab import house_rules
+from knocklab.lab.house_rules import MAX_NAME_LENGTH, NamedRules, changed_rules
 from knocklab.model.errors import InputError, KnocklabError
-from knocklab.model.experiment import Experiment
+from knocklab.model.experiment import pairs_text
 from knocklab.model.game import Game
 from knocklab.model.parameters import as_text
 from knocklab.model.text import read_pairs
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.controls.confirming import confirm
 from knocklab_dashboard.display.text import plain
 from knocklab_dashboard.navigation.visit import Field
 
@@ -53,7 +57,7 @@ def pick_named(game: Game, rules: Rules) -> None:
     with st.container():  # the drawer below keeps its place
         if named:
             now = _name_of(game, rules)
-            options = {STANDARD: "Standard rules"} | {name: name for name in named}
+            options = {STANDARD: house_rules.STANDARD} | {name: name for name in named}
             options |= {UNNAMED: "Changed, and not named"} if now == UNNAMED else {}
             widgets.choose("Named rules", Field(visit, "named", lambda: now, put, now), options)
 
@@ -63,15 +67,26 @@ def name_rules(game: Game, rules: Rules) -> None:
     visit, named, now = rules.visit, _named(game), _name_of(game, rules)
     key = visit.key("rules-name")
 
-    def save() -> None:
+    def save(name: str) -> None:
+        _chosen()[game.name] = name = named.save(name, read_pairs(rules.get()))
+        visit.memory["rules-kept"] = name
+
+    def submit() -> None:
         try:
-            name = named.save(st.session_state[key], read_pairs(rules.get()))
+            name = named.checked_name(st.session_state[key], read_pairs(rules.get()))
+            if (taken := named.in_use(name)) and taken != now:
+                visit.memory["rules-taken"] = name, taken
+            else:
+                save(name)
         except KnocklabError as error:
             visit.memory["rules-refused"] = str(error)
-        else:
-            _chosen()[game.name], st.session_state[key] = name, ""
-            st.toast(plain(f"Every page now offers “{name}” under Named rules."))
 
+    def kept(name: str) -> str:
+        return f"“{name}” stands for {', '.join(pairs_text(named.all()[name]))}, for every visitor."
+
+    if name := visit.memory.pop("rules-kept", None):
+        st.session_state[key] = ""
+        st.toast(plain(f"Every page now offers “{name}” under Named rules."))
     if read_only():
         return
     with st.form(f"{key}-form", border=False):
@@ -80,16 +95,13 @@ def name_rules(game: Game, rules: Rules) -> None:
             key=key,
             max_chars=MAX_NAME_LENGTH,
             placeholder="Sundays at home",
-            help="Every page then offers them. A name that is in use gets these rules instead.",
+            help="Every page then offers them.",
         )
-        st.form_submit_button("Keep the rules", on_click=save)
+        st.form_submit_button("Keep the rules", on_click=submit)
     if refusal := visit.memory.pop("rules-refused", None):
         st.error(plain(refusal))
-    if now.strip():
-        label, help = plain(f"Forget the name “{now}”"), "The rules stay set on this page."
-        st.button(label, type="tertiary", help=help, on_click=named.delete, args=(now,))
-
-
-def warn_if_untrained(*experiments: Experiment) -> None:
-    if sentence := training_gaps(*experiments):
-        st.info(plain(sentence))
+    if asked := visit.memory.pop("rules-taken", None):
+        confirm("Replace the named rules?", kept(asked[1]), "Replace them", partial(save, asked[0]))
+    if now.strip() and st.button(plain(f"Forget the name “{now}”"), type="tertiary"):
+        consequence = f"{kept(now)} The rules stay set on this page."
+        confirm("Forget the name?", consequence, "Forget it", partial(named.delete, now))

@@ -16,11 +16,9 @@ from knocklab.exchange.result_files.layout import (
 )
 from knocklab.exchange.result_files.reading import table_in
 from knocklab.model.errors import InputError, KnocklabError
-from knocklab.play.result import Result
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.display.text import plain
 from knocklab_dashboard.markup import table_html
-from knocklab_dashboard.navigation.places import PLACE_OF_KIND
 from knocklab_dashboard.navigation.visit import Visit, go
 
 LONGEST_CELL = 30
@@ -41,11 +39,11 @@ def _store(upload: Upload) -> Upload:
         stored = import_file(lab(), upload.name, upload.data, upload.choices)
     except KnocklabError as error:
         return replace(upload, fault=error.with_traceback(None))
-    if (before := upload.stored) and not before.result.reused:
-        misread = lab().find(before.result.id, brief=True)
-        if stored.result.id == before.result.id:
-            stored = replace(stored, result=before.result)
-        elif misread and misread.notes == before.result.notes:  # nobody has written about it
+    if (before := upload.stored) and not before.answer.reused:
+        misread = lab().find(before.answer.id)
+        if stored.answer.id == before.answer.id:
+            stored = replace(stored, answer=before.answer)
+        elif misread and misread.notes == before.answer.notes:  # nobody has written about it
             lab().delete(misread.id)
     st.session_state["upload"] = upload = replace(upload, stored=stored, fault=None)
     return upload
@@ -54,7 +52,7 @@ def _store(upload: Upload) -> Upload:
 def _open(upload: Upload) -> None:
     assert upload.stored is not None
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1  # an empty uploader
-    go(PLACE_OF_KIND[upload.stored.result.experiment.kind], id=upload.stored.result.id)
+    go(upload.stored.answer.kind.page, id=upload.stored.answer.id)
 
 
 def _pick(label: str, options: dict[Any, str], first: Any) -> Any:
@@ -140,10 +138,10 @@ def importer(visit: Visit, label: str, help: str) -> None:
             _ask(upload)
 
 
-def say_how_it_was_read(result: Result) -> None:
+def say_how_it_was_read(id: str) -> None:
     """For the file that this tab uploaded last."""
     upload: Upload | None = st.session_state.get("upload")
-    if upload and upload.stored and upload.stored.reading and upload.stored.result.id == result.id:
+    if upload and upload.stored and upload.stored.reading and upload.stored.answer.id == id:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(plain(f"{upload.name}: {upload.stored.reading.text}"))
             if st.button("Read it another way"):

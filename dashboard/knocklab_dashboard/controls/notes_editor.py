@@ -1,16 +1,19 @@
-"""A stored experiment's title, tags and notes. What is typed waits as a draft until it is saved."""
+"""A stored answer's title, tags and notes. What is typed waits as a draft until it is saved."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.resources import files
 from typing import Any
 from uuid import uuid4
 
 import streamlit as st
 
+from knocklab.lab.answer import Answer
 from knocklab.model.errors import KnocklabError
 from knocklab.model.notes import Notes
-from knocklab.play.result import Result
 from knocklab_dashboard.context import lab
+from knocklab_dashboard.controls.confirming import confirm
 from knocklab_dashboard.controls.widgets import listen
 from knocklab_dashboard.display.text import plain, typed
 from knocklab_dashboard.navigation.visit import Visit
@@ -18,6 +21,8 @@ from knocklab_dashboard.navigation.visit import Visit
 _JS = (files(__package__) / "notes_editor.js").read_text("utf-8")
 SAVED = "Saved."
 MERGED = "These notes were changed elsewhere meanwhile, so you now see both changes."
+
+Close = Callable[[], Any]
 
 
 def _as_typed(notes: Notes) -> dict[str, str]:
@@ -59,13 +64,13 @@ def has_draft(id: str) -> bool:
 
 
 def show_orphan(id: str) -> None:
-    """For an experiment that was deleted elsewhere."""
+    """For an answer that was deleted elsewhere."""
     if has_draft(id):
         st.caption("What you had typed about it:")
         typed("\n".join(filter(None, _drafts()[id].typed.values())))
 
 
-def _save(id: str, draft: Draft) -> None:
+def _save(id: str, draft: Draft, close: Close | None) -> None:
     draft.saves += 1
     try:
         edited = Notes.of(**draft.typed)
@@ -74,6 +79,8 @@ def _save(id: str, draft: Draft) -> None:
         draft.outcome, draft.refusal = "", f"Not saved. {error}"
     else:
         draft.begin_anew(stored, SAVED if stored == edited else MERGED)
+        if close and stored == edited:
+            close()
 
 
 def _keep_in_browser(draft: Draft, editor: str, keys: dict[str, str], save: str) -> None:
@@ -93,14 +100,15 @@ def _keep_in_browser(draft: Draft, editor: str, keys: dict[str, str], save: str)
     keeper(key=f"{save}-keeper", data=data, on_kept_change=restore)
 
 
-def edit_notes(visit: Visit, result: Result) -> None:
-    draft = _drafts().setdefault(result.id, Draft(result.notes, _as_typed(result.notes)))
-    editor, save = f"notes-{result.id}", visit.key(f"{result.id}-save")
+def edit_notes(visit: Visit, answer: Answer, close: Close | None = None) -> None:
+    """With `close`, it is open for a while only."""
+    draft = _drafts().setdefault(answer.id, Draft(answer.notes, _as_typed(answer.notes)))
+    editor, save = f"notes-{answer.id}", visit.key(f"{answer.id}-save")
     # Only as the fields appear: after that, they may hold typing that has not arrived yet.
     if save not in st.session_state and not draft.is_changed:
-        draft.show(result.notes, _as_typed(result.notes))
+        draft.show(answer.notes, _as_typed(answer.notes))
         draft.outcome = draft.refusal = ""
-    keys = {name: visit.key(f"{result.id}-{name}-{draft.edition}") for name in draft.typed}
+    keys = {name: visit.key(f"{answer.id}-{name}-{draft.edition}") for name in draft.typed}
 
     def bound(name: str) -> dict[str, Any]:
         """No max_chars: the browser would drop a longer paste without a word."""
@@ -112,16 +120,18 @@ def edit_notes(visit: Visit, result: Result) -> None:
 
     with st.container(key=editor):
         with st.container(horizontal=True):
-            st.text_input("Title", **bound("title"))  # not in the link: a draft
+            hint = answer.entry.description
+            st.text_input("Title", placeholder=hint, **bound("title"))  # not in the link: a draft
             hint = "With commas between"
             st.text_input("Tags", placeholder=hint, **bound("tags"))  # not in the link: a draft
         st.text_area("Notes", **bound("notes"))  # not in the link: a draft
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Save the notes", save, on_click=_save, args=(result.id, draft))
-            if draft.is_changed:
-                st.button(
-                    "Discard", type="tertiary", on_click=draft.begin_anew, args=(result.notes,)
-                )
+            st.button("Save the notes", save, on_click=_save, args=(answer.id, draft, close))
+            if close:
+                st.button("Not now", type="tertiary", on_click=close)
+            if draft.is_changed and st.button("Discard", type="tertiary"):
+                discard = partial(draft.begin_anew, answer.notes)
+                confirm("Discard what you typed?", "It is not saved yet.", "Discard it", discard)
             if draft.is_changed or draft.outcome:
                 st.caption("Not saved yet." if draft.is_changed else f":green[**{SAVED}**]")
         # Only Save changes this: a page that moved when a field is left would make the click miss.

@@ -15,6 +15,7 @@ import streamlit as st
 from knocklab.lab.links import Query
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.parameters import Choice, Integer, Parameter, Real, Switch, as_text
+from knocklab.verdicts.words import distinct
 from knocklab_dashboard.display.text import plain
 from knocklab_dashboard.navigation.visit import Field, invitation
 
@@ -82,7 +83,9 @@ def _refusal(field: Field[str], text: str, allowed: str) -> InputError:
 
 
 def _labels(options: Options) -> dict[str, str]:
-    return dict(options) if isinstance(options, Mapping) else {each: each for each in options}
+    """The browser sends the label back, so two options must never share one."""
+    labels = dict(options) if isinstance(options, Mapping) else {each: each for each in options}
+    return dict(zip(labels, distinct(list(labels.values())), strict=True))
 
 
 def _option(field: Field[str], labels: Mapping[str, str]) -> str:
@@ -285,8 +288,8 @@ def link(label: str, place: str, query: Query | None = None, **keys: object) -> 
 
 def links(addresses: Mapping[str, str]) -> None:
     """A row of them, by label. Each address comes from `invitation`."""
-    anchors = (
-        f'<a class="go" href="{html.escape(address)}">{html.escape(label)}</a>'
-        for label, address in addresses.items()
-    )
-    st.html(" ".join(anchors), width="content")
+    st.html(" ".join(map(anchor, addresses, addresses.values())), width="content")
+
+
+def anchor(label: str, address: str) -> str:
+    return f'<a class="go" href="{html.escape(address)}">{html.escape(label)}</a>'

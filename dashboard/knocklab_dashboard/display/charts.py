@@ -13,9 +13,7 @@ import streamlit as st
 from plotly.io.json import to_json_plotly
 
 from knocklab.play.result import Result
-from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import plotly_library
-from knocklab_dashboard.display.tables import show_table
 from knocklab_dashboard.display.text import plain
 from knocklab_dashboard.figures.panel import USUAL_HEIGHT, Panel
 from knocklab_dashboard.figures.style import CONFIG, TOOLBAR_HEIGHT
@@ -74,11 +72,3 @@ def show_matchup(result: Result, matchup: int, key: str) -> None:
     if len(table := measure_table(result, matchup)):
         with grid.card("In figures"):
             st.html(table_html(table))
-
-
-def show_matchups(result: Result) -> None:
-    """Drawn only once it is opened: the grid's script is slow to load."""
-    fold = widgets.fold("The numbers", widgets.member(current().fields("open"), "numbers"))
-    if fold.open:
-        table = result.matchups.drop(columns=["x", "y"], errors="ignore")
-        show_table(table.assign(strategies=table["strategies"].map(" v ".join)), fold)

@@ -2,11 +2,16 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import streamlit as st
 
+from knocklab.kernel.status import listening
+from knocklab.model.experiment import Experiment
 from knocklab.model.notes import Notes
+from knocklab.play.progress import Progress
+from knocklab.verdicts.training_gaps import training_gaps
 from knocklab_dashboard import markup
 
 STYLE = (
@@ -20,6 +25,8 @@ STYLE = (
 .chart > div { height: 100%; }
 /* While the next answer is on its way, the last one neither fades nor makes room. */
 [data-testid=stSidebarContent], .stMain { overflow-anchor: none; } /* a scroll closes a list */
+/* A fold that glides open scrolls inside itself, which closes a list that was just opened in it. */
+[data-testid=stExpander] details { height: auto !important; overflow: clip !important; }
 [data-stale=true] { opacity: 1 !important; }
 .stSpinner, .detail, .st-key-jobs { position: fixed; z-index: 99; bottom: 1rem; right: 1rem;
   width: min(34rem, 100vw - 2rem) !important; margin: 0; padding: .6rem 1rem; border-radius: .6rem;
@@ -37,6 +44,10 @@ div:has(> .st-key-notices):not(:has(.stAlert, .about)) { position: absolute; }
 .about .said { max-height: 12rem; overflow-y: auto; }
 .entry { overflow-wrap: anywhere; }
 .entry small { display: block; opacity: .75; font-size: .87rem; }
+.entry p { margin: 0; }
+.entry summary { cursor: pointer; font-size: .87rem; opacity: .75; }
+.entry li { font-size: .87rem; margin: 0; }
+.entry li a.go { padding: 0 .4rem; }
 .entry span { display: inline-block;
   background: #8883; border-radius: .6rem; padding: 0 .5rem; margin-left: .4rem; }
 .copy, .print-card { font: inherit; font-size: .875rem; color: inherit; background: none;
@@ -44,6 +55,10 @@ div:has(> .st-key-notices):not(:has(.stAlert, .about)) { position: absolute; }
   white-space: nowrap; cursor: pointer; }
 .copy:hover, .print-card:hover, a.go:hover { background: #8882; }
 a.go { display: inline-block; color: inherit; padding: .25rem .5rem; border-radius: .5rem; }
+/* After Save, the notes hang over the answer and do not push it away. */
+div:has(> .st-key-noting) { height: 0; margin-top: -1rem; z-index: 98; align-items: end; }
+.st-key-noting:has(input) { width: min(34rem, 100%); flex: none; margin-top: .4rem; padding: 1rem;
+  border-radius: .6rem; background: Canvas; box-shadow: 0 0 .6rem #8888; }
 div:has(> .st-key-unseen) { display: none; }
 </style>"""
 )
@@ -107,14 +122,33 @@ def figures(values: dict[str, str]) -> None:
     st.html(markup.figures_html(values))
 
 
-def entry(name: str, facts: str, badges: Sequence[str]) -> None:
+def entry(name: str, facts: str, badges: Sequence[str], sentence: str = "", more: str = "") -> None:
+    """`more` is HTML."""
     marks = "".join(f"<span>{html.escape(badge)}</span>" for badge in badges)
     name, facts = html.escape(name), html.escape(facts)
-    st.html(f'<div class="entry"><b>{name}</b>{marks}<small>{facts}</small></div>')
+    said = f"<p>{html.escape(sentence)}</p>" * bool(sentence)
+    st.html(f'<div class="entry"><b>{name}</b>{marks}{said}<small>{facts}</small>{more}</div>')
 
 
 def about(notes: Notes) -> None:
-    """What people wrote about a stored result."""
+    """What people wrote about a stored answer."""
     tags = "".join(f"<span>{html.escape(tag)}</span>" for tag in notes.tags)
     title, text = html.escape(notes.title), html.escape(notes.notes)
     st.html(f'<div class="entry about"><b>{title}</b>{tags}<p class="said">{text}</p></div>')
+
+
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Around what may be a game's first use. Nothing shows if it is quick."""
+    detail = st.empty()
+    with (
+        st.spinner(Progress("compiling").text),
+        listening(lambda text: detail.html(f'<p class="detail">{html.escape(text)}</p>')),
+    ):
+        yield
+    detail.empty()
+
+
+def warn_if_untrained(*experiments: Experiment) -> None:
+    if sentence := training_gaps(*experiments):
+        st.info(plain(sentence))

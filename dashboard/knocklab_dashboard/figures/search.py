@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from knocklab.questions.tuning.answer import Rung, TuningRecord
+from knocklab.questions.tuning.answer import Rung, Search
 from knocklab.verdicts.words import signed
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import GREY, Figure, colour, error_bars, figure, inert
@@ -53,7 +53,7 @@ def search_path(trials: pd.DataFrame, fresh: pd.DataFrame, unit: str) -> Figure:
     )
 
 
-def search_panel(record: TuningRecord, rung: Rung) -> Panel:
+def search_panel(record: Search, rung: Rung) -> Panel:
     fresh = [(rung.best[0], rung.fresh)] if rung.fresh else []
     trials, again = (
         pd.DataFrame(

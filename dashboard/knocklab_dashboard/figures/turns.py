@@ -6,24 +6,9 @@ import plotly.graph_objects as go
 from knocklab.verdicts.words import amount, percent
 from knocklab_dashboard.figures.style import Figure, band, colour, figure, inert
 
-FEW_LEFT = 0.01  # of the rounds; a curve ends there
-FEWEST_ROUNDS = 10
-STRAGGLERS = 0.25
-LEVEL = 0.002  # of an axis's height
 # Curves often coincide, and then each must still show.
 DASHES = ("solid", "solid", "dot", "dash")
 SYMBOLS = ("circle", "square", "diamond-open", "triangle-up-open")
-
-
-def worth_drawing(curves: pd.DataFrame) -> pd.DataFrame:
-    """Rounds that are stuck until a turn limit would stretch the axis with a level line."""
-    enough = (curves["count"] >= FEWEST_ROUNDS) | (curves["going"] == 1)
-    drawn = curves[(curves["going"] >= FEW_LEFT) & enough].reset_index(drop=True)
-    steps = drawn.groupby("name", sort=False)[["going", "mean"]].diff().abs()
-    stuck = (steps["going"] < LEVEL) & (drawn["going"] < STRAGGLERS)
-    stuck &= steps["mean"] < LEVEL * drawn["mean"].abs().max()
-    kept: pd.DataFrame = drawn[drawn["turn"] <= drawn["turn"][~stuck].max()]
-    return kept
 
 
 def _line(index: int, name: str, rows: pd.DataFrame, y: pd.Series, texts: list[str]) -> Figure:

@@ -5,6 +5,9 @@
   let left; // a visit that Back or Forward has ended: what it still sends is late
 
   const whole = address => {
+    // Under a base path Streamlit drops the front page's closing slash, which "./" needs.
+    if (!window.knocklabPlaces.includes(location.pathname.split("/").pop()))
+      history.replaceState({}, "", `${location.pathname}/${location.search}`);
     const url = new URL(address, location);
     for (const [key, value] of new URLSearchParams(location.search))
       if (key.startsWith("embed")) url.search += `&${key}=${encodeURIComponent(value)}`;

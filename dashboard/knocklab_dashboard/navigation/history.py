@@ -11,7 +11,10 @@ from uuid import uuid4
 
 import streamlit as st
 
-SCRIPT = f"<script>{(files(__package__) / 'history.js').read_text('utf-8')}</script>"
+from knocklab_dashboard.navigation.places import PLACES
+
+_JS = (files(__package__) / "history.js").read_text("utf-8")
+SCRIPT = f"<script>window.knocklabPlaces = {json.dumps(['', *PLACES])};{_JS}</script>"
 RESENT_STEPS = 8  # a redraw that the next change cuts short never reaches the browser
 
 

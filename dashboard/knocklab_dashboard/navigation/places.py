@@ -32,9 +32,6 @@ GROUPS = {
     "Stored": ("experiments", "sql"),
 }
 
-# Where an experiment of each kind opens.
-PLACE_OF_KIND = {"sweep": "heatmap", "match": "compare", "tournament": "tournament"}
-
 
 def address(place: str, query: Mapping[str, list[str]]) -> str:
     """Relative to any page."""
@@ -45,7 +42,7 @@ def address(place: str, query: Mapping[str, list[str]]) -> str:
 def script_of(name: str) -> Path:
     """A page with parts of its own is a folder."""
     alone = PAGES / f"{name}.py"
-    return alone if alone.exists() else PAGES / name / "page.py"
+    return alone if alone.exists() else PAGES / name / alone.name
 
 
 def _page(name: str) -> Any:

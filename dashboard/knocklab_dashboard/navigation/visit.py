@@ -14,14 +14,10 @@ from uuid import uuid4
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from knocklab.games import find_game
-from knocklab.lab.lab import planned, replayable
+from knocklab.lab.answer import Answer
 from knocklab.lab.links import Query
 from knocklab.model.errors import InputError, quoted
-from knocklab.model.experiment import Experiment
 from knocklab.model.parameters import as_text
-from knocklab.model.planning import request_for
-from knocklab.model.request import Request
 from knocklab_dashboard.navigation import history
 from knocklab_dashboard.navigation.places import address
 
@@ -96,7 +92,7 @@ class Visit:
     complaints: list[str] = field(default_factory=list)  # about the link, in this redraw
     explained: set[str] = field(default_factory=set)  # words, in this redraw
     memory: dict[str, Any] = field(default_factory=dict)  # what a page works out once a visit
-    requests: dict[str, Request | None] = field(default_factory=dict)  # by experiment id
+    frozen: Answer | None = None  # the link's, if this Knocklab cannot ask it the same way
 
     def text(self, name: str) -> str | None:
         return self.query[name][-1] if self.query.get(name) else None
@@ -190,17 +186,6 @@ class Visit:
 
     def key(self, name: str) -> str:
         return f"{self.place}-{self.id}-{name}"
-
-    def plan(self, request: Request) -> Experiment:
-        """Once a redraw. The link and the command then take its request from `request_of`."""
-        experiment = planned(request)
-        self.requests[experiment.id] = request_for(find_game(request.game), experiment)
-        return experiment
-
-    def request_of(self, experiment: Experiment) -> Request | None:
-        if experiment.id not in self.requests:
-            self.requests[experiment.id] = replayable(experiment)
-        return self.requests[experiment.id]
 
 
 def _own() -> set[str]:

@@ -8,12 +8,10 @@ from knocklab.play.table.snapshot import Snapshot
 from knocklab.play.table.stepping import Table
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import settings, widgets
-from knocklab_dashboard.controls.house_rules import warn_if_untrained
-from knocklab_dashboard.display.text import lead, plain
+from knocklab_dashboard.display.text import compiling, lead, plain, warn_if_untrained
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.runs.sharing import copy_link
-from knocklab_dashboard.runs.waiting import compiling
 from knocklab_dashboard.table import component, layout
 from knocklab_dashboard.table.advice import show_advice
 from knocklab_dashboard.table.assumptions import assumed, pick_assumptions

@@ -5,12 +5,13 @@ from dataclasses import replace
 import streamlit as st
 
 from knocklab.games import find_game
-from knocklab.lab.lab import planned
+from knocklab.lab.planning import planned
 from knocklab.model.experiment import Axis, Experiment
 from knocklab.model.game import Game
 from knocklab.model.request import Request
 from knocklab.model.text import axis_text
 from knocklab.play.result import Result
+from knocklab.questions.experiment import Played
 from knocklab.verdicts import games_won
 from knocklab.verdicts.grid_verdict import is_duel
 from knocklab.verdicts.sweep_verdict import Criterion, sweep_verdict
@@ -18,6 +19,7 @@ from knocklab_dashboard.controls import pickers, settings, widgets
 from knocklab_dashboard.controls.axes import Axes
 from knocklab_dashboard.controls.strategy_fields import declared, seat_field
 from knocklab_dashboard.display import charts
+from knocklab_dashboard.display.tables import show_table
 from knocklab_dashboard.display.text import plain
 from knocklab_dashboard.navigation.visit import Field, current
 from knocklab_dashboard.panels import games_won_panel, sweep_panel
@@ -30,7 +32,7 @@ from knocklab_dashboard.runs.opening import (
     show_frozen,
 )
 from knocklab_dashboard.runs.sharing import commands, headline
-from knocklab_dashboard.runs.waiting import answer, load_brief
+from knocklab_dashboard.runs.waiting import answer
 
 SHAPES = {"grid": "Grid", "curve": "One axis", "together": "In step"}
 COLOURS = {"payoff": "Payoff", "games": "Games won"}
@@ -127,9 +129,18 @@ def pick_colour(game: Game, experiment: Experiment) -> bool:
     return colour == "games"
 
 
-def draw(result: Result) -> None:
+def show_numbers(result: Result) -> None:
+    """Drawn only once it is opened: the grid's script is slow to load."""
+    fold = widgets.fold("The numbers", widgets.member(visit.fields("open"), "numbers"))
+    if fold.open:
+        table = result.matchups.drop(columns=["x", "y"], errors="ignore")
+        show_table(table.assign(strategies=table["strategies"].map(" v ".join)), fold)
+
+
+def draw(found: Played) -> None:
+    result = found.result
     verdict = (games_won.verdict_of if by_games else sweep_verdict)(result, criterion)
-    headline(visit, verdict.sentence, result)
+    headline(visit, verdict.sentence, found)
     with st.container():
         if verdict.wider and visit.text("x"):
             st.button("Look beyond the edge", on_click=widen, args=(result, verdict.wider))
@@ -138,8 +149,8 @@ def draw(result: Result) -> None:
     st.caption(plain(f"{panel.caption} Click to open a matchup."))
     if matchup is not None:
         open_matchup(result, matchup)
-    commands(visit, result)
-    charts.show_matchups(result)
+    commands(found)
+    show_numbers(result)
 
 
 visit = current()
@@ -147,11 +158,15 @@ frozen = fill_in(visit, usual)
 redirect_unless("sweep", visit, frozen)
 with st.sidebar:
     settings.pick_game(visit, game := game_of(visit, frozen))
-    show_frozen() if frozen else pick_sweep(game)
+    if frozen:
+        show_frozen()
+    else:
+        pick_sweep(game)
 
 heading = st.container(horizontal=True, vertical_alignment="bottom")
 heading.title("Heatmap", anchor=False)
-experiment = opening(visit, usual).experiment
+start = opening(visit, usual)
+experiment = start.experiment
 with heading:
     by_games = pick_colour(game, experiment)
 criterion: Criterion = "worst"
@@ -160,4 +175,4 @@ if experiment.y and not experiment.together and is_duel(experiment):
         best = visit.field("best", criterion)
         if widgets.toggle_between("Best", best, CRITERIA, label_visibility="collapsed") != "worst":
             criterion = "average"
-answer(visit, [experiment], draw, load=load_brief, eager=experiment.id == usual_id(game.name))
+answer(visit, start.question, draw, eager=experiment.id == usual_id(game.name))

@@ -5,21 +5,19 @@ from urllib.parse import parse_qs, urlencode
 
 import streamlit as st
 
-from knocklab.lab.lab import planned
 from knocklab.lab.links import Query, query_of
+from knocklab.lab.planning import planned
 from knocklab.model.request import Request
 from knocklab.play.table.human_game import HumanGame, actions_in, actions_text
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import pickers, settings, widgets
-from knocklab_dashboard.controls.house_rules import warn_if_untrained
 from knocklab_dashboard.controls.strategy_fields import seat_field
 from knocklab_dashboard.display.glossary import explain
-from knocklab_dashboard.display.text import lead, say
+from knocklab_dashboard.display.text import compiling, lead, say, warn_if_untrained
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import Visit, current, invitation, with_keys
 from knocklab_dashboard.runs.sharing import copy_link
-from knocklab_dashboard.runs.waiting import compiling
 from knocklab_dashboard.table import assumptions, component, layout, sheet, story
 from knocklab_dashboard.table.advice import show_advice
 from knocklab_dashboard.table.board import Panel, Turn

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from knocklab.lab import asking
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
@@ -14,22 +15,15 @@ from knocklab.play.table.human_game import HumanGame, actions_in
 from knocklab.play.table.replays import parting_step, record, swing_names, swings_caption
 from knocklab.play.table.scores import team_name
 from knocklab.play.table.snapshot import Snapshot
-from knocklab_dashboard.context import read_only
+from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import settings, widgets
-from knocklab_dashboard.controls.house_rules import warn_if_untrained
 from knocklab_dashboard.display.glossary import explain
-from knocklab_dashboard.display.text import lead, say
+from knocklab_dashboard.display.text import compiling, lead, say, warn_if_untrained
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import current, invitation
 from knocklab_dashboard.runs.opening import linked_matchup, opening, pick_stored
 from knocklab_dashboard.runs.sharing import copy_link
-from knocklab_dashboard.runs.waiting import (
-    compiling,
-    held_back,
-    kept_rounds,
-    offer,
-    warn_if_outdated,
-)
+from knocklab_dashboard.runs.waiting import held_back, offer, warn_if_outdated
 from knocklab_dashboard.table import assumptions, component, layout, sheet, story
 from knocklab_dashboard.table.advice import show_advice
 from knocklab_dashboard.table.board import Panel
@@ -59,7 +53,8 @@ def played(_experiment: Experiment, id: str, deal: int, seat: int, moves: str) -
 
 def pick_deal() -> int:
     field = visit.field("deal", 0, resets=["step", "seat", "moves"])
-    kept = kept_rounds(experiment, matchup)
+    result = found.results.get(found.id)
+    kept = lab().kept(result, matchup) if result else None
     if kept is not None and len(kept):
         swings = {str(deal): name for deal, name in swing_names(kept, game.unit, SWINGS).items()}
         swing = field.part(
@@ -170,12 +165,13 @@ visit = current()
 is_fresh = visit.query.keys() <= {"game"}
 start = opening(visit, usual)
 game, (experiment, matchup) = start.game, linked_matchup(visit, start)
+found = asking.at_hand(lab(), start.question)
 board, by_person = board_of(game), "seat" in visit.query
 if is_fresh:
     visit.amend(show="one", deal=board.first_deal or None)
 with st.sidebar:
     settings.pick_game(visit, game)
-    pick_stored(visit, game)
+    pick_stored(visit, game, experiment.id)
     settings.pick_matchup(visit, experiment)
     widgets.link("Change the strategies", "compare", visit.query)
     if start.request and not by_person:
@@ -185,16 +181,16 @@ with st.sidebar:
 
 heading = layout.heading("Replay")
 with st.container():
-    warn_if_outdated(visit, experiment)
+    warn_if_outdated(visit, experiment.id)
     warn_if_untrained(experiment)
 if read_only() and not start.stored:
     raise InputError("This Knocklab is read-only, so it replays stored experiments only. Pick one.")
-if held_back(visit, [experiment]) and not start.stored:
+if held_back(visit, experiment.id) and not start.stored:
     offer(visit, "This store does not have the link's experiment. Replaying plays one deal of it.")
 else:
     with st.container(), compiling():
         ends = recordings()
     with heading:
         lead(sentence())
-        copy_link(visit, short=start.stored)
+        copy_link(visit, found if start.stored else None)
     show_replay()

@@ -9,7 +9,7 @@ import streamlit as st
 from knocklab.exchange.spreadsheets import as_csv
 from knocklab.model import limits
 from knocklab.model.errors import InputError
-from knocklab.store.sandbox import Answer, query
+from knocklab.store.sandbox import Rows, query
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
@@ -49,7 +49,7 @@ def pick_chart(table: pd.DataFrame) -> None:
         st.caption(f"The chart shows the first {MOST_CHARTED:,} rows.")
 
 
-def show(answer: Answer) -> None:
+def show(answer: Rows) -> None:
     table = answer.frame
     heading = st.container(horizontal=True, vertical_alignment="center")
     with st.container():
@@ -69,7 +69,7 @@ with st.sidebar:
         if st.button(plain(title), type="tertiary"):
             go("sql", q=example)
     st.subheader("Views", anchor=False)
-    for view, columns in lab().views().items():
+    for view, columns in lab().sql_views().items():
         st.markdown(f"**{view}**  \n:small[{plain(', '.join(columns))}]")
 
 st.title("SQL", anchor=False)
@@ -85,11 +85,11 @@ st.caption(
 if visit.text("q"):
     if again or visit.memory.get("asked") != sql:
         try:
-            found: Answer | InputError = query(lab().database, sql)
+            found: Rows | InputError = query(lab().database, sql)
         except InputError as error:
             found = error
         visit.memory |= {"asked": sql, "answer": found}
-    if isinstance(visit.memory["answer"], Answer):
+    if isinstance(visit.memory["answer"], Rows):
         show(visit.memory["answer"])
     else:
         st.error("The query failed.")

@@ -8,22 +8,23 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from knocklab.analysis.bimatrix import best_replies
-from knocklab.lab.lab import planned
+from knocklab.game_theory import equilibria
+from knocklab.game_theory.matrices import Example, examples, matrix_text, read_matrix
+from knocklab.game_theory.matrix_files.cells import UnclearCommaError
+from knocklab.lab.answer import Answer
 from knocklab.model.errors import InputError
 from knocklab.model.game import Game
 from knocklab.model.request import Request
-from knocklab.play.result import Result
-from knocklab.theory import equilibria
-from knocklab.theory.matrices import Example, examples, matrix_text, read_matrix
-from knocklab.theory.matrix_files.cells import UnclearCommaError
+from knocklab.questions.experiment import Played
+from knocklab.questions.sweep import Sweeping
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.text import figures, lead, plain
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import current, go
-from knocklab_dashboard.runs.opening import MOST_LISTED, opening, stored_names
+from knocklab_dashboard.runs.opening import MOST_LISTED, opening
 from knocklab_dashboard.runs.sharing import commands, copy_link
-from knocklab_dashboard.runs.waiting import answer, load_brief
+from knocklab_dashboard.runs.waiting import answer
 
 TOURNAMENT = "tournament"
 MOST_EQUILIBRIA = 50
@@ -75,11 +76,11 @@ def matrix_html(game: equilibria.Solved) -> str:
     )
 
 
-def show(game: equilibria.Solved, note: str = "") -> None:
+def show(game: equilibria.Solved, note: str = "", found: Answer | None = None) -> None:
     players = game.matrix.players
     with st.container(horizontal=True, vertical_alignment="center"):
         lead(game.verdict)
-        copy_link(visit)
+        copy_link(visit, found)
     if note:
         st.caption(plain(note))
     st.html(matrix_html(game))
@@ -138,33 +139,34 @@ def show_typed(example: Example) -> None:
     show(equilibria.solved(matrix), matrix.reading if edited else example.note)
 
 
-def draw_sweep(example: Example, result: Result) -> None:
-    if result.status == "done":
-        show(equilibria.solved_sweep(example, result), example.note)
-        commands(visit, result)
+def draw_sweep(example: Example, found: Played) -> None:
+    if found.status == "done":
+        show(equilibria.solved_sweep(example, found.result), example.note, found)
+        commands(found)
 
 
 def usual(game: Game) -> Request:
     return Request.of(game=game.name, strategies=game.showcase.field, tournament=True)
 
 
-def draw_tournament(result: Result) -> None:
-    if result.status == "done" or result.matchups["stderr"].notna().all():
-        show(equilibria.solved_tournament(result))
-        commands(visit, result)
+def draw_tournament(found: Played) -> None:
+    if found.status == "done" or found.result.matchups["stderr"].notna().all():
+        show(equilibria.solved_tournament(found.result), found=found)
+        commands(found)
 
 
 def show_tournament() -> None:
     start = opening(visit, usual)
-    id, listing = start.experiment.id, lab().listing(None, MOST_LISTED)
-    names = {id: start.experiment.description} | stored_names(listing.query("kind == 'tournament'"))
+    names = {start.experiment.id: start.experiment.description} | lab().latest(
+        MOST_LISTED, ["tournament"]
+    )
     with st.sidebar:
         field = visit.field("id").then(lambda: visit.keep_only("source", "id"))
         widgets.choose("Tournament", field, names)
         if st.button("Open it as a tournament", icon=":material/trophy:"):
             go("tournament", visit.query, source=None)
         st.caption("A tournament is listed here once it is saved.")
-    answer(visit, [start.experiment], draw_tournament, load=load_brief)
+    answer(visit, start.question, draw_tournament)
 
 
 visit = current()
@@ -178,6 +180,6 @@ if source == TOURNAMENT:
     show_tournament()
 elif sweep := examples()[source].sweep:
     visit.from_outside = False  # an example of our own
-    answer(visit, [planned(Request.of(**sweep))], partial(draw_sweep, examples()[source]))
+    answer(visit, Sweeping(Request.of(**sweep)), partial(draw_sweep, examples()[source]))
 else:
     show_typed(examples()[source])

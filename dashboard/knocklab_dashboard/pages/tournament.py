@@ -4,9 +4,7 @@ import streamlit as st
 
 from knocklab.model.game import Game
 from knocklab.model.request import Request
-from knocklab.play.result import Result
-from knocklab.questions.experiment import summary
-from knocklab.verdicts.ranking import is_rankable, ranking_of
+from knocklab.questions.tournament import Tournament
 from knocklab_dashboard import panels
 from knocklab_dashboard.controls import pickers, settings
 from knocklab_dashboard.controls.importing import importer, say_how_it_was_read
@@ -23,7 +21,7 @@ from knocklab_dashboard.runs.opening import (
     show_frozen,
 )
 from knocklab_dashboard.runs.sharing import commands, headline
-from knocklab_dashboard.runs.waiting import answer, load_brief
+from knocklab_dashboard.runs.waiting import answer
 
 
 def usual(game: Game) -> Request:
@@ -37,12 +35,12 @@ def pick_tournament(game: Game) -> None:
     settings.pick_length(visit, game)
 
 
-def draw(result: Result) -> None:
-    headline(visit, summary(result), result)
-    say_how_it_was_read(result)
-    if not is_rankable(result):
+def draw(found: Tournament) -> None:
+    headline(visit, found.sentence, found)
+    say_how_it_was_read(found.id)
+    if (ranking := found.ranking) is None:
         return
-    ranking = ranking_of(result)
+    result = found.result
     st.html(table_html(ranking.readable, index=False))
     st.caption(ranking.help)
     scores, matrix = panels.tournament_panels(result, ranking)
@@ -57,7 +55,7 @@ def draw(result: Result) -> None:
         with grid.card("Cycles", caption="Only wins beyond the noise count."):
             none = "None: no chain of wins leads back to its start."
             say("\n".join(ranking.cycle_sentences) or none)
-    commands(visit, result)
+    commands(found)
 
 
 visit = current()
@@ -70,8 +68,11 @@ with st.sidebar:
             go("tournament")
     else:
         settings.pick_game(visit, game := game_of(visit, frozen))
-        show_frozen() if frozen else pick_tournament(game)
+        if frozen:
+            show_frozen()
+        else:
+            pick_tournament(game)
     importer(visit, "Rank your own results", "A CSV with two names and a result a row, or a PGN.")
 
 st.title("Tournament", anchor=False)
-answer(visit, [opening(visit, usual).experiment], draw, load=load_brief)
+answer(visit, opening(visit, usual).question, draw)

@@ -1,21 +1,22 @@
 """Score per turn, with how many rounds each point rests on."""
 
-from functools import partial
-
+import pandas as pd
 import streamlit as st
 
-from knocklab.lab import curve_sets
-from knocklab.lab.lab import planned
+from knocklab.games import find_game
+from knocklab.lab.answer import Answer
 from knocklab.lab.links import query_of
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_LIST_LENGTH
-from knocklab.model.request import Request
-from knocklab.play.result import LEARNED_TURNS, Result
-from knocklab.verdicts import words
+from knocklab.model.request import CurvesRequest, Request
+from knocklab.play.result import LEARNED_TURNS
+from knocklab.questions.curves import ITSELF, CurveSet, Curving, full_length
+from knocklab.questions.experiment import Played
+from knocklab.verdicts.curves import Line, curve_verdict, curves_of, names_of
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import pickers, settings, widgets
 from knocklab_dashboard.controls.strategy_fields import count_field
-from knocklab_dashboard.curves import Curves, Line, names_of
+from knocklab_dashboard.curves import Curves
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.text import lead, plain, typed
 from knocklab_dashboard.navigation.visit import current, go
@@ -28,10 +29,9 @@ from knocklab_dashboard.runs.opening import (
     pick_stored,
 )
 from knocklab_dashboard.runs.sharing import commands, headline
-from knocklab_dashboard.runs.waiting import Gather, answer, side_answer
+from knocklab_dashboard.runs.waiting import answer, show_as_stored, side_answer
 
 MOST_CURVES = 6
-ITSELF = "itself"
 
 
 def usual(game: Game) -> Request:
@@ -51,28 +51,12 @@ def pick_tables(game: Game) -> None:
     settings.pick_length(visit, game, goals=False)
 
 
-def tables_of(game: Game, field: Request, against: str | None) -> list[Request]:
-    """Here a link's strategies do not meet: each has a table of its own."""
-    against = against or game.curve.against or ITSELF
-    return [
-        field.but(strategies=[text, text if against == ITSELF else against])
-        for text in dict.fromkeys(field.strategies)
-    ]
-
-
-def full_length(game: Game, request: Request) -> Request:
-    """The same table under rules that let no round end early. Those rounds are far longer."""
-    rounds = min(request.rounds or game.showcase.rounds, game.showcase.rounds)
-    rules = {**request.rules, **game.curve.full_length_rules}
-    return request.but(rules=rules, rounds=max(rounds // 4, 1), games=None, until=None, margin=None)
-
-
-def draw_curves(game: Game, lines: list[Line], unended: list[Line], gather: Gather = dict) -> None:
-    if not (curves := Curves(game, lines, unended)).are_played:
+def draw_curves(found: Answer, lines: list[Line], *drawn: pd.DataFrame) -> None:
+    game = find_game(found.entry.game)
+    if not (curves := Curves(game, *drawn)).are_played:
         lead("No turn has been played here.")
         return
-    results = list(dict.fromkeys(line.result for line in [*lines, *unended]))
-    headline(visit, words.curve_verdict(game, *curves.sets.values()), *results, gather=gather)
+    headline(visit, curve_verdict(game, *drawn), found)
     grid = st.grid(len(curves.sets), min_column_width=380)
     for title in curves.sets:
         with grid.card(title):
@@ -83,7 +67,7 @@ def draw_curves(game: Game, lines: list[Line], unended: list[Line], gather: Gath
     st.caption(curves.caption)
     if game.curve.learn:
         learn(game, lines)
-    commands(visit, *results)
+    commands(found)
 
 
 def learn(game: Game, lines: list[Line]) -> None:
@@ -111,27 +95,28 @@ def learn(game: Game, lines: list[Line]) -> None:
             go("compare", query_of(rematch))
 
 
+def draw_set(found: CurveSet) -> None:
+    draw_curves(found, found.lines[0], *found.drawn)
+
+
 def show_field() -> None:
     fill_in(visit, usual)
     with st.sidebar:
         settings.pick_game(visit, game := settings.current_game(visit))
-        pick_stored(visit, game, curve_sets.head_showing(lab(), visit.query))
+        stored, shown = st.container(), ""
         pick_tables(game)
-    tables = tables_of(game, asked_request(visit), visit.text("against"))
-    visit.from_outside &= tables != tables_of(game, usual(game), None)
-    unended = [full_length(game, table) for table in tables if game.curve.full_length_rules]
-
-    with visit.blaming():
-        experiments = [visit.plan(request) for request in tables + unended]
-    names = words.listed([each.sides[0].label for each in experiments[: len(tables)]])
-    ids = list(dict.fromkeys(each.id for each in experiments))
-    gather = partial(curve_sets.gather, lab(), ids, visit.query, f"Score per turn: {names}")
-
-    def draw(*results: Result) -> None:
-        lines = [Line(result) for result in results]
-        draw_curves(game, lines[: len(tables)], lines[len(tables) :], gather)
-
-    answer(visit, experiments, draw, gather=gather)
+    try:
+        request = asked_request(visit, CurvesRequest)
+        with visit.blaming():
+            question = Curving(request)
+        shown = question.id if lab().find(question.id) else ""
+    finally:
+        with stored:
+            pick_stored(visit, game, shown, "curves")
+    if visit.from_outside:  # the page would play its usual curves with no link at all
+        own = CurvesRequest.of(game=game.name, strategies=game.showcase.field)
+        visit.from_outside = question.id != Curving(own).id
+    answer(visit, question, draw_set)
 
 
 def show_stored() -> None:
@@ -139,25 +124,26 @@ def show_stored() -> None:
     game, (experiment, matchup) = start.game, linked_matchup(visit, start)
     with st.sidebar:
         settings.pick_game(visit, game)
-        pick_stored(visit, game)
+        pick_stored(visit, game, experiment.id, "curves")
         settings.pick_matchup(visit, experiment)
     request = matchup_request(start.request, experiment, matchup)
 
-    def draw(result: Result) -> None:
-        sides, unended = range(len(experiment.matchups[matchup].sides)), None
+    def draw(found: Played) -> None:
+        sides, result = range(len(experiment.matchups[matchup].sides)), found.result_of(matchup)
+        drawn = [curves_of(lines := [Line(result, matchup, side) for side in sides])]
         if request and game.curve.full_length_rules:
-            unended = side_answer(planned(full_length(game, request)), game.curve.full_length_label)
-        beside = [Line(unended, 0, side) for side in sides] if unended else []
-        draw_curves(game, [Line(result, matchup, side) for side in sides], beside)
+            unended = side_answer(full_length(game, request), game.curve.full_length_label)
+            drawn += [curves_of([Line(unended, 0, side) for side in sides])] if unended else []
+        draw_curves(found, lines, *drawn)
 
-    answer(visit, [experiment], draw, load=lambda asked: lab().find(asked.id, matchup=matchup))
+    answer(visit, start.question, draw)
 
 
 visit = current()
 st.title("Score per turn", anchor=False)
-if view := curve_sets.view_of(lab(), visit.text("id") or ""):
-    visit.query = view
-if visit.text("id"):
+if visit.frozen:
+    show_as_stored(visit, visit.frozen, draw_set)
+elif visit.text("id"):
     show_stored()
 else:
     show_field()

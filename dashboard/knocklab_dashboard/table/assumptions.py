@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from knocklab.lab.lab import planned
+from knocklab.lab.planning import planned
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_SAMPLES

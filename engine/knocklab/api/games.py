@@ -1,17 +1,22 @@
 """The functions about games and strategies, which store nothing."""
 
+import json
+import re
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from knocklab.api.frames import Db
 from knocklab.exchange import files
 from knocklab.games import find_game
 from knocklab.lab import catalogue
-from knocklab.lab.lab import Lab, planned
+from knocklab.lab.lab import Lab
+from knocklab.lab.planning import planned
 from knocklab.model.errors import InputError
 from knocklab.model.formula import Formula
 from knocklab.model.request import Request
@@ -100,3 +105,26 @@ def table(
     """One round to step through, the same as in a match with this seed. It stores nothing."""
     request = Request.of(game=game, strategies=strategies, seed=seed, rules=rules)
     return Table(planned(request.but(games=1) if whole_game else request), 0, deal, rotation)
+
+
+def theory(
+    matrix: str | Path | pd.DataFrame | ArrayLike,
+    *,
+    comma: Literal["pair", "decimal", "thousands"] | None = None,
+) -> pd.DataFrame:
+    """A row for each extreme Nash equilibrium of a matrix: its text, file, rows or frame."""
+    from knocklab.game_theory import matrices
+    from knocklab.game_theory.equilibria import solved
+
+    if isinstance(matrix, pd.DataFrame):
+        matrix, comma = matrix.rename_axis(index=None).to_csv(sep="\t"), comma or "pair"
+    elif not isinstance(matrix, str | Path):
+        matrix = json.dumps(np.asarray(matrix, object).tolist(), default=str)
+    elif isinstance(matrix, Path) or re.fullmatch(r"[^\n]+\.[A-Za-z]+", matrix):
+        with files.opened(Path(matrix)) as file:
+            matrix = matrices.matrix_text(file)
+    game = solved(matrices.read_matrix(matrix, comma=comma))
+    rows = [(*map(list, each.mixes), each.payoffs) for each in game.equilibria]
+    found = pd.DataFrame(rows, columns=["row", "column", "payoffs"])
+    found.attrs |= {"choices": game.matrix.choices, "reading": game.matrix.reading}
+    return found

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from knocklab.api.frames import Db, Stored, frame_of, id_of
+from knocklab.api.frames import Db, Stored, id_of
 from knocklab.exchange import files, imports
 from knocklab.exchange.result_files.layout import Blank, Choices, Meaning, UnclearResultsError
 from knocklab.lab.lab import Lab
@@ -18,17 +18,18 @@ from knocklab.play.probes import decision_times as timing
 from knocklab.play.progress import Progress
 from knocklab.play.result import LEARNED_TURNS
 from knocklab.play.simulation import check_playable
+from knocklab.questions.kinds import opened, shown_as
 from knocklab.store import sandbox
 
 
 def list_experiments(*, db: Db = None) -> pd.DataFrame:
-    """The stored experiments, newest first."""
+    """The stored answers, newest first."""
     return Lab(db).listing()
 
 
 def show(id: Stored, *, db: Db = None) -> pd.DataFrame:
-    """A stored experiment, a row a matchup."""
-    return frame_of(Lab(db).result(id_of(id), brief=True))
+    """A stored answer, as the function that asked it gave it."""
+    return opened(Lab(db), id_of(id)).as_frame()
 
 
 def ranking(id: Stored, *, db: Db = None) -> pd.DataFrame:
@@ -50,7 +51,7 @@ def decision_times(id: Stored, *, db: Db = None) -> pd.DataFrame:
 
 
 def delete(id: Stored, *, db: Db = None) -> None:
-    """Delete a stored experiment."""
+    """Delete a stored answer."""
     Lab(db).delete(id_of(id))
 
 
@@ -62,7 +63,7 @@ def annotate(
     tags: Sequence[str] | None = None,
     db: Db = None,
 ) -> None:
-    """Set a stored experiment's title, notes or tags. What is left out stays."""
+    """Set a stored answer's title, notes or tags. What is left out stays."""
     Lab(db).annotate(id_of(id), Notes.of(title=title, notes=notes, tags=tags))
 
 
@@ -70,7 +71,7 @@ def export(id: Stored, out: str | Path, *, db: Db = None) -> None:
     """Write a .html, .csv, .parquet, .toml or .zip."""
     from knocklab_dashboard import report
 
-    report.export(Lab(db), id_of(id), Path(out))
+    report.export(opened(Lab(db), id_of(id)), Path(out))
 
 
 def import_file(
@@ -93,7 +94,7 @@ def import_file(
     except UnclearResultsError as error:
         keywords = error.flags.replace("--", "").replace("-", "_")
         raise InputError(f"{error} Say it with the keyword {keywords}.") from None
-    table = frame_of(found.result)
+    table = found.answer.as_frame()
     table.attrs["reading"] = found.reading and found.reading.text
     return table
 
@@ -141,14 +142,12 @@ def figure(
 ) -> Any:
     """One of the dashboard's Plotly figures, with title and caption. By default the main one.
 
-    A list of ids gives their figure side by side, and the frame of `study` that of a claim.
+    A list of ids gives their figure side by side.
     """
     from knocklab_dashboard import gallery
 
-    if not isinstance(id, str | pd.DataFrame):
-        found = gallery.of_several(Lab(db), [id_of(each) for each in id])
-    elif isinstance(id, pd.DataFrame) and "claim" in id:
-        found = gallery.of_study(Lab(db), id)
+    if isinstance(id, str | pd.DataFrame):
+        found = gallery.of_answer(opened(lab := Lab(db), shown_as(lab, id_of(id))), matchup)
     else:
-        found = gallery.of_stored(Lab(db), id_of(id), matchup)
+        found = gallery.of_several(Lab(db), [id_of(each) for each in id])
     return gallery.pick(found, name)

@@ -16,12 +16,13 @@ def export(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Write a result as a report, a table, an experiment file or a bundle."""
+    """Write an answer as a report, a table, an experiment file or a bundle."""
     from knocklab.cli.printing import print_json
     from knocklab.lab.lab import Lab
+    from knocklab.questions.kinds import opened
     from knocklab_dashboard import report
 
-    result = report.export(Lab(db), id, out)
+    report.export(result := opened(Lab(db), id), out)
     if json:
         print_json({"id": result.id, "status": result.status, "out": str(out)})
     else:
@@ -51,7 +52,7 @@ def import_(
     json: o.Json = False,
 ) -> None:
     """Restore a bundle, or rank results that were played elsewhere."""
-    from knocklab.cli.printing import print_result, printable
+    from knocklab.cli.printing import print_answer, printable
     from knocklab.exchange.files import read_bytes
     from knocklab.exchange.imports import import_file
     from knocklab.exchange.result_files.layout import Choices, UnclearResultsError
@@ -67,13 +68,13 @@ def import_(
     except UnclearResultsError as error:
         columns = ", ".join(f"{n} {name[:40]!r}" for n, name in enumerate(table_in(data).header, 1))
         raise InputError(f"{error} Say it with {error.flags}. The columns: {columns}.") from None
-    if found.result.reused:
+    if found.answer.reused:
         outcome = "gained what the file adds to it" if found.gained else "stays as it is"
-        print(f"The store has {found.result.id} already, and {outcome}.", file=sys.stderr)
+        print(f"The store has {found.answer.id} already, and {outcome}.", file=sys.stderr)
     reading = {"reading": found.reading.text} if found.reading else {}
     if found.reading and not json:
         print(printable(f"{found.reading.text} --read-as says otherwise."), end="\n\n")
-    print_result(found.result, json, pairs=pairs, **reading)
+    print_answer(found.answer, json, pairs=pairs, **reading)
 
 
 def sql(
@@ -95,3 +96,28 @@ def sql(
         print_table(answer.columns, answer.rows)
     if answer.cut_short:
         print(f"These are the first {len(answer.rows):,} rows: that is the limit.", file=sys.stderr)
+
+
+def decisions(
+    id: o.Id,
+    out: Annotated[Path, Option(metavar="FILE", help="A .csv or .parquet.")],
+    matchup: Annotated[int | None, Option(help="Only this matchup, counted from 0.")] = None,
+    threads: o.Threads = None,
+    strategy_files: o.StrategyFiles = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Write a row for each decision of the kept rounds: facts, action and payoff."""
+    from knocklab.cli.printing import print_json
+    from knocklab.exchange.decisions import as_file, decisions_of, form_of
+    from knocklab.exchange.files import write_whole
+    from knocklab.lab.lab import Lab
+
+    form, lab = form_of(out), Lab(db, threads=threads)
+    result = lab.result(id, brief=True)
+    table = decisions_of(lab, result, matchup)
+    write_whole(out, as_file(table, form))
+    if json:
+        print_json({"id": result.id, "rows": len(table), "out": str(out)})
+    else:
+        print(f"Wrote {len(table):,} decisions to {out}.")

@@ -1,26 +1,32 @@
 """Follows a job from the terminal."""
 
 import sys
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
+import pandas as pd
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from knocklab.cli.printing import jsonable, print_result, print_table, printable
+from knocklab.cli.options import INTERRUPTED
+from knocklab.cli.printing import jsonable, print_answer, printable
+from knocklab.lab.answer import Answer, Block
+from knocklab.lab.asking import start
 from knocklab.lab.lab import Lab
+from knocklab.lab.question import Question
 from knocklab.lab.rechecking import sides_in_python
 from knocklab.model.errors import ClusterError, KnocklabError
-from knocklab.model.experiment import Experiment
 from knocklab.model.notes import Notes
+from knocklab.model.request import Asked
 from knocklab.play.jobs import Job
 from knocklab.play.probes.decision_times import DecisionTime, decision_times
 from knocklab.play.result import Result
 from knocklab.play.simulation import strategies_of
+from knocklab.questions.experiment import Played
+from knocklab.questions.kinds import question_for
 from knocklab.verdicts import words
-
-INTERRUPTED = 130  # the shells' exit code for Ctrl-C
 
 
 def follow(job: Job) -> Any:
@@ -41,36 +47,33 @@ def follow(job: Job) -> Any:
         return job.result()
 
 
-def _say_forecast(lab: Lab, experiment: Experiment) -> None:
-    stored = lab.find(experiment.id, brief=True)
-    if stored is not None:
+def _say_forecast(lab: Lab, question: Question[Any]) -> None:
+    first = question.experiments[0]
+    if lab.find(question.id) is not None:
         return  # it is done, or the bar tells how much is left
-    if lab.cores.limit_for(strategies_of(experiment)) and experiment.is_round_robin:
+    if lab.cores.limit_for(strategies_of(first)) and first.is_round_robin:
         return  # a bot that hangs would cost its time limit twice
-    from knocklab.play.forecast import forecast
-
-    expected = follow(Job("", "", lambda progress: forecast(experiment, lab.cores, progress)))
+    expected = follow(Job("", "", partial(question.forecast, lab, lab.cores)))
     if not expected.is_within(2):
         print(f"This takes {expected}.", file=sys.stderr)
 
 
-def play(lab: Lab, experiment: Experiment, notes: Notes | None) -> Result:
-    asked = experiment
-    experiment = follow(Job("", "", partial(lab.as_it_plays_now, asked)))
-    if experiment.id != asked.id:
-        print(words.REVISED, file=sys.stderr)
-    _say_forecast(lab, experiment)
-    job = lab.start(experiment, notes, checked=True)
+def answer_to(lab: Lab, asked: Asked | Question[Any], notes: Notes | None) -> Answer:
+    question = question_for(lab, asked) if isinstance(asked, Asked) else asked
+    _say_forecast(lab, question)
+    job = start(lab, question, notes)
     try:
-        result: Result = follow(job)
+        return cast(Answer, follow(job))
     except ClusterError as error:
-        mend = f" {_mend(experiment)}" * bool(job.progress.done)
+        mend = f" {_mend(question.id)}" * bool(job.progress.done)
         raise ClusterError(f"{error}{mend}") from None
-    return result
+    finally:
+        for notice in dict.fromkeys(job.progress.notices):
+            print(notice, file=sys.stderr)
 
 
-def _mend(experiment: Experiment) -> str:
-    return f"`knocklab resume {experiment.id}` finishes it."
+def _mend(id: str) -> str:
+    return f"`knocklab resume {id}` finishes it."
 
 
 def _decision_times(lab: Lab, result: Result) -> list[DecisionTime]:
@@ -91,27 +94,22 @@ def _duration(time: DecisionTime) -> str:
     return f"{words.amount(scale * time.mean, scale * time.low, scale * time.high)} {unit}"
 
 
-def report(lab: Lab, result: Result, as_json: bool, pairs: bool = False, **keys: object) -> None:
-    """`keys` join those of the JSON."""
-    if result.reused:
-        print(words.REUSED, file=sys.stderr)
-    if times := _decision_times(lab, result):
-        keys["cpu_per_decision"] = jsonable([each._asdict() for each in times])
-    print_result(result, as_json, pairs=pairs, **keys)
-    if times and not as_json:
-        print()
-        rows = ([each.strategy, _duration(each)] for each in times)
-        print_table(["Strategy", "CPU time a decision"], rows)
-
-
-def exit_if_interrupted(result: Result) -> None:
-    if result.status != "done":
-        print(f"Stopped early. {_mend(result.experiment)}", file=sys.stderr)
-        raise typer.Exit(INTERRUPTED)
-
-
-def run_and_print(
-    lab: Lab, experiment: Experiment, notes: Notes | None, as_json: bool, pairs: bool = False
+def report(
+    answer: Answer,
+    as_json: bool,
+    after: Sequence[Block] = (),
+    *,
+    pairs: bool = False,
+    **keys: object,
 ) -> None:
-    report(lab, result := play(lab, experiment, notes), as_json, pairs)
-    exit_if_interrupted(result)
+    """`after` follows its text, and `keys` join those of its JSON. Exits if it is not done."""
+    if answer.reused:
+        print(words.REUSED, file=sys.stderr)
+    if isinstance(answer, Played) and (times := _decision_times(answer.lab, answer.result)):
+        keys["cpu_per_decision"] = jsonable([each._asdict() for each in times])
+        rows = [(each.strategy, _duration(each)) for each in times]
+        after = [pd.DataFrame(rows, columns=["Strategy", "CPU time a decision"]), *after]
+    print_answer(answer, as_json, after, pairs=pairs, **keys)
+    if answer.status != "done":
+        print(f"Stopped early. {_mend(answer.id)}", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED)

@@ -2,12 +2,16 @@
 
 import gc
 import io
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import typer
 
-from knocklab.cli import bot, exchange, games, playing, research, serve, solving, stored, theory
+from knocklab.cli import asking, bot, exchange, games, options, serve, stored, theory
 from knocklab.cli.flag_groups import OnceEach, spelled_out
+from knocklab.model.errors import KnocklabError
 
 SWITCHES = (
     "--json",
@@ -29,16 +33,11 @@ app = typer.Typer(
 
 for command in (
     serve.serve,
-    playing.match,
-    playing.sweep,
-    playing.tournament,
-    playing.run,
-    playing.resume,
-    research.tune,
-    research.study,
-    solving.solve,
-    solving.explain,
-    solving.decisions,
+    asking.match,
+    asking.tournament,
+    asking.run,
+    asking.resume,
+    exchange.decisions,
     theory.theory,
     stored.list_,
     stored.show,
@@ -53,7 +52,9 @@ for command in (
     games.analyze,
     bot.bot,
 ):
-    app.command(command.__name__.rstrip("_"), cls=OnceEach)(spelled_out(command))
+    app.command(name := command.__name__.rstrip("_"), cls=OnceEach)(spelled_out(name, command))
+for name, summary in asking.PLAIN.items():
+    app.command(name, cls=OnceEach, help=summary)(spelled_out(name, asking.plain))
 
 
 def _command_first(arguments: list[str]) -> list[str]:
@@ -77,6 +78,22 @@ def _never_fail_to_print() -> None:
             stream.reconfigure(errors="replace")
 
 
+@contextmanager
+def _noting_ctrl_c() -> Iterator[list[int]]:
+    pressed: list[int] = []
+
+    def note(number: int, _: object) -> None:
+        pressed.append(number)
+        raise KeyboardInterrupt
+
+    if (before := signal.getsignal(signal.SIGINT)) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, note)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments == ["--version"]:
@@ -86,13 +103,14 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(0)
     gc.set_threshold(10_000)  # at 700, collecting takes a tenth of importing and compiling
     _never_fail_to_print()
-    arguments = _command_first(arguments)
-    try:
-        app(arguments, prog_name="knocklab")
-    except Exception as error:
-        from knocklab.model.errors import KnocklabError
-
-        if not isinstance(error, KnocklabError):
-            raise
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+    with _noting_ctrl_c() as pressed:
+        try:
+            app(_command_first(arguments), prog_name="knocklab")
+        except (Exception, KeyboardInterrupt) as error:
+            if pressed:  # DuckDB and pandas turn it into errors of their own
+                print("Stopped.", file=sys.stderr)
+                sys.exit(options.INTERRUPTED)
+            if not isinstance(error, KnocklabError):
+                raise
+            print(f"Error: {error}", file=sys.stderr)
+            sys.exit(2)

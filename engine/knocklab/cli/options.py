@@ -4,45 +4,24 @@ import re
 import sys
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, BadParameter, Context, Option
 
+INTERRUPTED = 130  # the shells' exit code for Ctrl-C
 _COUNT = r"-?([0-9]{1,3}([,_ ][0-9]{3}){1,6}|[0-9]{1,30})([eE][0-9]{1,2})?"
 
 
-def _count(text: str) -> int:
+def count(text: str) -> int:
     if not re.fullmatch(_COUNT, text.strip()):
         raise BadParameter("write a whole number, like 100000, 100,000 or 1e5.")
     return int(Decimal(re.sub("[,_ ]", "", text)))
 
 
-def count_option(help: str) -> Any:
-    return Option(parser=_count, metavar="N", help=help)
-
-
 GameName = Annotated[str, Argument(help="A game that `strategies` lists.")]
-Strategies = Annotated[list[str], Argument(help="name, or name:key=value,key=value.")]
-Id = Annotated[str, Argument(help="An experiment's id, or the start of it.")]
+Id = Annotated[str, Argument(help="An answer's id, or the start of it.")]
 
-Rounds = Annotated[
-    int | None,
-    count_option("Rounds of each matchup, rounded up to whole deals."),
-]
-Games = Annotated[int | None, count_option("Play this many whole games in place of single rounds.")]
-Players = Annotated[int | None, Option(help="The last strategy fills the table up to this.")]
-Until = Annotated[
-    str | None,
-    Option(
-        metavar="POINTS|decided",
-        help="Stop a matchup at ± POINTS, or once it is decided. --rounds is then the most.",
-    ),
-]
-Margin = Annotated[
-    float | None, Option(help="With --until decided: this near counts as equal (0.1).")
-]
 Seed = Annotated[int | None, Option(help="Picks the deals (1).")]
-Keep = Annotated[int | None, count_option("Single rounds to store of each matchup (1000).")]
 Rules = Annotated[
     list[str] | None, Option("--rule", metavar="KEY=VALUE", help="A house rule. May be repeated.")
 ]

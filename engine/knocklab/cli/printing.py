@@ -1,4 +1,4 @@
-"""Results on a terminal."""
+"""Answers on a terminal."""
 
 import json
 import math
@@ -12,12 +12,7 @@ import pandas as pd
 from rich.console import Console
 from rich.table import Table
 
-from knocklab.lab.house_rules import training_gaps
-from knocklab.lab.lab import replayable
-from knocklab.lab.links import command_of
-from knocklab.model.parameters import as_text
-from knocklab.play.result import Result
-from knocklab.questions import experiment as summary
+from knocklab.lab.answer import Answer, Block
 from knocklab.verdicts import words
 
 PIPE_WIDTH = 10_000  # a pipe gets one line a row
@@ -62,46 +57,27 @@ def print_frame(table: pd.DataFrame) -> None:
     print_table(list(table.columns), table.itertuples(index=False))
 
 
-def print_result(result: Result, as_json: bool, *, pairs: bool = False, **keys: object) -> None:
-    """`keys` join those of the JSON."""
+def print_answer(
+    answer: Answer,
+    as_json: bool,
+    after: Sequence[Block] = (),
+    *,
+    pairs: bool = False,
+    **keys: object,
+) -> None:
+    """`after` follows its text, and `keys` join those of its JSON."""
     if as_json:
-        print_json(summary.as_json(result) | keys)
+        print_json(answer.as_json() | keys)
         return
-    experiment = result.experiment
-    print(printable(f"{result.id}  {result.status}  {experiment.game}  {result.name}"))
-    print(printable(f"{summary.summary(result)} {training_gaps(experiment)}".strip()), end="\n\n")
-    if experiment.x and experiment.y and not experiment.together:
-        _print_grid(result)
-    elif experiment.is_round_robin:
-        _print_tournament(result, pairs)
-    else:
-        print_frame(words.matchup_table(result))
-    if request := replayable(experiment):
-        print(f"\n{printable(command_of(request))}")
-
-
-def _print_tournament(result: Result, pairs: bool) -> None:
-    from knocklab.verdicts.ranking import is_rankable, ranking_of
-
-    if is_rankable(result):
-        ranking = ranking_of(result)
-        print_frame(ranking.readable)
-        print(printable("\n".join(["★ tied for best", *ranking.method, *ranking.cycle_sentences])))
-        print("" if pairs else "--pairs prints every pair's result.")
-    if pairs or not is_rankable(result):
-        print_frame(words.matchup_table(result))
-
-
-def _print_grid(result: Result) -> None:
-    x, y, table = result.experiment.x, result.experiment.y, result.matchups
-    assert x is not None
-    assert y is not None
-    unsure = ~((table["low"] > 0) | (table["high"] < 0))
-    cells = [f"{mean:+.2f}{'~' * mark}" for mean, mark in zip(table["mean"], unsure, strict=True)]
-    width = len(y.values)
-    print_table(
-        [f"x={x.key} \\ y={y.key}", *map(as_text, y.values)],
-        ([as_text(v), *cells[i * width : (i + 1) * width]] for i, v in enumerate(x.values)),
-    )
-    widest = (table["high"] - table["mean"]).max()
-    print(f"\n95% intervals are ± {widest:.2g} at most; ~ marks one that includes zero.")
+    print(printable(f"{answer.id}  {answer.status}  {answer.entry.game}  {answer.name}"))
+    blocks: list[Block] = [*answer.blocks()] if answer.has_figures else [answer.sentence]
+    if getattr(answer, "ranking", None):
+        hint = "--pairs prints every pair's result."
+        blocks.append(words.matchup_table(answer.results[answer.id]) if pairs else hint)
+    if not answer.entry.is_experiment:
+        blocks.append(f"In the dashboard: /{answer.kind.page}?{answer.kind.id_key}={answer.id}")
+    for index, block in enumerate(
+        each for each in [*blocks, answer.command or "", *after] if len(each)
+    ):
+        print(end="\n" * bool(index))
+        print(printable(block)) if isinstance(block, str) else print_frame(block)

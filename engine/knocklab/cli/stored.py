@@ -8,7 +8,7 @@ from knocklab.cli import options as o
 
 
 def list_(db: o.Db = None, json: o.Json = False) -> None:
-    """List the stored experiments, newest first."""
+    """List the stored answers, newest first."""
     from knocklab.cli.printing import print_json, print_table
     from knocklab.lab.lab import Lab
     from knocklab.play.result import records
@@ -17,11 +17,11 @@ def list_(db: o.Db = None, json: o.Json = False) -> None:
     if json:
         print_json(records(table))
     elif table.empty:
-        print("Nothing is stored yet. `knocklab match` and the dashboard add experiments.")
+        print("Nothing is stored yet. `knocklab match` and the dashboard add answers.")
     else:
         table["name"] = table["title"].where(table["title"] != "", table["description"])
         table["rounds"] = table["rounds"].map("{:,}".format)
-        shown = ["id", "status", "game", "rounds", "created", "name"]
+        shown = ["id", "status", "game", "kind", "rounds", "created", "name"]
         print_table(shown, table[shown].itertuples(index=False))
 
 
@@ -32,15 +32,16 @@ def show(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Show a stored experiment."""
-    from knocklab.cli.printing import print_result
+    """Show a stored answer."""
+    from knocklab.cli.printing import print_answer
     from knocklab.lab.lab import Lab
+    from knocklab.questions.kinds import opened
 
-    print_result(Lab(db).result(id, brief=True), json, pairs=pairs)
+    print_answer(opened(Lab(db), id), json, pairs=pairs)
 
 
 def delete(id: o.Id, db: o.Db = None, json: o.Json = False) -> None:
-    """Delete a stored experiment."""
+    """Delete a stored answer, with the parts that nothing else needs."""
     from knocklab.cli.printing import print_json
     from knocklab.lab.lab import Lab
 
@@ -59,7 +60,7 @@ def annotate(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Set a stored experiment's title, notes or tags. What is left out stays."""
+    """Set a stored answer's title, notes or tags. What is left out stays."""
     from knocklab.lab.lab import Lab
     from knocklab.model.notes import Notes
 

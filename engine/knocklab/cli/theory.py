@@ -21,10 +21,10 @@ def theory(
     """Find all Nash equilibria of a two-player payoff matrix, exactly."""
     from knocklab.cli.printing import print_frame, print_json, print_table, printable
     from knocklab.exchange.files import opened
+    from knocklab.game_theory.equilibria import solved
+    from knocklab.game_theory.matrices import matrix_text, read_matrix
+    from knocklab.game_theory.matrix_files.cells import UnclearCommaError
     from knocklab.model.errors import InputError
-    from knocklab.theory.equilibria import solved
-    from knocklab.theory.matrices import matrix_text, read_matrix
-    from knocklab.theory.matrix_files.cells import UnclearCommaError
 
     try:
         with sys.stdin.buffer if str(file) == "-" else opened(file) as source:

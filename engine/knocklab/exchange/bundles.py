@@ -1,4 +1,4 @@
-"""A bundle: one experiment, whole, in a ZIP of JSON and CSV. docs/store.md has the format."""
+"""A bundle: one answer, whole, in a ZIP of JSON and CSV. docs/store.md has the format."""
 
 import io
 import json
@@ -6,22 +6,29 @@ import zipfile
 import zlib
 from dataclasses import replace
 from datetime import datetime
-from math import comb, prod
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
+from knocklab.exchange.bundle_checks import check_specification, check_tables, damaged
 from knocklab.games import GAMES
-from knocklab.kernel.records import SUMS, TABLE_SIDE
+from knocklab.kernel.records import SUMS
+from knocklab.lab.answer import Answer
+from knocklab.lab.question import Inquiry
 from knocklab.model import limits
 from knocklab.model.errors import InputError, explained
-from knocklab.model.experiment import Experiment
+from knocklab.model.experiment import ID_LENGTH, Experiment
 from knocklab.model.frozen import Frozen
 from knocklab.model.notes import Notes
-from knocklab.play.result import Result
+from knocklab.model.request import FORMS
+from knocklab.play.result import Result, Status
+from knocklab.questions.kinds import kind_named
+from knocklab.store.entries import EXPERIMENT_KINDS, Entry, gathering_id
 
-FORMAT = 1
+FORMAT = 2  # that of one experiment is still 1, which every release can read
+MOST_PARTS = 200
 MANIFEST = "knocklab.json"
 TABLES = {
     "tallies.csv": ["matchup", "side", "measure", "bucket", *SUMS],
@@ -35,54 +42,68 @@ class Manifest(Frozen):
     done: bool
     created: datetime | None = None
     notes: Notes
+
+
+class OfExperiment(Manifest):
     experiment: Experiment
 
 
-def pack(result: Result, rounds: pd.DataFrame) -> bytes:
-    manifest = Manifest(
-        format=FORMAT,
-        id=result.id,
-        done=result.status == "done",
-        created=result.created,
-        notes=result.notes,
-        experiment=result.experiment,
-    )
-    packed = io.BytesIO()
+class OfAnswer(Manifest):
+    """Of any other kind. Each of its parts that was begun lies in the folder parts/ID."""
+
+    id: str = Field(pattern=f"^[0-9a-f]{{{ID_LENGTH}}}$")
+    kind: str
+    description: str
+    strategies: tuple[str, ...]
+    request: dict[str, Any]
+    parts: tuple[str, ...] = Field(max_length=MOST_PARTS)
+    body: dict[str, Any]
+
+
+def pack(answer: Answer) -> bytes:
+    """What people wrote on a part is not the answer's, so it stays behind."""
+    entry, packed = answer.entry, io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as bundle:
-        bundle.writestr(MANIFEST, manifest.model_dump_json(indent=2, exclude_none=True))
-        for (name, columns), table in zip(TABLES.items(), (result.tallies, rounds), strict=True):
-            bundle.writestr(name, table.reindex(columns=columns).to_csv(index=False))
+
+        def write(folder: str, manifest: Manifest) -> None:
+            bundle.writestr(
+                folder + MANIFEST, manifest.model_dump_json(indent=2, exclude_none=True)
+            )
+
+        for result in map(answer.lab.whole, answer.results.values()):
+            folder = "" if entry.is_experiment else f"parts/{result.id}/"
+            notes = answer.notes if entry.is_experiment else Notes()
+            keys = {"id": result.id, "done": result.status == "done", "created": result.created}
+            write(
+                folder, OfExperiment.of(format=1, notes=notes, experiment=result.experiment, **keys)
+            )
+            tables = result.tallies, answer.lab.kept(result)
+            for (name, columns), table in zip(TABLES.items(), tables, strict=True):
+                bundle.writestr(folder + name, table.reindex(columns=columns).to_csv(index=False))
+        if not entry.is_experiment:
+            keys = {name: getattr(entry, name, None) for name in OfAnswer.model_fields}
+            found = {"request": json.loads(entry.specification), "body": answer.body}
+            write("", OfAnswer.of(**{**keys, **found, "format": FORMAT}))
     return packed.getvalue()
 
 
 @np.errstate(invalid="ignore")  # pandas warns of an "inf" before it refuses it
-def unpack(data: bytes) -> Result:
-    """Nothing in a bundle is ever run or written to disk."""
+def unpack(data: bytes) -> tuple[Entry | None, list[Result]]:
+    """One experiment, or an answer and its parts. Nothing in it is ever run or written to disk."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as bundle:
-            # A folder around the files, as unpacking and packing again adds, does no harm.
-            members = {info.filename.rpartition("/")[2]: info for info in bundle.infolist()}
-            if missing := {MANIFEST, *TABLES} - members.keys():
-                raise InputError(f"This is no Knocklab bundle: it lacks {min(missing)}.")
-            size = sum(members[name].file_size for name in TABLES)
-            if (
-                size > limits.MAX_UNPACKED_BYTES
-                or members[MANIFEST].file_size > limits.MAX_MANIFEST_BYTES
-            ):
+            if sum(info.file_size for info in bundle.infolist()) > limits.MAX_UNPACKED_BYTES:
                 raise InputError(
                     f"It unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} bytes."
                 )
-            with bundle.open(members[MANIFEST]) as file:
-                manifest = _manifest(file.read(limits.MAX_MANIFEST_BYTES))
-            tallies, rounds = (
-                pd.read_csv(
-                    bundle.open(members[name]),
-                    usecols=columns,
-                    dtype={column: "str" if column == "measure" else "int64" for column in columns},
-                    keep_default_na=False,
-                )[columns]
-                for name, columns in TABLES.items()
-            )
+            # A folder around the files, as unpacking and packing again adds, does no harm.
+            found = [name for name in bundle.namelist() if name.rpartition("/")[2] == MANIFEST]
+            root = min(found, key=len, default="").removesuffix(MANIFEST)
+            if isinstance(manifest := _manifest(bundle, root), OfExperiment):
+                return None, [_result(bundle, root)]
+            folders = (f"{root}parts/{id}/" for id in dict.fromkeys(manifest.parts))
+            parts = [_result(bundle, each) for each in folders if each + MANIFEST in found]
+            return _entry(manifest, parts), parts
     except InputError:
         raise
     except (
@@ -94,84 +115,71 @@ def unpack(data: bytes) -> Result:
         OverflowError,
         RuntimeError,
     ) as error:
-        raise _damaged(str(error).partition("\n")[0][:200]) from None
-    result = Result(manifest.experiment, "done" if manifest.done else "interrupted", tallies)
-    _check(result, rounds)
-    return replace(result, notes=manifest.notes, created=manifest.created, kept=rounds)
+        raise damaged(str(error).partition("\n")[0][:200]) from None
 
 
-def _damaged(cause: str) -> InputError:
-    return InputError(f"This bundle is damaged: {cause}.")
+def _member(bundle: zipfile.ZipFile, name: str) -> IO[bytes]:
+    if name not in bundle.namelist():
+        raise InputError(f"This is no Knocklab bundle: it lacks {name}.")
+    return bundle.open(name)
 
 
-def _manifest(data: bytes) -> Manifest:
-    keys = json.loads(data)
-    if isinstance(keys, dict) and isinstance(keys.get("format"), int) and keys["format"] > FORMAT:
-        raise InputError(
-            f"This bundle has format {keys['format']}, from a newer Knocklab. Upgrade."
-        )
+def _manifest(bundle: zipfile.ZipFile, folder: str) -> OfExperiment | OfAnswer:
+    keys = json.loads(_member(bundle, folder + MANIFEST).read(limits.MAX_DOCUMENT_BYTES * 3))
+    version = keys.get("format") if isinstance(keys, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(f"This bundle has format {version}, from a newer Knocklab. Upgrade.")
+    model = OfAnswer if version == FORMAT else OfExperiment
     try:
-        manifest = Manifest.model_validate_json(data)
+        return model.model_validate(keys)
     except ValidationError as error:
-        raise _damaged(str(explained(error, Manifest.model_fields)).rstrip(".")) from None
-    experiment = manifest.experiment
-    if experiment.id != manifest.id:
-        raise _damaged("its specification does not match its id")
-    lengths = [len(axis.values) for axis in (experiment.x, experiment.y) if axis]
-    players = [n for axis in experiment.axes if axis.varies == "players" for n in axis.values]
-    most_sides = limits.MAX_FIELD if experiment.is_round_robin else TABLE_SIDE
-    most_sides = limits.MAX_IMPORTED_NAMES if experiment.imported else most_sides
-    players += [] if experiment.players is None else [experiment.players]
-    met = list((experiment.imported and experiment.imported.met) or ())
-    every = range(comb(len(experiment.sides), 2))
-    if met != sorted(set(met)) or not all(place in every for place in met):
-        raise _damaged("its pairs do not fit its names")
-    if not (
-        1
-        <= (max(lengths, default=1) if experiment.together else prod(lengths))
-        <= limits.MAX_MATCHUPS
-        and (not experiment.together or len(set(lengths)) == 1 < len(lengths))
-        and (experiment.kind == "sweep") == (experiment.x is not None)
-        and 2 <= len(experiment.sides) <= most_sides
-        and all(count in range(2, TABLE_SIDE + 1) for count in players)
-        and len(met or every) <= limits.MAX_IMPORTED_PAIRS
-        and 1 <= experiment.deals <= limits.MAX_ROUNDS
-        and 0 <= experiment.keep <= limits.MAX_ROUNDS
-        and 0 <= experiment.seed <= limits.MAX_SEED
-    ):
-        raise _damaged("its specification is past Knocklab's limits")
-    if experiment.game not in GAMES and not experiment.imported:
-        raise InputError("This bundle is of a game that this Knocklab lacks. Upgrade.")
-    return manifest
+        raise damaged(str(explained(error, model.model_fields)).rstrip(".")) from None
 
 
-def _check(result: Result, rounds: pd.DataFrame) -> None:
-    experiment, tallies = result.experiment, result.tallies
-    last = len(experiment.matchups) - 1
-    planned, rotations, kept_deals = np.array(
-        [(each.deals, each.rotations, each.kept_deals) for each in experiment.matchups]
-    ).T
-    sides = np.maximum(rotations, 2)
-    fits = bool(
-        tallies["matchup"].between(0, last).all()
-        and (
-            tallies["side"].between(0, sides[tallies["matchup"]] - 1)
-            | (tallies["side"] == TABLE_SIDE)
-        ).all()
-        and (tallies["count"] > 0).all()
-        and rounds["matchup"].between(0, last).all()
-        and rounds["rotation"].between(0, rotations[rounds["matchup"]] - 1).all()
-        and (rounds[["payoff", "turns"]].abs() < 2**31).all(axis=None)
-        and not tallies.duplicated(["matchup", "side", "measure", "bucket"]).any()
-        and (tallies["bucket"].abs() < 2**31).all()
+def _entry(manifest: OfAnswer, parts: list[Result]) -> Entry:
+    if manifest.kind not in FORMS or manifest.request.get("game") not in GAMES:
+        raise InputError("This bundle is of a kind or a game that this Knocklab lacks. Upgrade.")
+    if manifest.kind in EXPERIMENT_KINDS or not {it.id for it in parts} <= set(manifest.parts):
+        raise damaged("its parts are not those that it names")
+    request, body = FORMS[manifest.kind].model.of(**manifest.request), json.dumps(manifest.body)
+    is_inquiry = issubclass(kind_named(manifest.kind), Inquiry)
+    if not is_inquiry and manifest.id != gathering_id(manifest.kind, manifest.parts, body):
+        raise damaged("its parts do not match its id")
+    is_whole = sum(each.status == "done" for each in parts) == len(set(manifest.parts))
+    return replace(
+        Entry.of_request(manifest.id, request, "", manifest.strategies),
+        description=manifest.description,
+        parts=manifest.parts,
+        body=body,
+        done=manifest.done and is_whole,
+        unchecked=is_inquiry,
+        notes=manifest.notes,
+        created=manifest.created,
     )
-    known = {} if experiment.imported else result.game.measures
-    for name, buckets in tallies.groupby("measure")["bucket"]:
-        fits &= name not in known or bool(buckets.isin(known[str(name)].buckets).all())
-    if not fits:
-        raise _damaged("its tables do not fit its specification")
-    deals = np.array(result.deals)
-    complete = (deals > 0 if experiment.until or experiment.imported else deals == planned).all()
-    kept = (np.minimum(deals, kept_deals) * rotations).sum()
-    if (deals > planned).any() or len(rounds) != kept or (result.status == "done" and not complete):
-        raise _damaged("rounds are missing or too many")
+
+
+def _result(bundle: zipfile.ZipFile, folder: str) -> Result:
+    if not isinstance(manifest := _manifest(bundle, folder), OfExperiment):
+        raise damaged("a part is no experiment")
+    check_specification(manifest.id, manifest.experiment)
+    tallies, rounds = (
+        pd.read_csv(
+            _member(bundle, folder + name),
+            usecols=columns,
+            dtype={column: "str" if column == "measure" else "int64" for column in columns},
+            keep_default_na=False,
+        )[columns]
+        for name, columns in TABLES.items()
+    )
+    status: Status = "done" if manifest.done else "interrupted"
+    result = Result(
+        manifest.experiment,
+        status,
+        tallies,
+        manifest.notes,
+        manifest.created,
+        rounds,
+        unchecked=True,
+    )
+    check_tables(result, rounds)
+    return result

@@ -10,11 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from knocklab.model.errors import InputError, unknown
+import tomli_w
+
+from knocklab.lab.answer import Answer
+from knocklab.model.errors import InputError, look_up, unknown
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_EXPERIMENT_FILE_BYTES, MAX_POSITION_BYTES
 from knocklab.model.notes import Notes
-from knocklab.model.request import Request
+from knocklab.model.request import FORMS, Asked
 
 ENCODING = "utf-8-sig"  # UTF-8, with or without a byte-order mark
 
@@ -50,24 +53,35 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_experiment(
     path: Path, seed: int | None = None, rules: Mapping[str, object] | None = None
-) -> tuple[Request, Notes]:
+) -> tuple[Asked, Notes]:
     """A seed or a rule that is given here wins over the file's."""
     data = read_bytes(path, MAX_EXPERIMENT_FILE_BYTES)
     try:
         keys = _lowered(tomllib.loads(decoded(data)))
-        known = [*Request.model_fields, *Notes.model_fields]
+        model = look_up("kind", keys.pop("kind", "match"), FORMS).model
+        known = ["kind", *model.model_fields, *Notes.model_fields]
         for key in keys.keys() - known:
             raise unknown("key", key, known)
         notes = Notes.of(**{key: keys.pop(key, None) for key in Notes.model_fields})
-        request = Request.of(**keys)
+        request = model.of(**keys)
         for key in _lowered(request.rules).keys() & known:
             raise InputError(f"{key} is no house rule. Move its line above [rules].")
         rules = _lowered(request.rules) | _lowered(rules or {})
-        return request.but(seed=request.seed if seed is None else seed, rules=rules), notes
+        return request.but(rules=rules, **{} if seed is None else {"seed": seed}), notes
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def experiment_file(answer: Answer) -> bytes:
+    if answer.question is None:
+        raise InputError("This Knocklab cannot play that again, so it has no TOML. Use .zip.")
+    request = answer.question.request
+    keys = {} if answer.entry.is_experiment else {"kind": request.kind}
+    keys |= answer.notes.model_dump(exclude_defaults=True)
+    keys |= request.model_dump(exclude_defaults=True)
+    return tomli_w.dumps({**keys, "seed": request.seed}).encode()
 
 
 def answer(game: Game, position: object) -> dict[str, Any]:

@@ -1,71 +1,60 @@
-"""Results to and from files. The HTML report is the dashboard's, since it needs the figures."""
+"""Takes a file into the store: a bundle, or results that were played elsewhere."""
 
+import json
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-import pandas as pd
-import tomli_w
-
 from knocklab.exchange import bundles
+from knocklab.exchange.bundle_checks import damaged
 from knocklab.exchange.imported_results import tournament_of
 from knocklab.exchange.own_exports import refuse_own_export
 from knocklab.exchange.result_files.layout import Choices
 from knocklab.exchange.result_files.reading import Reading, read_games, table_in
-from knocklab.lab.lab import Lab, replayable
+from knocklab.lab.answer import Answer
+from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError
 from knocklab.model.limits import MAX_UPLOAD_BYTES
-from knocklab.model.parameters import as_text
+from knocklab.model.notes import Notes
 from knocklab.play.result import Result
+from knocklab.questions.kinds import kind_named, opened
+from knocklab.store.entries import Entry
 
 RESULT_EXTENSIONS = (".csv", ".tsv", ".txt", ".pgn")
 
 
-def matchup_rows(result: Result) -> pd.DataFrame:
-    table = result.matchups.copy()
-    labels = table.pop("strategies")
-    for axis in {"x", "y"} & set(table):
-        if table[axis].dtype == object:
-            table[axis] = table[axis].map(as_text)
-    front = {
-        "id": result.id,
-        "title": result.notes.title,
-        "game": result.experiment.game,
-        "matchup": table.pop("matchup"),
-        "first": [names[0] for names in labels],
-        "second": [" v ".join(names[1:]) for names in labels],
-    }
-    return pd.concat([pd.DataFrame(front), table], axis=1)
-
-
-def as_toml(result: Result) -> bytes:
-    request = replayable(result.experiment)
-    if request is None:
-        raise InputError("This Knocklab cannot play that experiment, so it has no TOML. Use .zip.")
-    keys = result.notes.model_dump(exclude_defaults=True) | request.model_dump(
-        exclude_defaults=True
-    )
-    return tomli_w.dumps({**keys, "seed": request.seed}).encode()
-
-
 @dataclass(frozen=True)
 class Import:
-    result: Result  # as it is stored
+    answer: Answer  # as it is stored
     gained: bool  # the store did, by this file
     reading: Reading | None  # of results that were played elsewhere
 
 
+def _check_that_it_shows(lab: Lab, whole: Entry, parts: list[Result]) -> None:
+    """Its kind alone knows what its body must hold, and one that fails would break the list."""
+    kind = kind_named(whole.kind)
+    results = {part.id: part for part in parts}
+    answer = kind.answer_type(lab, replace(whole, created=None), kind, None, results)
+    try:
+        json.dumps([answer.sentence, answer.as_json()])
+        list(answer.blocks() if answer.has_figures else ())
+    except (ValueError, LookupError, TypeError, AssertionError) as error:
+        raise damaged(f"its {whole.kind} cannot be read ({type(error).__name__})") from None
+
+
 def import_file(lab: Lab, name: str, data: bytes, choices: Choices | None = None) -> Import:
     """A bundle, or a file of results."""
-    path, reading = PurePath(name), None
+    path, reading, whole = PurePath(name), None, None
     try:
         if len(data) > MAX_UPLOAD_BYTES:
             raise InputError(f"It is larger than the limit of {MAX_UPLOAD_BYTES:,} bytes.")
         refuse_own_export(name, data)
         if path.suffix.lower() == ".zip":
-            result = bundles.unpack(data)
+            whole, results = bundles.unpack(data)
+            if whole:
+                _check_that_it_shows(lab, whole, results)
         elif path.suffix.lower() in RESULT_EXTENSIONS:
             games, reading = read_games(table_in(data), choices or Choices())
-            result = tournament_of(games, path.stem)
+            results = [tournament_of(games, path.stem.encode(errors="replace").decode())]
         else:
             raise InputError(
                 "Import takes a .zip bundle, or results as .csv, .tsv, .txt or .pgn. From a "
@@ -73,6 +62,10 @@ def import_file(lab: Lab, name: str, data: bytes, choices: Choices | None = None
             )
     except InputError as error:
         raise type(error)(f"{path.name}: {error}") from None
-    had = lab.find(result.id, brief=True) is not None
-    gained = lab.adopt(result, notes_if_new=reading is not None)  # a file's name is nobody's note
-    return Import(replace(lab.result(result.id, brief=True), reused=had), gained, reading)
+    stored = lab.find(id := (whole or results[0]).id)
+    if stored and reading:  # a file's name is nobody's note
+        results = [replace(results[0], notes=Notes())]
+    gained = lab.adopt(*results, whole=whole)
+    answer = opened(lab, id)
+    answer.reused = stored is not None
+    return Import(answer, gained, reading)

@@ -1,18 +1,15 @@
-"""House rules that people have named, and those that a strategy was not trained for."""
+"""House rules that people have named."""
 
 from collections.abc import Mapping
 
-from knocklab.games import find_game
 from knocklab.model.errors import InputError
-from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.parameters import Value, as_text, read_values, with_defaults
-from knocklab.model.text import strategies_in
 from knocklab.store.documents import Documents
-from knocklab.verdicts.words import listed
 
 KIND = "house rules"
 MAX_NAME_LENGTH = 50
+STANDARD = "Standard rules"
 
 
 def changed_rules(game: Game, given: Mapping[str, object]) -> dict[str, Value]:
@@ -33,13 +30,24 @@ class NamedRules:
         kept = sorted(self._documents.list(KIND).items())
         return {body["name"]: body["rules"] for _, body in kept if body["game"] == self._game.name}
 
-    def save(self, name: str, rules: Mapping[str, object]) -> str:
-        """Replaces what had that name. Returns the name as it is kept."""
+    def in_use(self, name: str) -> str | None:
+        """The name as it is kept, if it is."""
+        return next((it for it in self.all() if self._key(it) == self._key(name)), None)
+
+    def checked_name(self, name: str, rules: Mapping[str, object]) -> str:
+        """As it would be kept. Raises why these rules cannot have it."""
         name, changed = " ".join(name.split()), changed_rules(self._game, rules)
         if not 0 < len(name) <= MAX_NAME_LENGTH:
             raise InputError(f"Give the rules a name of 1 to {MAX_NAME_LENGTH} characters.")
+        if self._key(name) == self._key(STANDARD):
+            raise InputError(f"“{STANDARD}” are the game's own. Give yours another name.")
         if not changed:
             raise InputError("These are the standard rules. Change one before you name them.")
+        return name
+
+    def save(self, name: str, rules: Mapping[str, object]) -> str:
+        """Replaces what had that name. Returns the name as it is kept."""
+        name, changed = self.checked_name(name, rules), changed_rules(self._game, rules)
         texts = {rule: as_text(value) for rule, value in changed.items()}
         body = {"game": self._game.name, "name": name, "rules": texts}
         self._documents.put(KIND, self._key(name), body)
@@ -49,27 +57,4 @@ class NamedRules:
         self._documents.delete(KIND, self._key(name))
 
     def _key(self, name: str) -> str:
-        return f"{self._game.name}/{name.casefold()}"
-
-
-def training_gaps(*experiments: Experiment) -> str:
-    """A sentence on the house rules that a trained strategy meets here for the first time."""
-    gaps: dict[str, set[str]] = {}
-    for experiment in experiments:
-        if experiment.imported:
-            continue
-        game = find_game(experiment.game)
-        try:
-            playing = {each for side in experiment.sides for each in strategies_in(game, side)}
-        except InputError:  # a stored result opens without its strategies
-            continue
-        for given in {tuple(matchup.rules.items()) for matchup in experiment.matchups}:
-            rules = with_defaults(game.house_rules, dict(given))
-            for strategy in playing:
-                for rule in strategy.untrained(rules):
-                    gaps.setdefault(strategy.name, set()).add(f"{rule}={as_text(rules[rule])}")
-    return " ".join(
-        f"{name} was not trained for {listed(sorted(rules))}. It keeps to the rules, "
-        "but may play below its strength."
-        for name, rules in gaps.items()
-    )
+        return f"{self._game.name}/{' '.join(name.split()).casefold()}"

@@ -1,11 +1,12 @@
 """The formulas that people have named and kept in a store. A result holds its own copy."""
 
-from pathlib import Path
+from functools import cache, partial
 
+from knocklab.games import find_game
 from knocklab.lab.lab import Lab
+from knocklab.lab.links import STRATEGY_KEYS, Asking, with_formulas
 from knocklab.model.game import Game
 from knocklab.model.text import strategy_named
-from knocklab.user_strategies.loading import know_formulas
 
 KIND = "formula"
 
@@ -27,14 +28,16 @@ def delete(lab: Lab, game: Game, name: str) -> None:
     lab.documents.delete(KIND, f"{game.name}/{name}")
 
 
-def lab_with_formulas(
-    db: str | Path | None,
-    threads: int | None,
-    scheduler: str | None,
-    time_limit: float | None = None,
-) -> Lab:
-    """For a command or a call, which can then name the store's formulas."""
-    lab = Lab(db, threads=threads, scheduler=scheduler, time_limit=time_limit)
-    found = lab.documents.list(KIND).values()
-    know_formulas([(each["game"], each["text"]) for each in found], lab.database.path)
-    return lab
+def spelled_out(lab: Lab, request: Asking) -> Asking:
+    """With the texts of the store's formulas in place of their names. A loaded name goes first."""
+    if not (given := request.model_dump(include=set(STRATEGY_KEYS), exclude_none=True)):
+        return request
+    game = find_game(request.game)
+    loaded, formulas = {each.name for each in game.strategies}, cache(partial(kept, lab, game))
+
+    def spelled(text: str) -> str:
+        return with_formulas(game, text, lambda it: None if it in loaded else formulas().get(it))
+
+    return request.but(
+        **{k: spelled(v) if isinstance(v, str) else list(map(spelled, v)) for k, v in given.items()}
+    )

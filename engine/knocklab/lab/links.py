@@ -1,74 +1,107 @@
-"""A request as the query of a link, and as the command that plays it."""
+"""A request as the query of a link, and as the command that asks it."""
 
 import shlex
-from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import TypeAlias, TypeVar, get_origin
+
+import mslex
 
 from knocklab.games import find_game
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import pairs_text
+from knocklab.model.formula import Formula
+from knocklab.model.game import Game
 from knocklab.model.limits import MAX_LINK_LENGTH
 from knocklab.model.parameters import as_text
-from knocklab.model.request import Request
-from knocklab.model.text import parts_of, read_pairs, strategy_named
+from knocklab.model.request import FORMS, Asked, Request
+from knocklab.model.strategy import Strategy
+from knocklab.model.text import parts_of, read_pairs
 from knocklab.user_strategies.loading import LOADED
+from knocklab.verdicts.words import listed
 
 Query: TypeAlias = dict[str, list[str]]
+Asking = TypeVar("Asking", bound=Asked)
 
-_SINGLE = tuple(key for key in Request.model_fields if key not in ("strategies", "rules"))
-REQUEST_KEYS = (*_SINGLE, "s", "rule")
-
-
-def _given(request: Request) -> dict[str, str]:
-    return {
-        key: as_text(value)
-        for key, value in request.model_dump(exclude_defaults=True).items()
-        if key in _SINGLE
-    }
+_KEYS = {"strategies": "s", "rules": "rule"}  # where a link's key is not the field's name
+REQUEST_KEYS = tuple(_KEYS.get(name, name) for name in Request.model_fields)
+# The fields of requests, and the keys of links, that hold strategies.
+STRATEGY_KEYS = ("strategies", "s", "strategy", "against", "first", "second", "mine", "theirs")
 
 
-def query_of(request: Request) -> Query:
-    game, *rest = ((key, [value]) for key, value in _given(request).items())
-    query = dict([game, ("s", list(request.strategies)), *rest])
-    return query | {"rule": pairs_text(request.rules)} if request.rules else query
+def _given(request: Asked) -> dict[str, list[str]]:
+    """By field, as text: what is not at its default. The house rules come last."""
+    keys = request.model_dump(exclude_defaults=True, exclude={"rules"})
+    found = {k: list(v) if isinstance(v, tuple) else [as_text(v)] for k, v in keys.items()}
+    return found | {"rules": pairs_text(request.rules)} if request.rules else found
 
 
-def request_in(query: Mapping[str, Sequence[str]]) -> Request | None:
-    """None if the link carries no specification."""
+def query_of(request: Asked) -> Query:
+    return {_KEYS.get(name, name): texts for name, texts in _given(request).items()}
+
+
+def request_in(model: type[Asking], query: Mapping[str, Sequence[str]], **usual: object) -> Asking:
+    """`usual`: the page's own values for what the link leaves out."""
     if sum(len(key) + len(value) for key in query for value in query[key]) > MAX_LINK_LENGTH:
         raise InputError(f"It is longer than the limit of {MAX_LINK_LENGTH:,} characters.")
-    if not query.keys() & set(REQUEST_KEYS) - {"game"}:
-        return None
-    if "s" not in query or "game" not in query:
+    if "strategies" in model.model_fields and not query.keys() >= {"game", "s"}:
         raise InputError("It names no game or no strategies. It may have been cut off.")
-    keys = {key: query[key][-1] for key in _SINGLE if key in query}
-    return Request.of(**keys, strategies=query["s"], rules=read_pairs(query.get("rule", [])))
+    keys = dict(usual)
+    for name, declared in model.model_fields.items():
+        if texts := query.get(_KEYS.get(name, name)):
+            is_list = get_origin(declared.annotation) is tuple
+            keys[name] = list(filter(None, texts)) if is_list else texts[-1]
+    return model.of(**keys | {"rules": read_pairs(query.get("rule", []))})
 
 
-def command_of(request: Request) -> str:
-    flags = _given(request)
-    strategies = list(request.strategies)
-    name = "tournament" if flags.pop("tournament", None) else "sweep" if request.x else "match"
-    if name == "sweep" and len(strategies) > 2 and len(set(strategies[1:])) == 1:
-        strategies, flags["players"] = strategies[:2], str(len(strategies))
-    game, files = flags.pop("game"), user_files(request.game, strategies)
-    keys = {**flags, "together": request.together, "rule": pairs_text(request.rules)}
-    return flags_text([name, game, *strategies], **keys, strategies=files)
+def _loaded(game: Game, keys: Mapping[str, Sequence[str]]) -> list[Strategy]:
+    """Those of the strategies under these keys that a user's file or code has made known."""
+    texts = (text for key in STRATEGY_KEYS for text in keys.get(key, ()))
+    heads = dict.fromkeys(part.head.strip().lower() for text in texts for part in parts_of(text))
+    known = {each.name: each for each in game.strategies if not each.is_built_in}
+    return [known[head] for head in heads if head in known]
 
 
-def flags_text(words: Sequence[str], /, **flags: object) -> str:
-    """A command. A list repeats its flag, True is a flag alone, and None and False are left out."""
-    line = ["knocklab", *words]
-    for key, value in flags.items():
-        for item in value if isinstance(value, list | tuple) else [value]:
-            if item is not None and item is not False:
-                line += [f"--{key}"] if item is True else [f"--{key}", str(item)]
-    return shlex.join(line)
+def portable(query: Query) -> Query:
+    """For any Knocklab: with the text of each formula from a file. Raises why no link can do."""
+    if "game" in query:
+        game = find_game(query["game"][-1])
+        formulas = {each.name: each.formula for each in _loaded(game, query)}
+        if in_python := [name for name, text in formulas.items() if text is None]:
+            raise InputError(f"A link never carries code, and {listed(in_python)} is in Python.")
+        spelled = partial(with_formulas, game, formula_named=formulas.get)
+        query = {k: list(map(spelled, v)) if k in STRATEGY_KEYS else v for k, v in query.items()}
+        size = sum(len(key) + len(text) for key in query for text in query[key])
+        if size > MAX_LINK_LENGTH and query.keys() & set(STRATEGY_KEYS):
+            raise InputError(f"It takes more than a link's {MAX_LINK_LENGTH:,} characters.")
+    return query
 
 
-def user_files(game: str, texts: Sequence[str]) -> list[str]:
-    """The files that hold those of these strategies that are a user's, as they were named."""
-    heads = (part.head for text in texts for part in parts_of(text))
-    found = (strategy_named(find_game(game), head).python for head in heads)
-    files = dict.fromkeys(python.file for python in found if python)
-    return list(dict.fromkeys(LOADED[it].given if it in LOADED else str(it) for it in files))
+def with_formulas(game: Game, text: str, formula_named: Callable[[str], str | None]) -> str:
+    """A strategy's text, with a formula's own text wherever that knows its name."""
+    parts = []
+    for head, decides, pairs in parts_of(text):
+        if not head.startswith("{"):
+            head = formula_named(head.strip().lower()) or head
+        elif base := (formula := Formula.of_text(game, head)).base:
+            spelled = with_formulas(game, base, formula_named)
+            head = head if spelled == base else formula.model_copy(update={"base": spelled}).text
+        parts.append(head + f"[{decides}]" * (decides is not None) + f":{pairs}" * bool(pairs))
+    return "@".join(parts)
+
+
+def command_of(request: Asked) -> str:
+    form, flags = FORMS[request.kind], _given(request)
+    files = (each.python.file for each in _loaded(find_game(request.game), flags) if each.python)
+    if request.kind == "sweep" and len(seats := flags["strategies"]) > 2 and len({*seats[1:]}) == 1:
+        flags |= {"strategies": seats[:2], "players": [str(len(seats))]}
+    line = ["knocklab", form.command]
+    line += [text for name in form.arguments for text in flags.pop(name, ())]
+    for name in sorted((it for it in flags if it not in form.left_out), key="rules".__eq__):
+        flag = f"--{_KEYS.get(name, name)}"
+        is_switch = getattr(request, name) is True
+        line += [flag] if is_switch else [word for text in flags[name] for word in (flag, text)]
+    for file in dict.fromkeys(LOADED[it].given if it in LOADED else str(it) for it in files):
+        line += ["--strategies", file]
+    return mslex.join(line) if sys.platform == "win32" else shlex.join(line)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
 
 import pandas as pd
@@ -16,8 +16,9 @@ from knocklab.play.executors.executor import Executor
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result, unmeasured
 from knocklab.play.runner import Runner
-from knocklab.store import reading, writing
+from knocklab.store import entries, reading, writing
 from knocklab.store.database import Database
+from knocklab.store.entries import Entry
 
 WRITE_SECONDS = 1.0
 REST_PER_WRITE = 10  # a write locks readers out, and takes longer on a large or busy store
@@ -81,9 +82,7 @@ def play_unsaved(experiment: Experiment, executor: Executor, progress: Progress)
     return Result(experiment, "done" if finished else "interrupted", tallies, kept=kept)
 
 
-def play_stored(
-    database: Database, entry: reading.Entry, executor: Executor, progress: Progress
-) -> bool:
+def play_stored(database: Database, entry: Entry, executor: Executor, progress: Progress) -> bool:
     """The caller holds the experiment's lock. Returns whether it is finished."""
     with database.transaction() as connection:
         deals = reading.deals(connection, entry.number)
@@ -93,7 +92,7 @@ def play_stored(
     )
 
 
-def _write(database: Database, entry: reading.Entry, batch: list[Chunk], finished: bool) -> None:
+def _write(database: Database, entry: Entry, batch: list[Chunk], finished: bool) -> None:
     experiment, chunks = entry.experiment, joined(batch)
     spans = {chunk.matchup: chunk.deals for chunk in chunks}
     game = find_game(experiment.game)
@@ -102,6 +101,12 @@ def _write(database: Database, entry: reading.Entry, batch: list[Chunk], finishe
     tallies = tallies[~tallies["measure"].isin(unmeasured(game, experiment))]
     rounds = rounds_of(chunks, experiment)
     with database.transaction(write=True) as connection:
-        writing.extend(connection, entry.number, experiment, spans, tallies, rounds)
+        writing.extend(connection, entry, spans, tallies, rounds)
         if finished:
-            writing.finish(connection, entry.number)
+            entries.update(connection, entry, done=True)
+
+
+def finished(result: Result) -> Result:
+    if result.status != "done":
+        raise CancelledError
+    return result

@@ -19,6 +19,10 @@ ID_LENGTH = 12
 REVISION = "+"
 
 
+def id_from(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:ID_LENGTH]
+
+
 def pairs_text(values: Mapping[str, Value]) -> list[str]:
     return [f"{name}={as_text(value)}" for name, value in values.items()]
 
@@ -184,7 +188,7 @@ class Experiment(Frozen):
         spec = self.model_dump(mode="json", exclude_none=True, exclude=skipped)
         spec["sides"] = [side.identifying for side in self.sides]
         spec["rules"] = _beyond(self.rules, self.implied_rules)
-        return hashlib.sha256(json.dumps(spec, sort_keys=True).encode()).hexdigest()[:ID_LENGTH]
+        return id_from(json.dumps(spec, sort_keys=True))
 
     def but(self, **changes: object) -> Self:
         """`model_copy` would keep the id that was worked out before."""

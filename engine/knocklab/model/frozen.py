@@ -8,7 +8,7 @@ from knocklab.model.errors import explained
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="constants")
 
     @classmethod
     def of(cls, **keys: object) -> Self:

@@ -1,4 +1,4 @@
-"""What people write about an experiment. It is no part of the experiment's identity."""
+"""What people write about an answer. It is no part of the answer's identity."""
 
 import re
 from collections.abc import Iterator
@@ -42,6 +42,8 @@ class Notes(Frozen):
         return self
 
     def _excesses(self) -> Iterator[str]:
+        if re.search("[\ud800-\udfff]", "".join([self.title, self.notes, *self.tags])):
+            yield "A title, note or tag holds a byte that is not UTF-8. Type it again."
         if (length := len(self.title)) > (most := limits.MAX_TITLE_LENGTH):
             yield f"A title takes at most {most} characters, and this one has {length:,}."
         if (length := len(self.notes)) > (most := limits.MAX_NOTES_LENGTH):

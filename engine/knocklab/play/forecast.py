@@ -1,7 +1,6 @@
 """How long an experiment will take, from a few milliseconds of it."""
 
 import threading
-import time
 from concurrent.futures import CancelledError
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from knocklab.games import find_game
 from knocklab.model.errors import StrategyError
 from knocklab.model.experiment import Experiment
 from knocklab.play.chunk_frames import tallies_of
+from knocklab.play.clock import busy_seconds
 from knocklab.play.estimates import headlines
 from knocklab.play.executors.cores import Cores
 from knocklab.play.executors.executor import Halt, Timed, timed_chunk, warm_up
@@ -77,16 +77,16 @@ def _on_one_thread(specification: str) -> Forecast:
     sample = [lanes[(2 * index + 1) * len(lanes) // (2 * count)].same[0] for index in range(count)]
     if plays_python(experiment):
         timed_chunk(experiment, sample[0], range(1), Halt())  # compiles what only Python calls
-    halt, seconds, started = Halt(), list[float](), time.thread_time()
+    halt, seconds, started = Halt(), list[float](), busy_seconds()
     (timer := threading.Timer(PATIENCE_SECONDS, halt)).start()
     try:
         for matchup in sample:
-            started = time.thread_time()
+            started = busy_seconds()
             seconds.append(_lane_seconds(experiment, matchup, halt))
     except CancelledError:
         most = experiment.matchups[matchup].deals
         deals = min(most, FIRST_LOOK) if experiment.until else most
-        seconds.append((time.thread_time() - started) * deals)
+        seconds.append((busy_seconds() - started) * deals)
         return Forecast(sum(seconds) * len(lanes) / len(seconds), "or more")
     finally:
         timer.cancel()

@@ -1,10 +1,11 @@
 """How far some work has come. The worker writes it, and anyone may read it or cancel."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Literal
+from typing import Any, Literal
 
 
 @dataclass
@@ -16,6 +17,8 @@ class Progress:
     _stop: Event = field(default_factory=Event)
     _part: "Progress | None" = None  # of several runs, the one that is going
     detail: str = ""  # of whatever holds it up, in its own words
+    notices: list[str] = field(default_factory=list)  # for whoever asked
+    found: Any = None  # so far, for a page to show
     _began: tuple[float, int] = (0.0, 0)
 
     def begin(self, done: int, total: int) -> None:
@@ -31,15 +34,19 @@ class Progress:
 
     def aside(self) -> "Progress":
         """For a lesser run, which Cancel stops too."""
-        return Progress(background=self.background, _stop=self._stop)
+        return Progress(background=self.background, notices=self.notices, _stop=self._stop)
 
-    def parts(self, count: int) -> Iterator["Progress"]:
-        """One for each of several runs, until it is cancelled."""
+    def steps(self, count: int) -> Callable[[], "Progress"]:
+        """Each call gives the progress of the next of so many runs, or raises CancelledError."""
         self.begin(0, count)
-        while self.done < count and not self.cancelled:
-            self._part = self.aside()
-            yield self._part
-            self._part, self.done = None, self.done + 1
+
+        def step() -> Progress:
+            if self.cancelled:
+                raise CancelledError
+            self.done, self._part = self.done + (self._part is not None), self.aside()
+            return self._part
+
+        return step
 
     @property
     def _reached(self) -> float:
@@ -69,7 +76,7 @@ class Progress:
             return f"Playing: {self.share:.0%}, {duration_text(left)} left"
         return {
             "starting": "Starting",
-            "waiting": "Waiting for another Knocklab that is playing the same experiment",
+            "waiting": "Waiting for another Knocklab that is playing for the same answer",
             "compiling": "Compiling the engine, which takes some seconds the first time only",
             "playing": "Playing",
         }[self.stage]

@@ -43,6 +43,7 @@ class Result:
     created: datetime | None = None  # None while it is not stored
     kept: pd.DataFrame | None = None  # its single rounds, while it is not stored
     reused: bool = False  # it was asked for, and the store had it already
+    unchecked: bool = False  # it came in a bundle, and has not been played here
 
     @property
     def id(self) -> str:

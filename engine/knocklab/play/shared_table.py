@@ -74,10 +74,14 @@ def excuse_compiling() -> None:
 class Watch:
     """The parent's side."""
 
-    def __init__(self, game: Game, memory: mmap.mmap) -> None:
-        self._game, self._memory = game, memory
+    def __init__(self, game: Game, watched: worker.Worker) -> None:
+        self._game, self._watched = game, watched
         self._move: object = None
         self._looked, self._seconds = time.monotonic(), 0.0
+
+    @property
+    def _memory(self) -> mmap.mmap | bytes:
+        return self._watched.shared
 
     def _table(self) -> tuple[Record, Sequence[Side], HouseRules] | None:
         """A copy, if it is in a round."""

@@ -10,12 +10,11 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TypeAlias, TypeVar, cast
 
 import duckdb
 import platformdirs
 from cachetools import LRUCache
-from duckdb import DuckDBPyConnection as Connection
 from filelock import BaseFileLock, FileLock, Timeout
 
 from knocklab.model.errors import StoreError
@@ -27,12 +26,16 @@ OUTSIDER_TIMEOUT = 3.0  # and for a connection that somebody else holds
 POLL = 0.005
 CLOCK_TICK = 2.0  # seconds, on the coarsest file systems
 NO_FILE = (0, 0)  # the stamp of a store that is yet to be made
-REMEMBERED_READS = 16
+REMEMBERED_READS = 32
 FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-NOT_THE_FILES_FAULT = (errno.EACCES, errno.EROFS, errno.EIO, errno.EMFILE, *FULL)
+NOT_THE_FILES_FAULT = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EIO, errno.EMFILE)
+# DuckDB passes on the words of Windows itself, which `os.strerror` does not give.
+FULL_ON_WINDOWS = ("not enough space on the disk",)
+REFUSED_ON_WINDOWS = ("Access is denied", "write protected")
 HELD = re.compile(r"\block\b|already open|another process|being used|file handle conflict", re.I)
 DAMAGED = re.compile("Could not read (all|enough) bytes|Corrupt database")
 
+Connection: TypeAlias = duckdb.DuckDBPyConnection
 Read = TypeVar("Read")
 
 SETTINGS: dict[str, str | bool | int | float | list[str]] = {
@@ -74,7 +77,14 @@ def _bring_up_to_date(path: Path, version: int) -> None:
 
 
 def _is_full(error: Exception) -> bool:
-    return any(os.strerror(code) in str(error) for code in FULL)
+    return any(text in str(error) for text in (*map(os.strerror, FULL), *FULL_ON_WINDOWS))
+
+
+def _is_not_the_files_fault(error: Exception) -> bool:
+    """Windows words its errors in the user's language, but DuckDB says which step failed."""
+    texts = (*map(os.strerror, NOT_THE_FILES_FAULT), *REFUSED_ON_WINDOWS)
+    unopened = "Cannot open file" in str(error) and not HELD.search(str(error))
+    return unopened or _is_full(error) or any(text in str(error) for text in texts)
 
 
 def _is_held(error: duckdb.Error) -> bool:
@@ -273,7 +283,7 @@ class Database:
             try:
                 return duckdb.connect(self.path, read_only=not write, config=SETTINGS)
             except duckdb.Error as error:
-                if any(os.strerror(code) in str(error) for code in NOT_THE_FILES_FAULT):
+                if _is_not_the_files_fault(error):
                     raise
                 if not _is_held(error):
                     raise self.unreadable(error) from error

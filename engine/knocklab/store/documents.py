@@ -1,4 +1,4 @@
-"""JSON objects that are kept beside the experiments, each under a kind and a key."""
+"""A store's own inputs, like formulas and named rules: JSON objects under a kind and a key."""
 
 import json
 from collections.abc import Mapping
@@ -24,21 +24,14 @@ class Documents:
 
     def put(self, kind: str, key: str, body: Mapping[str, Any]) -> None:
         """Replaces what the key held."""
-        text = json.dumps(dict(body))
-        if len(text) > limits.MAX_DOCUMENT_BYTES:
-            raise InputError(
-                f"This {kind} is larger than the limit of {limits.MAX_DOCUMENT_BYTES:,} bytes."
-            )
+        if len(text := json.dumps(dict(body))) > limits.MAX_DOCUMENT_BYTES:
+            raise InputError(f"It is larger than the limit of {limits.MAX_DOCUMENT_BYTES:,} bytes.")
         with self._database.transaction(write=True) as connection:
             connection.execute(_REMOVE, [kind, key])
             connection.execute(
                 "INSERT INTO stored_documents VALUES (?, ?, ?, ?)",
                 [kind, key, text, datetime.now(UTC).replace(tzinfo=None)],
             )
-
-    def get(self, kind: str, key: str) -> Document | None:
-        text = self._texts(kind).get(key)
-        return None if text is None else dict(json.loads(text))
 
     def list(self, kind: str) -> dict[str, Document]:
         """By key, the last saved first."""

@@ -45,12 +45,13 @@ def is_cut_short(connection: Connection, size: int) -> bool:
 def migrate(connection: Connection, version: int) -> None:
     """All steps or none."""
     connection.begin()
-    for script in migrations()[version:]:
+    for number, script in enumerate(migrations()[version:], version + 1):
         connection.execute(script)
-    if version:
-        from knocklab.store.writing import derive_sides  # slow to import, and seldom needed
+        if version:
+            from knocklab.store.upgrades import STEPS  # slow to import, and seldom needed
 
-        derive_sides(connection)
+            if number in STEPS:
+                STEPS[number](connection)
     connection.execute(
         f"CREATE OR REPLACE TABLE knocklab_format AS SELECT {len(migrations())} AS version"
     )

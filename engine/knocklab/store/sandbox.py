@@ -26,7 +26,7 @@ WORKER = Path(__file__).with_name("sandbox_worker.py")
 
 
 @dataclass(frozen=True)
-class Answer:
+class Rows:
     columns: list[str]
     rows: list[tuple[Any, ...]]
     cut_short: bool
@@ -36,7 +36,7 @@ class Answer:
         return pd.DataFrame(self.rows, columns=self.columns)
 
 
-def query(database: Database, sql: str) -> Answer:
+def query(database: Database, sql: str) -> Rows:
     if len(sql) > limits.MAX_QUERY_LENGTH:
         raise InputError(
             f"The query is longer than the limit of {limits.MAX_QUERY_LENGTH:,} characters."
@@ -63,7 +63,7 @@ def query(database: Database, sql: str) -> Answer:
     if isinstance(outcome, str | duckdb.Error):
         raise InputError(str(outcome))
     columns, rows = outcome
-    return Answer(columns, rows[: limits.MAX_QUERY_ROWS], len(rows) > limits.MAX_QUERY_ROWS)
+    return Rows(columns, rows[: limits.MAX_QUERY_ROWS], len(rows) > limits.MAX_QUERY_ROWS)
 
 
 def _snapshot(database: Database, copy: TemporaryCopy) -> None:

@@ -34,7 +34,8 @@ def _plainest(game: str, side: Side) -> Side:
     return side.model_copy(update={"shown": shown, "base": base})
 
 
-def _house_rules(game: str, rules: dict[str, Value]) -> str:
+def rules_text(game: str, rules: Mapping[str, Value]) -> str:
+    """Those that differ from the usual ones."""
     defaults = with_defaults(GAMES[game].house_rules, {}) if game in GAMES else {}
     return ",".join(pairs_text({k: v for k, v in rules.items() if defaults.get(k) != v}))
 
@@ -55,7 +56,7 @@ def _described(experiment: Experiment) -> Iterator[tuple[object, ...]]:
     names = {key: _plainest(experiment.game, side).label for key, side in distinct.items()}
     versions = {key: "@".join(it.version for it in side.parts) for key, side in distinct.items()}
     tables = [
-        (_house_rules(experiment.game, each.rules), *(identities[id(side)] for side in each.sides))
+        (rules_text(experiment.game, each.rules), *(identities[id(side)] for side in each.sides))
         for each in experiment.matchups
     ]
     # A grid has B against A as a cell of its own, and a strategy against itself has two sides.

@@ -1,17 +1,16 @@
-"""Changes to the store. Each function works inside the caller's transaction."""
+"""Writes the numbers of experiments. Each function works inside the caller's transaction."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 from knocklab.model.errors import StoreError
 from knocklab.model.experiment import Experiment
-from knocklab.model.notes import Notes, merged
 from knocklab.model.parameters import as_text
 from knocklab.play.estimates import HEADLINE_MEASURES, headlines
-from knocklab.store import reading, sides
+from knocklab.store import entries, reading, sides
+from knocklab.store.entries import Entry
 
 PARTS = ("stored_matchups", "stored_sides", "stored_tallies")  # rounds can be shared
 
@@ -47,29 +46,12 @@ def _update(
     )
 
 
-def add_experiment(
-    connection: Connection, experiment: Experiment, created: datetime | None = None
-) -> int:
-    [(number,)] = connection.execute(
-        "SELECT coalesce(max(number), 0) + 1 FROM stored_experiments"
-    ).fetchall()
-    connection.execute(
-        """INSERT INTO stored_experiments
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false, ?, '', '', [], NULL, NULL)""",
-        [
-            number,
-            experiment.id,
-            experiment.family,
-            experiment.model_dump_json(exclude_none=True),
-            experiment.game,
-            experiment.kind,
-            experiment.description,
-            sorted({side.strategy for side in experiment.sides}),
-            experiment.seed,
-            experiment.scale,
-            created or datetime.now(UTC).replace(tzinfo=None, microsecond=0),
-        ],
-    )
+def add_answer(connection: Connection, entry: Entry) -> Entry:
+    """Returns it as it is stored. An experiment gets a row for each matchup and side too."""
+    entry = entries.add(connection, entry)
+    if not entry.is_experiment:
+        return entry
+    number, experiment = entry.number, entry.experiment
     matchups = pd.DataFrame(
         [
             (index, each.labels, *(None if v is None else as_text(v) for v in (each.x, each.y)))
@@ -79,34 +61,33 @@ def add_experiment(
         dtype=object,
     )
     _insert(connection, "stored_matchups", number, matchups)
-    _insert_sides(connection, sides.described({number: experiment}))
-    return int(number)
+    _insert(connection, "stored_sides", number, sides.described({number: experiment}).iloc[:, 1:])
+    return entry
 
 
-def inherit(connection: Connection, number: int, experiment: Experiment) -> None:
+def inherit(connection: Connection, entry: Entry) -> None:
     """Start a new experiment from the longest stored one that it only extends."""
-    if found := reading.elder(connection, experiment):
+    if found := reading.elder(connection, entry.experiment):
         deals = reading.deals(connection, found.number)
-        connection.execute(
-            "UPDATE stored_experiments SET rounds_under = ? WHERE number = ?",
-            [reading.rounds_under(connection, found.number), number],
-        )
+        under = reading.rounds_under(connection, found.number)
+        entries.update(connection, entry, rounds_under=under, unchecked=found.unchecked)
         spans = {matchup: range(count) for matchup, count in enumerate(deals)}
         tallies = reading.tallies(connection, found.number)
-        extend(connection, number, experiment, spans, tallies, pd.DataFrame())
+        extend(connection, entry, spans, tallies, pd.DataFrame())
 
 
 def _share_equal_rounds(
     connection: Connection, number: int, experiment: Experiment, rounds: pd.DataFrame
 ) -> None:
-    """For one that brings all its rounds at once. They may be from a file, so they are compared."""
+    """For one that brings all its rounds at once. Those from a bundle are shared with none."""
     connection.register("arriving", rounds)
     connection.execute(
-        """UPDATE stored_experiments SET rounds_under = (
+        """UPDATE stored_answers SET rounds_under = (
                SELECT experiment FROM stored_rounds r
                JOIN arriving a USING (matchup, deal, rotation)
                WHERE experiment IN (
-                   SELECT coalesce(rounds_under, number) FROM stored_experiments WHERE family = $2
+                   SELECT coalesce(rounds_under, number) FROM stored_experiments
+                   WHERE family = $2 AND NOT unchecked
                )
                GROUP BY experiment HAVING bool_and(r.payoff = a.payoff AND r.turns = a.turns)
                ORDER BY count(*) DESC LIMIT 1
@@ -117,22 +98,22 @@ def _share_equal_rounds(
 
 def extend(
     connection: Connection,
-    number: int,
-    experiment: Experiment,
+    entry: Entry,
     deals: dict[int, range],
     tallies: pd.DataFrame,
     rounds: pd.DataFrame,
 ) -> None:
     """Add each matchup's next deals. They must start where it ends, so none counts twice."""
+    number, experiment = entry.number, entry.experiment
     # A deleted experiment's number may have gone to another one since.
-    if (entry := reading.find(connection, experiment.id)) is None or entry.number != number:
+    if (now := entries.find(connection, entry.id)) is None or now.number != number:
         raise reading.deleted_meanwhile(experiment.id)
     stored = reading.deals(connection, number)
     if any(stored[matchup] != span.start for matchup, span in deals.items()):
         raise StoreError(f"Experiment {experiment.id} changed in the store while it was playing.")
     _insert(connection, "stored_tallies", number, tallies)
     if len(rounds):
-        if not any(stored) and len(rounds) == sum(
+        if not (any(stored) or entry.unchecked) and len(rounds) == sum(
             min(each.deals, each.kept_deals) * each.rotations for each in experiment.matchups
         ):
             _share_equal_rounds(connection, number, experiment, rounds)
@@ -150,48 +131,11 @@ def extend(
     _update(connection, "stored_sides", number, figures, ["matchup", "side"], sides.FIGURES)
 
 
-def _insert_sides(connection: Connection, rows: pd.DataFrame) -> None:
-    connection.register("arriving", rows)
-    connection.execute("INSERT INTO stored_sides BY NAME FROM arriving")
-
-
-def derive_sides(connection: Connection) -> None:
-    """For a store of an older format: SQL alone knows neither defaults nor intervals."""
-    connection.execute("DELETE FROM stored_sides")
-    stored = connection.execute("SELECT number, specification FROM stored_experiments ORDER BY 1")
-    experiments = {n: Experiment.model_validate_json(text) for n, text in stored.fetchall()}
-    if experiments:
-        totals = reading.all_tallies(connection, HEADLINE_MEASURES)
-        rows = sides.described(experiments).merge(sides.figures(experiments, totals))
-        _insert_sides(connection, rows)
-
-
-def finish(connection: Connection, number: int) -> None:
-    connection.execute("UPDATE stored_experiments SET done = true WHERE number = ?", [number])
-
-
-def annotate(connection: Connection, number: int, notes: Notes) -> None:
-    connection.execute(
-        "UPDATE stored_experiments SET title = ?, notes = ?, tags = ? WHERE number = ?",
-        [notes.title, notes.notes, list(notes.tags), number],
-    )
-
-
-def annotate_from_run(connection: Connection, entry: reading.Entry, given: Notes) -> None:
-    """A run's notes replace those of the last run, and never what was written since."""
-    now = given.over(entry.run_notes)
-    annotate(connection, entry.number, merged(entry.run_notes, now, entry.notes))
-    connection.execute(
-        "UPDATE stored_experiments SET run_notes = ? WHERE number = ?",
-        [now.model_dump_json(), entry.number],
-    )
-
-
 def delete(connection: Connection, number: int) -> None:
     under = reading.rounds_under(connection, number)
     for table in PARTS:
         connection.execute(f"DELETE FROM {table} WHERE experiment = ?", [number])
-    connection.execute("DELETE FROM stored_experiments WHERE number = ?", [number])
+    connection.execute("DELETE FROM stored_answers WHERE number = ?", [number])
     connection.execute(
         f"""DELETE FROM stored_rounds r WHERE experiment = $1 AND NOT EXISTS (
                 FROM ({_DEALS_SHARED}) kept WHERE kept.matchup = r.matchup AND r.deal < kept.deals

@@ -6,7 +6,6 @@ import sys
 import threading
 import traceback
 import types
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -39,7 +38,6 @@ class Loaded:
 
 LOADED: dict[Path, Loaded] = {}
 _loading = threading.RLock()
-_stores: set[Path] = set()  # whose kept formulas are known
 _folders: list[str] = []  # that were put on the import path
 
 
@@ -81,11 +79,7 @@ def making_room(game: Game, name: str, file: Path) -> list[Strategy]:
         each
         for each in game.strategies
         if declared_name(each.name) != name
-        or (
-            each.file
-            and each.file not in {file, *_stores}
-            and all(map(_is_a_file, (each.file, file)))
-        )
+        or (each.file and each.file != file and all(map(_is_a_file, (each.file, file))))
     ]
 
 
@@ -113,19 +107,6 @@ def _load_formula(path: Path, source: bytes) -> None:
             GAMES[game.name] = told_apart(game, [*others, replace(strategy, file=path)])
         except InputError as error:
             raise InputError(f"{path.name} cannot be loaded. {error}") from None
-
-
-def know_formulas(texts: Sequence[tuple[str, str]], store: Path) -> None:
-    """One store's games and texts, in place of the last store's. Any other strategy goes first."""
-    with _loading:
-        while _stores:
-            forget(_stores.pop())
-        for name, text in texts:
-            with suppress(InputError, KeyError):  # a later Knocklab kept it, or built its name in
-                game, strategy = GAMES[name], replace(strategy_named(GAMES[name], text), file=store)
-                if all(each.name != strategy.name for each in game.strategies):
-                    GAMES[name] = replace(game, strategies=(*game.strategies, strategy))
-                    _stores.add(store)
 
 
 def run_source(path: Path, source: bytes, *, again: bool = False) -> None:

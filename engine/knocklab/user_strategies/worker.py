@@ -61,7 +61,7 @@ class Worker:
         memory, stack = (Path(self._folder.name) / name for name in ("memory", "stack"))
         with memory.open("w+b") as file:
             file.truncate(SHARED_BYTES)
-            self.shared = mmap.mmap(file.fileno(), SHARED_BYTES)
+            self.shared: mmap.mmap | bytes = mmap.mmap(file.fileno(), SHARED_BYTES)
         self._stack = stack.open("w+", errors="replace")
         self._process = subprocess.Popen(
             [sys.executable, "-c", START, memory, stack, *sys.path],
@@ -70,7 +70,7 @@ class Worker:
             env={"PYTHONHASHSEED": "0"} | os.environ if guarded else None,
             start_new_session=True,  # Ctrl-C is for the parent
         )
-        atexit.register(self._process.kill)  # one that is stuck in C would not notice our end
+        atexit.register(self.stop)  # one that is stuck in C would not notice our end
         self._answers = queue.SimpleQueue[bytes | None]()
         threading.Thread(
             target=_receive, args=(self._process.stdout, self._answers), daemon=True
@@ -92,11 +92,13 @@ class Worker:
 
     def give_back(self) -> None:
         """Starting one takes seconds, so it waits a while for the next run."""
-        if self.is_alive:
-            with self._lending:
-                timer = self._idle[self] = threading.Timer(IDLE_SECONDS, self._retire)
-                timer.daemon = True
-                timer.start()
+        if not self.is_alive:
+            self.stop()
+            return
+        with self._lending:
+            timer = self._idle[self] = threading.Timer(IDLE_SECONDS, self._retire)
+            timer.daemon = True
+            timer.start()
 
     def _retire(self) -> None:
         with self._lending:
@@ -143,12 +145,15 @@ class Worker:
             self._process.wait(1)
         self._process.kill()
         self._process.wait()
-        atexit.unregister(self._process.kill)
+        atexit.unregister(self.stop)
         with suppress(OSError):
             self._process.stdin.close()
         if not self._stack.closed:
             with self._stack:
                 self._last_stack = self._stack.read()
+        if isinstance(memory := self.shared, mmap.mmap):  # Windows deletes no file that is mapped
+            self.shared = memory[:]  # the position at which it stopped
+            memory.close()
         self._folder.cleanup()
 
     def last_line_in(self, path: Path) -> str:

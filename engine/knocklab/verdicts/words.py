@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from knocklab.analysis.intervals import Sums, rate
-from knocklab.model.game import Game
 from knocklab.play.result import Result
 
 ENDS = ("", "_low", "_high")  # of the columns that hold a figure and its interval
@@ -19,7 +18,10 @@ REVISED = (
     "Your strategy no longer plays the stored deals as it did, so it counts as a new version. "
     "A file that it reads has changed, or it has randomness of its own."
 )
-LATE_SHARE = 0.05  # of the rounds, still going
+REFUTED = (
+    "The imported result {} does not have the numbers that its deals give here. Those numbers "
+    "were thrown out, and its notes were kept."
+)
 
 
 def _decimals(half: float) -> int:
@@ -103,24 +105,3 @@ def verdict(result: Result, matchup: int) -> str:
     if row.get("verdict") == "equal" and (until := result.experiment.until):
         lead = f"Equal within ± {until.points:g}"
     return f"{lead}: {first} scores {size} {unit} a round against {against}."
-
-
-def curve_verdict(game: Game, curves: pd.DataFrame, unended: pd.DataFrame | None = None) -> str:
-    """The first curve at a late turn, where a mean over the survivors can mislead."""
-    name = curves["name"].iloc[0]
-    own = curves[curves["name"] == name]
-    row = own[own["going"] >= min(LATE_SHARE, own["going"].max())].iloc[-1]
-    measure = game.measures[game.curve.measure]
-    sentence = (
-        f"After {measure.bucket_label.lower()} {row['turn']}, {name} averages "
-        f"{amount(*row[['mean', 'low', 'high']])} {measure.label.lower()}"
-    )
-    if row["going"] == 1:
-        return f"{sentence}."
-    going = percent(*row[["going", "going_low", "going_high"]])
-    sentence += f", but only in the {going} of rounds that get that far."
-    if unended is not None:
-        same = unended[(unended["name"] == name) & (unended["turn"] == row["turn"])]
-        for figure in same[["mean", "low", "high"]].to_numpy():
-            sentence += f" {game.curve.full_length_label} it is {amount(*figure)}."
-    return sentence

@@ -53,12 +53,12 @@ def test_hints_assume_who_sits_there(sit):
     expect(panel(page)).to_contain_text("the opposition plays aggressive and dynamic and that you")
 
 
-def is_thinking(server):
+def is_thinking(site):
     """By its own time on the processor, which does not depend on the load."""
     [process] = (
         each
         for each in psutil.Process().children()
-        if each.cmdline()[-1:] == [server.rpartition(":")[2]]
+        if each.cmdline()[-1:] == [site.rpartition(":")[2]]
     )
     before = sum(process.cpu_times()[:2])
     time.sleep(1)
@@ -74,9 +74,9 @@ def is_thinking(server):
     ],
     ids=["cancel", "leave", "close"],
 )
-def test_long_advice_sharpens_until_it_is_stopped(sit, server, stop):
+def test_long_advice_sharpens_until_it_is_stopped(sit, site, stop):
     page = sit("/advisor?game=morris&samples=100000")
     expect(page.get_by_text(re.compile(r"By a search ([7-9]|1\d) turns deep"))).to_be_visible()
-    assert is_thinking(server)
+    assert is_thinking(site)
     stop(page)
-    assert any(not is_thinking(server) for _ in range(10))
+    assert any(not is_thinking(site) for _ in range(10))

@@ -9,7 +9,7 @@ import pytest
 
 from knocklab.cli.serve import streamlit_flags
 from knocklab.exchange.files import read_experiment
-from knocklab.lab.lab import planned
+from knocklab.lab.planning import planned
 from tests.support import KNOCKLAB, ROOT
 
 MATCH = "match ninecard dynamic conservative"
@@ -111,7 +111,7 @@ def test_strategies(cli):
         (f"{SWEEP} --x knock=0:120:20", "knock cannot be 120"),
         (f"{SWEEP} --x knock=1,2 --y knock=1 --together", "equal lengths"),
         (f"{SWEEP} --x knock=0:60:1 --rounds 10000000000", "rounds in all"),
-        ("show 0123456789ab", "no experiment '0123456789ab'"),
+        ("show 0123456789ab", "no answer '0123456789ab'"),
         ("run missing.toml", "Cannot read missing.toml"),
     ],
 )

@@ -5,7 +5,8 @@ import pytest
 import knocklab
 from knocklab.games import GAMES
 from knocklab.lab import links
-from knocklab.lab.lab import planned, replayable
+from knocklab.lab.planning import planned, replayable
+from knocklab.model.request import Request
 from knocklab.model.text import examples, hybrid_text, read_side
 from tests.support import experiment, played, sums
 
@@ -97,7 +98,7 @@ def test_it_travels_with_its_results(cli, file, tmp_path, monkeypatch):
     edited = cli("match ninecard mine thumb --rounds 400 --json --strategies", file).json
     assert edited["id"] != first["id"]
     assert cli("show --json", first["id"]).json["matchups"] == first["matchups"]
-    assert planned(links.request_in(links.query_of(request))).id == first["id"]
+    assert planned(links.request_in(Request, links.query_of(request))).id == first["id"]
     for n, way in enumerate((knocklab.import_file, knocklab.run)):
         there = way(tmp_path / f"sent.{('zip', 'toml')[n]}", db=tmp_path / f"{n}.duckdb")
         assert (there["id"][0], there["mean"][0]) == (first["id"], first["matchups"][0]["mean"])

@@ -3,7 +3,7 @@
 import pytest
 
 import knocklab
-from knocklab.lab.lab import planned, replayable
+from knocklab.lab.planning import planned, replayable
 from tests.support import experiment
 
 

@@ -19,7 +19,8 @@ from knocklab.model.errors import InputError
 from knocklab.model.request import Request
 from knocklab.verdicts import contrasts
 from tests.engine.store.test_database import FORMATS, contents
-from tests.support import experiment, played, sums
+from tests.release.pinned import read
+from tests.support import experiment, packed, played, sums
 
 TITLE = "=1+1 </script><b>x</b>"
 LINES = [
@@ -62,9 +63,12 @@ def test_every_form_carries_the_result(cli, tmp_path, db, line):
     assert sums(Lab(other).result(made["id"])) == sums(Lab().result(made["id"]))
 
 
-@pytest.mark.parametrize("version", range(1, bundles.FORMAT + 1))
-def test_a_bundle_of_each_format_opens(version):
-    table = knocklab.import_file(FORMATS / f"bundle-{version}.zip")
+def test_a_bundle_of_each_format_opens():
+    assert bundles.FORMAT == 2
+    solved = knocklab.import_file(FORMATS / "bundle-2.zip")
+    assert solved["id"][0] == read("second", "answers")["program"]["ids"]["solving"]
+    assert knocklab.show(solved["experiment"][0])["mean"][0] == solved["mean"][0]
+    table = knocklab.import_file(FORMATS / "bundle-1.zip")
     assert table[["id", "rounds", "mean"]].to_numpy().tolist() == [["b22eb6c318a4", 1000, -0.715]]
 
 
@@ -73,7 +77,7 @@ def test_a_bundle_completes_an_interrupted_run_and_never_the_reverse(lab, tmp_pa
     part = played("dynamic", "random", rounds=10)
     part = type(part)(whole.experiment, "interrupted", part.tallies, kept=part.kept)
     for result, status in [(part, "interrupted"), (whole, "done"), (part, "done")]:
-        (tmp_path / "b.zip").write_bytes(bundles.pack(result, result.kept))
+        (tmp_path / "b.zip").write_bytes(packed(result))
         assert knocklab.import_file(tmp_path / "b.zip")["status"][0] == status
     assert sums(lab.result(whole.id)) == sums(whole)
 
@@ -82,13 +86,13 @@ BUNDLE = Path(FORMATS / "bundle-1.zip").read_bytes()
 
 
 def edited(name, edit):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(BUNDLE)) as old, zipfile.ZipFile(packed, "w") as new:
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(BUNDLE)) as old, zipfile.ZipFile(zipped, "w") as new:
         for member in old.namelist():
             text = old.read(member).decode()
             if (text := edit(text) if member == name else text) is not None:
                 new.writestr(member, text)
-    return packed.getvalue()
+    return zipped.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -130,7 +134,7 @@ def test_a_bundle_that_unpacks_too_large_is_refused(monkeypatch):
 def test_any_edit_of_a_bundle_opens_or_is_refused(name, at, text):
     with contextlib.suppress(InputError):
         assert (
-            bundles.unpack(edited(name, lambda old: old[:at] + text + old[at + 1 :])).id
+            bundles.unpack(edited(name, lambda old: old[:at] + text + old[at + 1 :]))[1][0].id
             == "b22eb6c318a4"
         )
 
@@ -155,7 +159,7 @@ def test_a_link_gives_back_its_request():
         until=0.5,
         rules={"upcard": "on"},
     )
-    assert request_in(query_of(request)) == request
+    assert request_in(Request, query_of(request)) == request
 
 
 @given(
@@ -166,8 +170,7 @@ def test_a_link_gives_back_its_request():
 )
 def test_any_link_is_read_or_refused(query):
     with contextlib.suppress(InputError):
-        request = request_in(query)
-        assert request is None or list(request.strategies) == query["s"]
+        assert list(request_in(Request, query).strategies) == list(filter(None, query["s"]))
 
 
 def test_the_difference_of_two_sweeps_is_paired():

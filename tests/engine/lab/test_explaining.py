@@ -206,7 +206,7 @@ def test_decisions_refuse_rounds_that_are_not_there_or_play_otherwise(tmp_path, 
     match = knocklab.match("ninecard", "from_file", "thumb", rounds=20)
     assert set(knocklab.decisions(match)["strategy"]) == {"from_file", "thumb"}
     with monkeypatch.context() as patch:
-        patch.setattr("knocklab.exchange.decisions.MAX_DECISION_ROWS", 100)
+        patch.setattr("knocklab.play.probes.decision_rows.MAX_DECISION_ROWS", 100)
         with pytest.raises(InputError, match="limit of 100 decisions"):
             knocklab.decisions(match)
     file.write_text("60")

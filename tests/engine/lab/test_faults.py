@@ -16,6 +16,7 @@ from tests.support import (
     experiment,
     playing_threads,
     read_only,
+    started,
     sums,
     unprivileged,
     wait_until,
@@ -32,11 +33,11 @@ def test_cancel_breaks_off_a_deal_and_a_quick_run_does_not_wait_for_one(lab, gam
     monkeypatch.setattr(
         executor.Halt, "watch", lambda *pair: (simulations.append(pair[1]), watch(*pair))
     )
-    job = lab.start(experiment(SLOW[game], SLOW[game], game=game, rounds=10_000))
+    job = started(lab, experiment(SLOW[game], SLOW[game], game=game, rounds=10_000))
     wait_until(lambda: simulations or not job.running, seconds=300)
-    assert lab.start(experiment("dynamic", "random", rounds=100)).result().status == "done"
+    assert started(lab, experiment("dynamic", "random", rounds=100)).result().status == "done"
     job.cancel()
-    assert (job.result().status, job.result().deals) == ("interrupted", [0])
+    assert (job.result().status, job.result().result.deals) == ("interrupted", [0])
     wait_until(lambda: not playing_threads())
     assert simulations[0].table["deal"] == 0
 

@@ -2,9 +2,10 @@ import pytest
 
 import knocklab
 from knocklab.games import GAMES
-from knocklab.lab.house_rules import NamedRules, training_gaps
+from knocklab.lab.house_rules import NamedRules
 from knocklab.lab.lab import Lab
 from knocklab.verdicts import games_won
+from knocklab.verdicts.training_gaps import training_gaps
 from tests.support import experiment, played
 
 

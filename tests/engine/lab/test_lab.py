@@ -5,13 +5,14 @@ import subprocess
 import pytest
 
 import knocklab
-from knocklab.lab import playing
+from knocklab.lab import asking, playing
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError, StoreError
 from knocklab.play.executors import executor as executor
 from knocklab.play.progress import Progress
-from knocklab.store import reading, writing
-from tests.support import KNOCKLAB, ROOT, experiment, sums, wait_until
+from knocklab.store import entries, writing
+from knocklab.store.entries import Entry
+from tests.support import KNOCKLAB, ROOT, experiment, started, sums, wait_until
 
 PAIR = "conservative", "conservative"
 AXES = {"x": "knock=10,25,40", "y": "knock=10,25,40"}
@@ -25,8 +26,7 @@ def deals_played(monkeypatch):
 
 
 def rounds_stored(lab, spec):
-    result = lab.find(spec.id, brief=True)
-    return result.matchups["rounds"].sum() if result else 0
+    return lab.result(spec.id, brief=True).matchups["rounds"].sum() if lab.find(spec.id) else 0
 
 
 def test_what_is_stored_is_what_was_played(lab, monkeypatch):
@@ -67,12 +67,12 @@ def test_cancel_keeps_what_was_played_and_resume_gives_the_unbroken_numbers(lab,
 
     def cancelling(spec, matchup, deals, *more):
         if deals.start > 50_000:
-            lab.job(spec.id).cancel()
+            asking.job_for(lab, spec.id).cancel()
         return real(spec, matchup, deals, *more)
 
     with monkeypatch.context() as patch:
         patch.setattr(executor, "play_chunk", cancelling)
-        partial = lab.start(spec).result()
+        partial = started(lab, spec).result().result
     assert partial.status == lab.listing()["status"][0] == "interrupted"
     assert 0 < partial.matchups["rounds"].sum() < 9 * 400_000
     assert knocklab.resume(spec.id[:6])["status"][0] == "done"
@@ -131,10 +131,8 @@ def test_the_same_deals_cannot_be_stored_twice(lab):
 
     def store_again():
         with lab.database.transaction(write=True) as connection:
-            number = reading.get(connection, spec.id).number
-            writing.extend(
-                connection, number, spec, {0: range(5)}, before.tallies, before.tallies[:0]
-            )
+            entry = entries.get(connection, spec.id)
+            writing.extend(connection, entry, {0: range(5)}, before.tallies, before.tallies[:0])
 
     with pytest.raises(StoreError, match="changed in the store"):
         store_again()
@@ -153,7 +151,7 @@ def test_an_experiment_of_another_version_opens_but_does_not_go_on(lab):
     spec = experiment("dynamic", "random")
     old = spec.model_validate({**spec.model_dump(), "game_version": "0"})
     with lab.database.transaction(write=True) as connection:
-        writing.add_experiment(connection, old)
+        writing.add_answer(connection, Entry.of_experiment(old))
     assert knocklab.show(old.id)["status"][0] == "interrupted"
     with pytest.raises(InputError, match="version 0 of Nine Card"):
         knocklab.resume(old.id)

@@ -1,7 +1,7 @@
 import pytest
 
+from knocklab.game_theory.matrices import read_matrix
 from knocklab.model.errors import InputError
-from knocklab.theory.matrices import read_matrix
 
 ZERO_SUM = [[1, -2.5], [0, 2], [-0.125, 4]]
 FIRST, SECOND = [[1, 4, -2], [0, 3, 5]], [[7, 0, 2], [-1, 6, 1]]

@@ -17,13 +17,6 @@ def written(db=None):
     return row["title"], row["notes"], list(row["tags"])
 
 
-def test_adding_rounds_again_leaves_the_longer_ones_notes(lab):
-    longer, first = experiment("dynamic", "random", rounds=200), Notes.of(title="First", notes="")
-    assert lab.start(longer, first, notes_if_new=True).result().notes.title == "First"
-    mine = lab.annotate(longer.id, Notes.of(title="Longer", notes="Mine", tags="a"))
-    assert lab.start(longer, first, notes_if_new=True).result().notes == mine
-
-
 def test_a_run_replaces_its_own_notes_and_never_later_ones():
     knocklab.match(*MATCH, rounds=10, title="Tpyo", notes="Draft", tags=["a"])
     id = knocklab.match(*MATCH, rounds=10, title="Typo", notes="Plan", tags=["b"])

@@ -7,8 +7,7 @@ from knocklab.exchange.imported_results import tournament_of
 from knocklab.exchange.result_files import tables
 from knocklab.exchange.result_files.layout import Choices
 from knocklab.exchange.result_files.reading import read_games, table_in
-from knocklab.questions.experiment import as_json
-from tests.support import shared
+from tests.support import shared, unstored
 
 # With each one's goals.
 GAMES = [("Éva", "Bo", 3, 1), ("Bo", "Éva", 0, 1), ("Bo", "Cy", 2, 2), ("Cy", "Éva", 4, 0)]
@@ -43,9 +42,9 @@ def read(cli, tmp_path):
     return run
 
 
-def unstored(text):
+def ranked_in_memory(text):
     games, _ = read_games(table_in(text.encode()), Choices())
-    return SimpleNamespace(json=as_json(tournament_of(games, "league")))
+    return SimpleNamespace(json=unstored(tournament_of(games, "league")).as_json())
 
 
 def records(ran):
@@ -95,9 +94,9 @@ def records(ran):
     ids=range(33),
 )  # fmt: skip
 def test_every_layout_of_who_won_is_one_experiment(text):
-    ran = unstored(text)
+    ran = ranked_in_memory(text)
     assert records(ran) == RECORDS
-    assert ran.json["id"] == unstored(WINS).json["id"]
+    assert ran.json["id"] == ranked_in_memory(WINS).json["id"]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +125,7 @@ def test_every_layout_of_who_won_is_one_experiment(text):
     ],
 )
 def test_every_layout_of_scores_gives_the_margins(header, row):
-    ran = unstored(file_of(header, row, "W", "T", "L"))
+    ran = ranked_in_memory(file_of(header, row, "W", "T", "L"))
     assert [each["mean"] for each in ran.json["matchups"]] == [1, -1, 4]
     assert records(ran) == RECORDS
 

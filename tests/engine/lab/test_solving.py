@@ -6,9 +6,11 @@ import pytest
 import knocklab
 from knocklab.games.rummy.solver.stopping import gains_under, stops_of
 from knocklab.games.rummy.solver.strategy import LEVELS, situation, solved_text
+from knocklab.lab import asking
+from knocklab.model.request import SolveRequest
 from knocklab.play.progress import Progress
-from knocklab.questions.solving.answer import SolveRequest
-from knocklab.questions.solving.question import NEVER, Solving, scouted_rounds, stored_solution
+from knocklab.questions.kinds import opened
+from knocklab.questions.solving.question import NEVER, Solving, scouted_rounds
 from tests.support import experiment, played, playing_threads, wait_until
 
 
@@ -55,7 +57,7 @@ def test_the_best_reply_to_conservative(cli, lab):
     cost = found["mean"] - mean(found["card"]["strategy"], "conservative", rounds=500_000)
     assert found["card"]["cost"]["mean"] == pytest.approx(cost)
     assert cost < 0.05
-    assert stored_solution(lab, found["id"]).strategy == found["strategy"]
+    assert opened(lab, found["id"]).solution.strategy == found["strategy"]
 
 
 def test_no_score_comes_from_the_deals_that_were_fitted():
@@ -117,14 +119,16 @@ def test_an_opponent_in_python_sees_the_knock_in_its_history():
     assert solved("reader") == solved("conservative")
 
 
-def test_cancel_stores_no_solving(lab):
-    request = SolveRequest(game="ninecard", strategy="marathoner", rounds=5_000_000)
+def test_cancel_stores_no_solution(lab):
+    request = SolveRequest(
+        game="ninecard", strategy="marathoner", equilibrium=True, rounds=5_000_000
+    )
     solving = Solving(request)
-    job = solving.start(lab)
-    wait_until(playing_threads)
+    job = asking.start(lab, solving)
+    wait_until(lambda: lab.find(solving.id) and playing_threads())
     job.cancel()
-    assert job.result() is None
-    assert solving.stored(lab) is None
+    assert (job.result().status, job.result().has_figures) == ("interrupted", False)
+    assert lab.entry(solving.id).body == "{}"
     wait_until(lambda: not playing_threads())
 
 

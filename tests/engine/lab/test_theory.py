@@ -6,10 +6,11 @@ import pandas as pd
 import pytest
 
 import knocklab
-from knocklab.lab.lab import Lab, planned
+from knocklab.game_theory import equilibria
+from knocklab.game_theory.matrices import examples, read_matrix
+from knocklab.lab.lab import Lab
+from knocklab.lab.planning import planned
 from knocklab.model.request import Request
-from knocklab.theory import equilibria
-from knocklab.theory.matrices import examples, read_matrix
 from knocklab.verdicts.ranking import ranking_of
 from tests.support import played, shared
 

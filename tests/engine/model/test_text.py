@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from knocklab.games import GAMES, find_game
-from knocklab.lab.lab import planned
+from knocklab.lab.planning import planned
 from knocklab.model.errors import InputError
 from knocklab.model.planning import request_for
 from knocklab.model.text import axis_text, read_axis, read_side

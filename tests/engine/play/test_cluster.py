@@ -13,7 +13,7 @@ from knocklab.lab.lab import Lab
 from knocklab.play import runner
 from knocklab.play.executors import cluster
 from tests.cluster import farm
-from tests.support import ROOT, experiment, free_port, played, sums, wait_until
+from tests.support import ROOT, experiment, free_port, played, started, sums, wait_until
 
 OWN = """import functools
 import knocklab
@@ -56,7 +56,7 @@ def test_a_killed_worker_changes_no_number(pair, db, monkeypatch):
 
     monkeypatch.setattr(cluster.DaskExecutor, "send", send)
     lab = Lab(db, scheduler=pair.address)
-    job = lab.start(spec)
+    job = started(lab, spec)
     wait_until(lambda: job.progress.share > 0.02 or not job.running)
     for worker in pair.workers.values():
         assert not any(db.name in file.path for file in psutil.Process(worker.pid).open_files())
@@ -108,7 +108,7 @@ def test_a_formula_plays_as_the_preset_that_it_restates(pair):
 
 
 def test_cancel_frees_the_workers(pair, db):
-    job = Lab(db, scheduler=pair.address).start(experiment("dynamic", "random", rounds=10**10))
+    job = started(Lab(db, scheduler=pair.address), experiment("dynamic", "random", rounds=10**10))
     wait_until(lambda: job.progress.done or not job.running)
     job.cancel()
     assert job.result().status == "interrupted"

@@ -11,7 +11,6 @@ import knocklab
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import StoreError
 from knocklab.play.result import records
-from knocklab.questions.tuning.answer import stored_tunings
 from knocklab.store import database, format
 from tests.support import KNOCKLAB, ROOT, experiment
 
@@ -29,6 +28,7 @@ def contents(db):
             "rounds": records(knocklab.rounds(row["id"], db=db).head(4)),
         }
         for row in records(knocklab.list_experiments(db=db))
+        if row["matchups"] and not row["parts"]
     }
 
 
@@ -46,7 +46,7 @@ def test_a_store_of_each_format_opens_whole(version, tmp_path, db):
     shutil.unpack_archive(FORMATS / f"{version}.zip", tmp_path)
     (tmp_path / "old.duckdb").rename(db)
     assert holds(contents(db), json.loads((tmp_path / "contents.json").read_text()))
-    assert [tuning.done for tuning in stored_tunings(Lab())] == [True] * (version > 1)
+    assert Lab().listing().query("kind == 'tuning'")["status"].tolist() == ["done"] * (version > 1)
     firsts = "SELECT experiment, matchup, round(low, 9), round(win_rate, 9) FROM {} ORDER BY ALL"
     pairings = knocklab.sql(firsts.format("pairings WHERE side = 0"))
     assert len(pairings)

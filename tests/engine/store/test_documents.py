@@ -16,8 +16,8 @@ def test_documents_are_kept_by_kind_and_key():
         ("club", {"names": ["Zoë", None]}),
     ]
     assert [documents.delete("rules", "club") for _ in range(2)] == [True, False]
-    assert documents.get("rules", "club") is None
-    assert documents.get("formula", "club") == {"knock": "deadwood < 9"}
+    assert list(documents.list("rules")) == ["Oma's"]
+    assert documents.list("formula") == {"club": {"knock": "deadwood < 9"}}
 
 
 def test_asking_and_refused_writes_make_no_store(db, monkeypatch):

@@ -16,6 +16,7 @@ from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError, StoreError
 from knocklab.store import writing
 from knocklab.store.copies import TemporaryCopy
+from knocklab.store.entries import Entry
 from tests.support import KNOCKLAB, experiment, played, wait_until
 
 ENDLESS = "SELECT sum(hash(i)) FROM range(1e14::BIGINT) t(i)"
@@ -100,7 +101,9 @@ def test_a_full_temporary_folder_is_named_as_the_cause(lab, cli, temporary):
 
 def before_play(monkeypatch, act):
     play = lab_module.play_stored
-    monkeypatch.setattr(lab_module, "play_stored", lambda *given: (act(given[1]), play(*given))[1])
+    monkeypatch.setattr(
+        lab_module, "play_stored", lambda *given, **more: (act(given[1]), play(*given, **more))[1]
+    )
 
 
 def test_a_running_experiment_is_not_deleted_but_the_one_that_it_continues_can_be(lab, monkeypatch):
@@ -122,7 +125,7 @@ def test_a_run_whose_experiment_is_deleted_says_so_and_adds_to_no_other(lab, mon
     def replace_it(entry):  # as a Knocklab that cannot see the lock would
         with lab.database.transaction(write=True) as connection:
             writing.delete(connection, entry.number)
-            assert writing.add_experiment(connection, other) == entry.number
+            assert writing.add_answer(connection, Entry.of_experiment(other)).number == entry.number
 
     before_play(monkeypatch, replace_it)
     with pytest.raises(StoreError, match="was deleted from the store while this run was adding"):

@@ -14,14 +14,13 @@ from knocklab.games.tricks import SEAT_NAMES
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.charts import show
-from knocklab_dashboard.display.text import say
+from knocklab_dashboard.display.text import compiling, say
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.dix import figures
 from knocklab_dashboard.games.dix.calibration import Calibration
 from knocklab_dashboard.games.tricks import felt
 from knocklab_dashboard.games.tricks.holders import Holders, pick_observer
 from knocklab_dashboard.navigation.visit import current
-from knocklab_dashboard.runs.waiting import compiling
 from knocklab_dashboard.table.board import Panel
 from knocklab_dashboard.table.thinking import attend
 

@@ -19,14 +19,13 @@ from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts.words import listed
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.charts import show
-from knocklab_dashboard.display.text import entry, plain, say
+from knocklab_dashboard.display.text import compiling, entry, plain, say
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.klaverjas import figures, signals, worlds
 from knocklab_dashboard.games.klaverjas.asking import show_questions
 from knocklab_dashboard.games.klaverjas.order import in_order
 from knocklab_dashboard.games.tricks.holders import Holders, percent, pick_observer
 from knocklab_dashboard.navigation.visit import current
-from knocklab_dashboard.runs.waiting import compiling
 from knocklab_dashboard.table import component
 from knocklab_dashboard.table.board import Panel
 

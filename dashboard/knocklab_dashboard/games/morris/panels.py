@@ -11,12 +11,11 @@ from knocklab.games.morris.words import read_action
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.text import say
+from knocklab_dashboard.display.text import compiling, say
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.morris import figures
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import current
-from knocklab_dashboard.runs.waiting import compiling
 from knocklab_dashboard.table.board import Panel
 
 GAME_DEPTH, EFFORT_DEPTH = 4, 7

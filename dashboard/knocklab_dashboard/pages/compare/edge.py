@@ -5,22 +5,24 @@ from functools import partial
 import streamlit as st
 
 from knocklab.exchange.decisions import FORMS, as_file, decisions_of
-from knocklab.model.request import Request
+from knocklab.games import find_game
+from knocklab.model.request import ExplainRequest, Request
+from knocklab.model.text import read_side
 from knocklab.play.result import Result
-from knocklab.questions.explanation.answer import ExplainRequest, Explanation
+from knocklab.questions.explanation.answer import Explained, Explanation
 from knocklab.questions.explanation.question import LEAST_ROUNDS, Explaining
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.text import lead, plain, say, typed
+from knocklab_dashboard.display.text import lead, plain, say
 from knocklab_dashboard.figures.edges import edge_panels
 from knocklab_dashboard.markup import table_html
-from knocklab_dashboard.navigation.visit import Visit, invitation
-from knocklab_dashboard.runs.inquiries import answered
+from knocklab_dashboard.navigation.visit import Visit, current, invitation
+from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.waiting import answer
 
 
-def _show_explanation(found: Explanation) -> None:
-    lead(found.verdict)
+def _draw(found: Explanation) -> None:
     grid = st.grid(2, min_column_width=380)
     for index, panel in enumerate(edge_panels(found)):
         with charts.card(panel, grid):
@@ -39,34 +41,51 @@ def _show_explanation(found: Explanation) -> None:
                     for each in found.costliest
                 }
             )
-    st.caption("The same numbers from the command line:")
-    typed(found.command)
 
 
-def _explain(result: Result, matchup: int, request: Request) -> None:
-    sides = result.experiment.matchups[matchup].sides
-    if len({side.identity for side in sides[1:]}) > 1:
-        say("An edge is split between two strategies. Give all the other seats the same one.")
-        return
-    rounds = None if request.games else int(result.matchups["rounds"][matchup])
-    asked = ExplainRequest.of(
-        game=request.game,
-        first=sides[0].text,
-        second=sides[1].text,
-        players=len(sides),
-        rules=request.rules,
-        rounds=rounds and max(rounds, LEAST_ROUNDS),
-        seed=request.seed,
+def draw_alone(explained: Explained) -> None:
+    headline(current(), explained.sentence, explained)
+    widgets.link("Open the match", "compare", id=explained.explanation.experiment)
+    _draw(explained.explanation)
+    commands(explained)
+
+
+def _draw_beside(explained: Explained) -> None:
+    lead(explained.sentence)
+    widgets.link("Open it by itself, to note, link or export it", "compare", id=explained.id)
+    _draw(explained.explanation)
+    commands(explained)
+
+
+def _introduce() -> None:
+    say(
+        "Splits the edge in single rounds among the decisions and the starting hands, shows "
+        "where the two disagree, and finds the first strategy's costliest decisions."
     )
 
-    def introduce() -> None:
-        say(
-            "Splits the edge in single rounds among the decisions and the starting hands, shows "
-            "where the two disagree, and finds the first strategy's costliest decisions."
-        )
 
-    if found := answered(Explaining(asked), "Explain the edge", introduce):
-        _show_explanation(found)
+def _explain(visit: Visit, request: Request, rounds: int | None, *, beside: bool) -> None:
+    first, second, *others = request.strategies
+    game = find_game(request.game)
+    if len({read_side(game, text).identity for text in (second, *others)}) > 1:
+        say("An edge is split between two strategies. Give all the other seats the same one.")
+        return
+    keys = request.model_dump(include={"game", "rules", "seed"})
+    keys |= {"first": first, "second": second, "players": len(request.strategies)}
+    keys["rounds"] = None if request.games or not rounds else max(rounds, LEAST_ROUNDS)
+    with visit.blaming():
+        question = Explaining(ExplainRequest.of(**keys, costliest=visit.text("costliest")))
+    draw = _draw_beside if beside else draw_alone
+    answer(visit, question, draw, label="Explain the edge", introduce=_introduce, beside=beside)
+
+
+def shown_alone(visit: Visit, request: Request | None) -> bool:
+    """Shows the explanation in place of the match, if the link is to that."""
+    if request is None or request.until or "explanation" not in visit.query:
+        visit.amend(explanation=None)
+        return False
+    _explain(visit, request, request.rounds, beside=False)
+    return True
 
 
 def _offer_decisions(result: Result, matchup: int) -> None:
@@ -98,5 +117,5 @@ def show(visit: Visit, result: Result, matchup: int, request: Request | None) ->
     if (fold := widgets.fold("Where does the edge come from?", field)).open:
         with fold:
             with st.container():
-                _explain(result, matchup, request)
+                _explain(visit, request, int(result.matchups["rounds"][matchup]), beside=True)
             _offer_decisions(result, matchup)

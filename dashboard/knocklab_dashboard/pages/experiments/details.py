@@ -1,82 +1,75 @@
-"""Looking after one stored experiment: notes, more rounds, a fork, deletion."""
+"""Looking after one stored answer: notes, more rounds, a fork, deletion."""
 
 import streamlit as st
 
-from knocklab.lab import curve_sets
-from knocklab.lab.lab import planned, replayable
-from knocklab.lab.links import query_of
+from knocklab.lab.answer import Answer
 from knocklab.model import limits
 from knocklab.model.errors import KnocklabError
 from knocklab.model.request import Request
-from knocklab.play.result import Result
-from knocklab.questions.experiment import summary
+from knocklab.questions.experiment import Played
 from knocklab_dashboard.context import lab, read_only
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.controls.confirming import confirm
 from knocklab_dashboard.controls.notes_editor import edit_notes
 from knocklab_dashboard.display.text import entry, plain, say
-from knocklab_dashboard.navigation.places import PLACE_OF_KIND
-from knocklab_dashboard.navigation.visit import Visit, go
-from knocklab_dashboard.runs import activity
-from knocklab_dashboard.runs.sharing import commands, export_menu
-from knocklab_dashboard.runs.waiting import start
+from knocklab_dashboard.navigation.visit import Visit, go, invitation
+from knocklab_dashboard.runs.sharing import commands, copy_link, export_menu
+from knocklab_dashboard.runs.waiting import start, start_button
 
 
-@st.dialog("Delete this experiment?")
-def _confirm(visit: Visit, result: Result) -> None:
-    say(f"{result.name}\n\nIts results, title and notes go for good, and so do its short links.")
-    with st.container(horizontal=True):
-        if st.button("Delete it", type="primary"):
-            try:
-                lab().delete(result.id)
-            except KnocklabError as error:
-                st.error(plain(error))
-                return
-            visit.amend(pick=None)
-            st.rerun()
-        if st.button("Keep it"):
-            st.rerun()
-
-
-def _add_rounds(result: Result, request: Request, key: str) -> None:
+def _add_rounds(found: Played, request: Request, key: str) -> None:
     unit = "games" if request.games else "rounds"
-    stored = max(int(result.matchups[unit].max()), 1)
+    stored = max(int(found.result.matchups[unit].max()), 1)
     with st.popover(f"Add {unit}", icon=":material/add:", disabled=read_only()):
         more = st.number_input(  # not in the link: it belongs to the button below
             f"More {unit} a matchup", 1, limits.MAX_ROUNDS, stored, key=key
         )
-        st.caption("Play goes on from the stored deals, as a longer experiment beside this one.")
+        st.caption(
+            "Play goes on from the stored deals, as a longer run. This one is kept under it."
+        )
         if st.button("Play them", type="primary", disabled=read_only()):
             longer = request.but(**{unit: stored + more}, until=None, margin=None)
             try:
-                activity.watch(lab().start(planned(longer), result.notes, notes_if_new=True))
+                question = found.kind(longer)
+                start(question, None if lab().find(question.id) else found.notes)
             except KnocklabError as error:
                 st.error(plain(error))
             else:
-                go(PLACE_OF_KIND[result.experiment.kind], query_of(longer))
+                go(question.page, question.link)
 
 
-def show_details(visit: Visit, result: Result) -> None:
-    request, key = replayable(result.experiment), visit.key(result.id)
-    curves = curve_sets.view_of(lab(), result.id)
+def _delete(visit: Visit, found: Answer) -> None:
+    def delete() -> None:
+        lab().delete(found.id)
+        visit.amend(pick=None)
+
+    parts = " So do its parts, but for those that something else needs." * bool(found.entry.parts)
+    consequence = f"{found.name}\n\nIts results, title and notes go for good.{parts}"
+    confirm("Delete this answer?", consequence, "Delete it", delete)
+
+
+def show_details(visit: Visit, found: Answer) -> None:
+    question, wholes = found.question, lab().resting_on(found.id)
     with st.container(border=True):
-        entry(result.name, "A set of curves." if curves else summary(result), [])
+        entry(found.name, "", [], found.sentence)
+        if wholes:
+            st.caption("It is a part of these, so it stays for as long as they do:")
+            widgets.links({it.name: invitation("experiments", pick=it.id) for it in wholes})
         if read_only():
-            say(result.notes.notes)
+            say(found.notes.notes)
         else:
-            edit_notes(visit, result)
+            edit_notes(visit, found)
         with st.container(horizontal=True):
-            if request is not None:
-                if st.button(
-                    "Fork with changes", icon=":material/fork_right:", disabled=read_only()
-                ):
-                    place = "turns" if curves else PLACE_OF_KIND[result.experiment.kind]
-                    go(place, curves or query_of(request))
-                if not curves:  # its head is only one of them
-                    _add_rounds(result, request, f"{key}-more")
-                if result.status == "interrupted":
-                    st.button(
-                        "Resume", on_click=start, args=([result.experiment],), disabled=read_only()
-                    )
-            export_menu(visit, result)
-            if st.button("Delete", icon=":material/delete:", disabled=read_only()):
-                _confirm(visit, result)
-        commands(visit, result)
+            if question is not None:
+                icon = ":material/fork_right:"
+                if st.button("Fork with changes", icon=icon, disabled=read_only()):
+                    go(question.page, question.link, **{question.id_key: found.id})
+                if isinstance(found, Played):
+                    _add_rounds(found, question.request, visit.key(f"{found.id}-more"))
+                if found.status == "interrupted":
+                    start_button("Resume", question)
+            copy_link(visit, found)
+            export_menu(visit, found)
+            if st.button("Delete", icon=":material/delete:", disabled=read_only() or bool(wholes)):
+                _delete(visit, found)
+        commands(found)

@@ -1,14 +1,15 @@
-"""Several stored experiments at once."""
+"""Several stored answers at once."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
+from knocklab.lab.answer import Answer
 from knocklab.model.errors import InputError
-from knocklab.play.result import Result
-from knocklab.questions.experiment import summary
+from knocklab.questions.experiment import Played
+from knocklab.questions.sweep import Sweep
+from knocklab.questions.tournament import Tournament
 from knocklab.verdicts import contrasts
-from knocklab.verdicts.ranking import is_rankable, ranking_of
 from knocklab_dashboard import panels
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.text import entry, plain
@@ -16,7 +17,8 @@ from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import Visit
 
 
-def show_side_by_side(visit: Visit, results: Sequence[Result]) -> None:
+def show_side_by_side(visit: Visit, answers: Sequence[Answer]) -> None:
+    results = [each.result for each in answers if isinstance(each, Played)]
     for warning in contrasts.warnings([result.experiment for result in results]):
         st.warning(plain(warning))
     try:
@@ -27,10 +29,10 @@ def show_side_by_side(visit: Visit, results: Sequence[Result]) -> None:
         st.info(plain(error))
 
     grid = st.grid(2, min_column_width=380)
-    for result in results:
+    for found in answers:
         with grid.container(border=True):
-            entry(f"{result.name} · {result.id[:6]}", summary(result), [])
-            if result.experiment.kind == "sweep" and result.matchups["rounds"].any():
-                charts.show(panels.sweep_panel(result, roomy=False), visit.key(result.id))
-            elif is_rankable(result):
-                st.html(table_html(ranking_of(result).readable.iloc[:, :3], index=False))
+            entry(f"{found.name} · {found.id[:6]}", found.sentence, [])
+            if isinstance(found, Tournament) and found.ranking:
+                st.html(table_html(found.ranking.readable.iloc[:, :3], index=False))
+            elif isinstance(found, Sweep) and found.result.matchups["rounds"].any():
+                charts.show(panels.sweep_panel(found.result, roomy=False), visit.key(found.id))

@@ -1,11 +1,10 @@
 """The goals of the Tune page. Solving the knock has controls of its own."""
 
 from knocklab.model.game import Game
-from knocklab.questions.solving.question import is_solvable
+from knocklab.questions.solving.question import SOLVE, is_solvable
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.navigation.visit import Visit
 
-SOLVE = "knock"
 GOALS = {"tune": "Tune a strategy", "reply": "Find the best reply", SOLVE: "Solve the knock"}
 
 

@@ -1,29 +1,17 @@
 """Tune's goal "Solve the knock": its controls, its charts and the knock card."""
 
 import json
-from typing import Any
 
 import streamlit as st
 
-from knocklab.games import find_game
 from knocklab.games.rummy.solver.strategy import GROUP_NAMES
 from knocklab.lab.links import query_of
-from knocklab.model.errors import InputError
-from knocklab.model.experiment import pairs_text
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_SOLVE_ROUNDS
-from knocklab.model.request import Request
-from knocklab.questions.solving.answer import KIND, Solution, SolveRequest
-from knocklab.questions.solving.question import (
-    LEAST_ROUNDS,
-    Solving,
-    is_solvable,
-    stored_solution,
-    usual_rounds,
-)
-from knocklab_dashboard.context import lab, read_only
+from knocklab.model.request import Request, SolveRequest
+from knocklab.questions.solving.answer import Solution, Solved
+from knocklab.questions.solving.question import LEAST_ROUNDS, Solving, usual_rounds
 from knocklab_dashboard.controls import pickers, settings, widgets
-from knocklab_dashboard.controls.house_rules import warn_if_untrained
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.glossary import explain, strategies_named
 from knocklab_dashboard.display.text import copy_button, lead, say, typed
@@ -33,14 +21,13 @@ from knocklab_dashboard.figures.knocks import (
     boundaries_panel,
     gains_panel,
 )
-from knocklab_dashboard.navigation.visit import Visit, invitation
-from knocklab_dashboard.pages.tune.goals import SOLVE, pick_goal
+from knocklab_dashboard.navigation.visit import Visit, current, invitation
+from knocklab_dashboard.pages.tune.goals import pick_goal
 from knocklab_dashboard.pages.tune.knock_card import card_html, card_sheet
-from knocklab_dashboard.runs.inquiries import answered
-from knocklab_dashboard.runs.sharing import copy_link
+from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.waiting import answer
 
 FINDS = {"reply": "Best reply", "equilibrium": "Equilibrium"}
-MOST_LISTED = 30
 
 # From a frame of its own, so that only the card is printed.
 PRINTING = """<button class="print-card">Print the card</button>
@@ -56,12 +43,6 @@ window.knocklabPrints ??= document.addEventListener("click", event => {
   document.body.append(frame);
 }) ?? true;
 </script>"""
-
-
-def is_asked(visit: Visit) -> bool:
-    if "solving" in visit.query:
-        return True
-    return visit.text("goal") == SOLVE and is_solvable(settings.current_game(visit))
 
 
 def _pick(visit: Visit, game: Game) -> SolveRequest:
@@ -83,25 +64,14 @@ def _pick(visit: Visit, game: Game) -> SolveRequest:
     field = visit.field("rounds", usual_rounds(game))
     rounds = widgets.count("Rounds a reply", field, MAX_SOLVE_ROUNDS, LEAST_ROUNDS)
     seed = settings.pick_seed(visit)
-    keys = {"strategy": strategy, "against": against, "rounds": rounds, "seed": seed}
-    return SolveRequest.of(game=game.name, players=players, **keys)
-
-
-def _opened_as_stored(visit: Visit) -> Solution | None:
-    """The link's solving, if the controls cannot stand for it. Else its settings take its place."""
-    if (id := visit.text("solving")) is None:
-        return None
-    solution = stored_solution(lab(), id)
-    request = solution.request
-    try:
-        if Solving(request).id != solution.id:
-            return solution
-    except InputError:
-        return solution
-    keys = request.model_dump(exclude_defaults=True, exclude={"rules"})
-    find = "equilibrium" if request.against is None else None
-    visit.amend(solving=None, goal=SOLVE, find=find, rule=pairs_text(request.rules), **keys)
-    return None
+    keys: dict[str, object] = {
+        "strategy": strategy,
+        "against": against,
+        "rounds": rounds,
+        "seed": seed,
+    }
+    keys |= {"players": players, "rules": settings.rules_in(visit, game)}
+    return SolveRequest.of(game=game.name, equilibrium=against is None, **keys)
 
 
 def _show_charts(visit: Visit, solution: Solution) -> None:
@@ -140,48 +110,24 @@ def _show_uses(solution: Solution) -> None:
     )
 
 
-def _show_solution(visit: Visit, solution: Solution) -> None:
-    lead(solution.verdict)
+def draw(found: Solved) -> None:
+    visit, solution = current(), found.solution
+    headline(visit, found.sentence, found, terms=[solution.scope])
     say(solution.scope)
-    game = find_game(solution.request.game)
-    explain(game, solution.scope, strategies=strategies_named(game, solution.name))
     _show_charts(visit, solution)
     grid = st.grid(2, min_column_width=380)
     with grid.card("Knock card"):
         _show_card(solution)
     with grid.card("The full strategy"):
         _show_uses(solution)
-    st.caption("The same numbers from the command line:")
-    typed(solution.command)
+    commands(found)
 
 
-def _show_stored(visit: Visit, shown: Solution | None) -> None:
-    fold = widgets.fold("Stored solvings", widgets.member(visit.fields("open"), "solvings"))
-    if not fold.open:
-        return
-
-    def forget(id: str) -> None:
-        lab().documents.delete(KIND, id)
-        visit.amend(solving=None, goal=SOLVE)
-
-    with fold:
-        bodies = list(lab().documents.list(KIND).values())[:MOST_LISTED]
-        for each in map(Solution.model_validate, bodies):
-            label = f"{each.name}: {each.table_text} · {each.id[:6]}"
-            widgets.link(label, "tune", solving=each.id)
-        if not bodies:
-            say("None yet.")
-        if shown:
-            st.button(
-                "Delete the one shown", on_click=forget, args=(shown.id,), disabled=read_only()
-            )
-
-
-def _asked_solution(visit: Visit, game: Game, request: SolveRequest) -> Solution | None:
-    rules = settings.rules_in(visit, game)
+def show(visit: Visit, game: Game) -> None:
+    with st.sidebar:
+        request = _pick(visit, game)
     with visit.blaming():
-        solving = Solving(request.model_copy(update={"rules": rules}))
-    warn_if_untrained(solving.experiment)
+        solving = Solving(request)
 
     def introduce() -> None:
         lead(solving.question)
@@ -191,24 +137,4 @@ def _asked_solution(visit: Visit, game: Game, request: SolveRequest) -> Solution
         )
         explain(game, solving.question, strategies=strategies_named(game, solving.question))
 
-    return answered(solving, "Solve the knock", introduce)
-
-
-def show(visit: Visit, top: Any) -> None:
-    """The whole page. Its heading goes into `top`."""
-    try:
-        solution = frozen = _opened_as_stored(visit)
-        if not frozen:
-            game = settings.current_game(visit)
-            with st.sidebar:
-                request = _pick(visit, game)
-    finally:
-        with top:
-            st.title("Tune", anchor=False)
-            copy_link(visit)
-    with st.container():
-        if frozen:
-            st.info("This is shown as it was stored: this Knocklab cannot solve it the same way.")
-        if solution := solution or _asked_solution(visit, game, request):
-            _show_solution(visit, solution)
-    _show_stored(visit, solution)
+    answer(visit, solving, draw, label="Solve the knock", introduce=introduce)

@@ -3,24 +3,21 @@
 import asyncio
 import sys
 import threading
-import uuid
 from collections.abc import Coroutine
 from concurrent.futures import CancelledError, Future, wait
-from pickle import PicklingError
 from typing import Any, TypeVar
 
-import cloudpickle
 from distributed import Client, KilledWorker
 from distributed.comm import get_address_host_port
 
-from knocklab.model.errors import ClusterError, InputError, quoted
+from knocklab.model.errors import ClusterError, quoted
 from knocklab.model.experiment import Experiment
 from knocklab.play.executors import cluster_worker
-from knocklab.play.executors.cluster_worker import Order, engine_version, refusal
+from knocklab.play.executors.cluster_worker import engine_version, refusal
 from knocklab.play.executors.executor import Executor, Timed
+from knocklab.play.executors.order import Order
 from knocklab.play.progress import Progress
-from knocklab.play.simulation import check_playable, strategies_of
-from knocklab.user_strategies.loading import LOADED
+from knocklab.play.simulation import check_playable
 
 Answer = TypeVar("Answer")
 
@@ -43,19 +40,6 @@ def cluster_at(address: str) -> "Cluster":
         return _clusters[address]
 
 
-def _order(experiment: Experiment) -> Order:
-    in_python = {each.name: each for each in strategies_of(experiment) if each.python}
-    paths = {strategy.python.file for strategy in in_python.values() if strategy.python}
-    sources = tuple((str(path), LOADED[path].source) for path in paths if path in LOADED)
-    try:
-        pickled = cloudpickle.dumps(tuple(in_python.values()))
-    except (PicklingError, TypeError) as error:
-        raise InputError(
-            f"Your strategy cannot be sent to the workers: {error}. Load it from a file."
-        ) from None
-    return Order(uuid.uuid4().hex, experiment.model_dump_json(), sources, pickled)
-
-
 class Cluster:
     def __init__(self, address: str) -> None:
         self.address = address
@@ -70,7 +54,7 @@ class Cluster:
 
     def executor(self, experiment: Experiment, progress: Progress) -> Executor:
         check_playable(experiment)
-        order = _order(experiment)
+        order = Order.of(experiment)
         try:
             return DaskExecutor(self, order, self._checked_threads(), progress)
         except OSError:
@@ -155,7 +139,7 @@ class DaskExecutor(Executor):
         return timed
 
     async def _halt(self) -> None:
-        await self._client.run(cluster_worker.halt, self._order.run, on_error="ignore")
+        await self._client.run(cluster_worker.halt, self._order.key, on_error="ignore")
 
     def close(self) -> None:
         self._counting.cancel()

@@ -1,24 +1,22 @@
 """What runs on a Dask worker. It returns sums, and never opens a store."""
 
 import hashlib
-import pickle
 import sys
 import threading
-from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
+from cachetools import LRUCache, cached
 from distributed import get_worker
 
-from knocklab.games import find_game
 from knocklab.kernel.cache import PACKAGE, digest_of_sources
 from knocklab.model.errors import ClusterError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.play.executors.executor import Halt, Timed, timed_chunk
-from knocklab.user_strategies.loading import run_source
+from knocklab.play.executors.order import Order
 from knocklab.user_strategies.neighbours import digests, imported_by
 
 PLAYING_PACKAGES = ("kernel", "model", "games", "user_strategies", "play")
@@ -47,51 +45,35 @@ def refusal(name: object, theirs: object, ours: str) -> ClusterError:
     )
 
 
-@dataclass(frozen=True)
-class Order:
-    """All that a worker needs to know of one run."""
-
-    run: str
-    specification: str
-    sources: tuple[tuple[str, bytes], ...]  # the user's files of strategies, by path
-    strategies: bytes  # those in Python, pickled
-
-
 @lru_cache(REMEMBERED_RUNS)
 def _halt_of(run: str) -> Halt:
     return Halt()
 
 
-@lru_cache(REMEMBERED_RUNS)
+@cached(LRUCache(REMEMBERED_RUNS), lambda order: order.key)
 def _unpack(order: Order) -> tuple[Experiment, Game]:
-    experiment = Experiment.model_validate_json(order.specification)
-    for path, source in order.sources:
-        run_source(Path(path), source)
     try:
-        sent = pickle.loads(order.strategies)
+        experiment, game = order.unpack()
     except ImportError as error:
         raise ClusterError(
             f"Worker {get_worker().name} cannot load your strategy: {error}. Install that there."
         ) from None
-    game = find_game(experiment.game)
-    for strategy in sent:
-        here = digests(imported_by(strategy.python.source))
-        for module in (
-            name for name in here if here[name] != strategy.python.imports.get(name, here[name])
-        ):
+    for name, wanted in order.imports.items():
+        python = game.strategy(name).python
+        here = digests(imported_by(python.source)) if python else {}
+        for module in (each for each in here if here[each] != wanted.get(each, here[each])):
             raise ClusterError(
                 f"Worker {get_worker().name} has another {module} than the one that "
-                f"{strategy.name} imports here. Copy yours there, and restart the worker."
+                f"{name} imports here. Copy yours there, and restart the worker."
             )
-    built_in = (strategy for strategy in game.strategies if strategy.python is None)
-    return experiment, replace(game, strategies=(*built_in, *sent))
+    return experiment, game
 
 
 def play_order(wanted_version: str, order: Order, matchup: int, deals: range) -> Timed:
     if wanted_version != engine_version():  # it joined after the run began
         raise refusal(get_worker().name, engine_version(), wanted_version)
     with _unpacking:
-        (experiment, game), halt = _unpack(order), _halt_of(order.run)
+        (experiment, game), halt = _unpack(order), _halt_of(order.key)
     return timed_chunk(experiment, matchup, deals, halt, game)
 
 

@@ -52,7 +52,8 @@ class Cores:
         """`work(experiment, *arguments)`, in a worker if a strategy is under a time limit."""
         if (limit := self.limit_for(strategies_of(experiment))) is None:
             return work(experiment, *arguments)
-        from knocklab.play.executors.assignments import Assignment, Order
+        from knocklab.play.executors.assignments import Assignment
+        from knocklab.play.executors.order import Order
 
         with closing(
             Assignment(Order.of(experiment), limit, lambda: progress.cancelled)

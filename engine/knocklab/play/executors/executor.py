@@ -3,7 +3,6 @@
 import os
 import sys
 import threading
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
@@ -15,6 +14,7 @@ from knocklab.kernel.status import listening
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.play.chunk import Chunk
+from knocklab.play.clock import busy_seconds
 from knocklab.play.jobs import Job
 from knocklab.play.progress import Progress
 from knocklab.play.simulation import Simulation, check_playable
@@ -67,8 +67,8 @@ def play_chunk(
 def timed_chunk(
     experiment: Experiment, matchup: int, deals: range, halt: Halt, game: Game | None = None
 ) -> Timed:
-    started = time.thread_time()
-    return play_chunk(experiment, matchup, deals, halt, game), time.thread_time() - started
+    started = busy_seconds()
+    return play_chunk(experiment, matchup, deals, halt, game), busy_seconds() - started
 
 
 def warm_up(experiment: Experiment, progress: Progress | None = None) -> None:

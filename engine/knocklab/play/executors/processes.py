@@ -14,7 +14,8 @@ import numpy as np
 
 from knocklab.model.experiment import Experiment
 from knocklab.play.chunk import Chunk
-from knocklab.play.executors.assignments import Assignment, Order
+from knocklab.play.clock import busy_seconds
+from knocklab.play.executors.assignments import Assignment
 from knocklab.play.executors.executor import (
     BACKGROUND_NICENESS,
     Executor,
@@ -25,6 +26,7 @@ from knocklab.play.executors.executor import (
     until_cancelled,
     warm_up,
 )
+from knocklab.play.executors.order import Order
 from knocklab.play.progress import Progress
 from knocklab.play.simulation import check_playable, strategies_of
 from knocklab.user_strategies.loading import LOADED
@@ -149,10 +151,10 @@ class ProcessExecutor(_Queued):
 
     def _call_workers(self, sample: Chunk, values: list[str]) -> None:
         # One that writes to the variables around it needs all its deals in one process.
-        started = time.thread_time()
+        started = busy_seconds()
         if _values(self._experiment) == values:
-            if time.thread_time() - started > LOOKING_SHARE * CHUNK_SECONDS:
-                self.chunk_seconds = min((time.thread_time() - started) / LOOKING_SHARE, 1.0)
+            if busy_seconds() - started > LOOKING_SHARE * CHUNK_SECONDS:
+                self.chunk_seconds = min((busy_seconds() - started) / LOOKING_SHARE, 1.0)
             order = Order.of(self._experiment)
             for _ in range(self.width - 1):
                 _in_background(partial(self._help, order, sample, values))

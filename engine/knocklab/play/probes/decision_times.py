@@ -1,6 +1,5 @@
 """Each side's CPU time for one decision, from some of an experiment's deals played move by move."""
 
-import time
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from knocklab.analysis import intervals
 from knocklab.kernel.records import DEFER, NOBODY, UNANSWERED
 from knocklab.model.experiment import Experiment
+from knocklab.play.clock import busy_seconds
 from knocklab.play.simulation import Simulation
 
 FEWEST_DEALS, MOST_DEALS = 3, 100
@@ -34,10 +34,10 @@ def _one_deal(cell: Experiment, deal: int, side: int) -> tuple[int, float]:
     moves, calls, seconds, seat = 0, 0, 0.0, simulation.advance()
     while table["deal"] == deal:
         is_own = seat != NOBODY and table["side_at"][seat] in own
-        before, started = simulation.python_calls, time.thread_time()
+        before, started = simulation.python_calls, busy_seconds()
         seat = simulation.advance(UNANSWERED if seat == NOBODY else DEFER)
         if is_own:
-            seconds += time.thread_time() - started
+            seconds += busy_seconds() - started
             moves, calls = moves + 1, calls + simulation.python_calls - before
     return calls or moves, seconds
 
@@ -51,12 +51,12 @@ def decision_times(experiment: Experiment) -> list[DecisionTime]:
     for label, met in places.items():
         rows, deadline = list[tuple[int, float]](), np.inf
         for deal in range(-1, MOST_DEALS):
-            if deal >= FEWEST_DEALS and time.thread_time() > deadline:
+            if deal >= FEWEST_DEALS and busy_seconds() > deadline:
                 break
             index, side = met[deal % len(met)]
             cell = experiment.cell(index).but(whole_games=False)
             rows.append(_one_deal(cell, max(deal, 0) % cell.deals, side))
-            deadline = min(deadline, time.thread_time() + SECONDS_A_SIDE)
+            deadline = min(deadline, busy_seconds() + SECONDS_A_SIDE)
         count, total = np.array(rows[1:], np.float64).T  # the first may have had to compile
         sums = count.sum(), total.sum(), count @ count, count @ total, total @ total
         mean, _, low, high = map(float, intervals.mean(intervals.Sums(*map(np.asarray, sums))))

@@ -1,1 +1,5 @@
 """Where one strategy's edge over another comes from."""
+
+from knocklab.questions.explanation.question import Explaining
+
+QUESTION = Explaining

@@ -1,31 +1,20 @@
-"""What an explanation is asked and what it finds, as it is stored, and in words."""
+"""What an explanation found, as it is stored, and in words."""
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
 import pandas as pd
 
 from knocklab.games import find_game
+from knocklab.lab.answer import Answer, Block, figure_keys
 from knocklab.model.frozen import Frozen
-from knocklab.model.request import DEFAULT_SEED
+from knocklab.model.request import ExplainRequest
 from knocklab.model.study import Figure
-from knocklab.questions.inquiry import figure_keys
 from knocklab.verdicts import words
 
-KIND = "explanation"
 PLAY_ON, ANOTHER = "play on", "another"
-DEFAULT_COSTLIEST = 5
-
-
-class ExplainRequest(Frozen):
-    game: str
-    first: str
-    second: str
-    players: int = 2
-    rules: dict[str, Any] = {}
-    rounds: int | None = None
-    seed: int = DEFAULT_SEED
-    costliest: int = DEFAULT_COSTLIEST  # how many of the first's decisions to list
 
 
 class Part(Frozen):
@@ -66,9 +55,7 @@ class Mistake(Frozen):
 
 
 class Explanation(Frozen):
-    id: str
     request: ExplainRequest
-    command: str
     first: str  # labels
     second: str
     experiment: str  # the stored match
@@ -186,27 +173,43 @@ class Explanation(Frozen):
     def replay_path(self, mistake: Mistake) -> str:
         return f"/replay?{urlencode(self.replay_keys(mistake))}"
 
-    def as_json(self) -> dict[str, Any]:
-        def keys(model: Frozen, headline: str) -> dict[str, Any]:
-            """The headline figure's keys stand among the others."""
-            found = {
-                name: figure_keys(value) if isinstance(value, Figure) else value
-                for name, value in model
-            }
-            headline_keys = found.pop(headline)
-            return found | headline_keys
 
+def _keys(model: Frozen, headline: str) -> dict[str, Any]:
+    """The headline figure's keys stand among the others."""
+    found = {name: figure_keys(it) if isinstance(it, Figure) else it for name, it in model}
+    headline_keys = found.pop(headline)
+    return found | headline_keys
+
+
+class Explained(Answer):
+    @cached_property
+    def explanation(self) -> Explanation:
+        return Explanation.model_validate(self.body)
+
+    def verdict(self) -> str:
+        return self.explanation.verdict
+
+    def keys(self) -> dict[str, Any]:
+        found = self.explanation
         lists = {"parts": "share", "by_hand": "edge", "disagreements": "each", "costliest": "loss"}
-        found = keys(self, "edge")
-        found["request"] = self.request.model_dump(mode="json")
+        keys = _keys(found, "edge")
+        keys["request"] = found.request.model_dump(mode="json")
         for name, headline in lists.items():
-            found[name] = [keys(each, headline) for each in found[name]]
-        for row, mistake in zip(found["costliest"], self.costliest, strict=True):
-            row["replay"] = self.replay_path(mistake)
-        return {"status": "done", **found, "starting_hand": self.hand_label}
+            keys[name] = [_keys(each, headline) for each in keys[name]]
+        for row, mistake in zip(keys["costliest"], found.costliest, strict=True):
+            row["replay"] = found.replay_path(mistake)
+        return keys | {"starting_hand": found.hand_label}
 
-    def as_frame(self) -> pd.DataFrame:
+    def rows(self) -> pd.DataFrame:
         keys = self.as_json()
         table = pd.DataFrame(keys.pop("parts"))
         table.attrs.update(keys.items())
         return table
+
+    def blocks(self) -> Iterable[Block]:
+        found = self.explanation
+        yield from (found.verdict, found.parts_table, found.hands_caption, found.hands_table)
+        yield from (found.disagreements_caption, found.disagreements_table)
+        if found.judged:
+            yield found.costliest_caption
+            yield found.costliest_table.assign(replay=[*map(found.replay_path, found.costliest)])

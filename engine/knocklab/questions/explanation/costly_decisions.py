@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from knocklab.games import find_game
 from knocklab.kernel.records import Record
-from knocklab.lab.lab import planned
+from knocklab.lab.planning import planned
 from knocklab.model.advice import Judgement
 from knocklab.model.experiment import Experiment, Side
 from knocklab.model.game import Game

@@ -9,21 +9,21 @@ from knocklab.analysis.best import block_mean
 from knocklab.analysis.intervals import Floats
 from knocklab.analysis.shapley import Team
 from knocklab.games import find_game
-from knocklab.lab.lab import Lab, planned
-from knocklab.lab.links import flags_text, user_files
+from knocklab.lab.house_rules import changed_rules
+from knocklab.lab.links import Query, query_of
+from knocklab.lab.planning import planned
+from knocklab.lab.question import Inquiry, figure_of
+from knocklab.lab.work import Work
 from knocklab.model.errors import InputError
-from knocklab.model.experiment import Experiment, pairs_text
+from knocklab.model.experiment import Experiment
 from knocklab.model.limits import MAX_COSTLIEST
-from knocklab.model.planning import request_for
-from knocklab.model.request import Request
+from knocklab.model.request import ExplainRequest, Request
 from knocklab.model.study import Figure
 from knocklab.model.text import hybrid
-from knocklab.play.progress import Progress
 from knocklab.play.simulation import plays_python
-from knocklab.questions.explanation.answer import KIND, ExplainRequest, Explanation, Part
+from knocklab.questions.explanation.answer import Explained, Explanation, Part
 from knocklab.questions.explanation.costly_decisions import costliest
 from knocklab.questions.explanation.disagreements import Comparison, compare
-from knocklab.questions.inquiry import Inquiry, figure_of, finished, steps_of
 
 METHOD = 1  # changes when the same request would get another explanation
 PYTHON_ROUNDS = 10_000
@@ -54,8 +54,8 @@ def _split(names: Sequence[str], worth: Mapping[Team, Floats], seen: Comparison)
     ]
 
 
-class Explaining(Inquiry[Explanation]):
-    kind, answer_type = KIND, Explanation
+class Explaining(Inquiry[ExplainRequest]):
+    answer_type, page, id_key = Explained, "compare", "explanation"
 
     def __init__(self, request: ExplainRequest) -> None:
         self.game = game = find_game(request.game)
@@ -71,10 +71,12 @@ class Explaining(Inquiry[Explanation]):
             )
         self._first, self._second = first, second = asked.sides[:2]
         usual = min(game.showcase.rounds, PYTHON_ROUNDS) if plays_python(asked) else None
-        self.request = ExplainRequest.of(
-            **request.model_dump()
-            | {"game": game.name, "first": first.text, "second": second.text}
-            | {"rules": request_for(game, asked).rules, "rounds": request.rounds or usual}
+        self.request = request.but(
+            game=game.name,
+            first=first.text,
+            second=second.text,
+            rounds=request.rounds or usual,
+            rules=changed_rules(game, request.rules),
         )
         *mixed, _ = list(shapley.teams(game.decisions.names))[1:]
         self._hybrids = {
@@ -82,40 +84,34 @@ class Explaining(Inquiry[Explanation]):
         }
         self.work = 1 + HYBRID_WORK * len(mixed) + COMPARING_WORK
         self.further_seconds = ADVISER_SECONDS if request.costliest else 0
-        title = f"Explaining {first.label} v {second.label}"
-        super().__init__(title, self._match(first.text), METHOD, request.costliest)
+        self.experiments, self.method = [self._match(first.text)], (METHOD, request.costliest)
+        self.subject = f"The edge of {first.label} over {second.label}"
+
+    @property
+    def link(self) -> Query:
+        """Compare's controls show its match."""
+        keys = query_of(self.request)
+        seats = keys.pop("first") + keys.pop("second")
+        return keys | {"s": seats}
 
     def _match(self, first: str) -> Experiment:
         keys = self.request.model_dump(include={"game", "players", "rules", "rounds", "seed"})
         return planned(Request.of(**keys, strategies=[first, self.request.second]))
 
-    @property
-    def command(self) -> str:
-        request = self.request
-        named = {"game", "first", "second", "rules"}
-        return flags_text(
-            ["explain", request.game, request.first, request.second],
-            **request.model_dump(exclude_defaults=True, exclude=named),
-            rule=pairs_text(request.rules),
-            strategies=user_files(request.game, [request.first, request.second]),
-        )
-
-    def _work_out(self, lab: Lab, progress: Progress) -> Explanation:
-        names, step = self.game.decisions.names, steps_of(progress, len(self._hybrids) + 4)
-        result = finished(lab.run(self.experiment, progress=step()))
-        experiment, threads = result.experiment, lab.cores.here
+    def work_out(self, work: Work) -> Explanation:
+        names, step = self.game.decisions.names, work.progress.steps(len(self._hybrids) + 4)
+        result = work.kept(asked := self.experiments[0], step())
+        experiment, threads = result.experiment, work.lab.cores.here
         whole = result.blocks[0]
         # The second against itself scores exactly 0, since every deal is played from each seat.
         worth = {frozenset(): np.zeros_like(whole), frozenset(names): whole}
         for team, match in self._hybrids.items():
-            worth[team] = finished(lab.try_out(match, step())).blocks[0]
+            worth[team] = work.tried(match, step()).blocks[0]
         deals = min(experiment.deals, -(-self.game.showcase.rounds // experiment.rotations))
-        seen = compare(self.experiment, deals, threads, step())
-        judged = costliest(self.experiment, self.request.costliest, threads, step)
+        seen = compare(asked, deals, threads, step())
+        judged = costliest(asked, self.request.costliest, threads, step)
         return Explanation(
-            id=self.id,
             request=self.request,
-            command=self.command,
             first=self._first.label,
             second=self._second.label,
             experiment=experiment.id,

@@ -1,1 +1,5 @@
 """The best knock of a rummy game."""
+
+from knocklab.questions.solving.question import Solving
+
+QUESTION = Solving

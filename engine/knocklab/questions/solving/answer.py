@@ -1,5 +1,7 @@
-"""What a solving is asked and what it finds, as it is stored, and in words."""
+"""What a solving found, as it is stored, and in words."""
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -7,43 +9,21 @@ import pandas as pd
 from knocklab.games import find_game
 from knocklab.games.rummy.solver.card import Card
 from knocklab.games.rummy.solver.strategy import GROUP_NAMES
-from knocklab.model.errors import InputError
+from knocklab.lab.answer import Answer, Block, figure_keys
 from knocklab.model.experiment import pairs_text
 from knocklab.model.frozen import Frozen
-from knocklab.model.request import DEFAULT_SEED
+from knocklab.model.request import SolveRequest
 from knocklab.model.study import Figure
-from knocklab.questions.inquiry import figure_keys
 from knocklab.verdicts import words
 
-KIND = "solving"
 GAIN_COLUMNS = ("held", "turn", "deadwood", "visits", "mean", "low", "high")
 THIN_MARK, NEVER_MARK = "*", "–"
-
-
-class SolveRequest(Frozen):
-    game: str
-    strategy: str  # for the draw and the discard
-    against: str | None = None  # None asks for the equilibrium
-    players: int = 2
-    rules: dict[str, Any] = {}
-    rounds: int | None = None  # behind one reply, and behind each score
-    seed: int = DEFAULT_SEED
-
-
-def solve_request(*, equilibrium: bool, against: str | None, **keys: object) -> SolveRequest:
-    if equilibrium == (against is not None):
-        raise InputError(
-            "Ask for one of the two: the best reply with --against OPPONENT, or --equilibrium."
-        )
-    return SolveRequest.of(against=against, **keys)
 
 
 class Solution(Frozen):
     """Every figure is from deals that no limit was fitted to."""
 
-    id: str
     request: SolveRequest  # with its rounds, and the rules that differ from the usual ones
-    command: str
     base: str  # labels: of the request's strategy, and of whom `score` is against
     opponent: str
     strategy: str
@@ -77,12 +57,6 @@ class Solution(Frozen):
         rules = words.listed(pairs_text(self.request.rules))
         rules = f"house rules {rules}" if rules else "the usual rules"
         return f"{find_game(self.request.game).title}, {self.request.players} players, {rules}"
-
-    @property
-    def name(self) -> str:
-        if self.request.against is None:
-            return f"Equilibrium knock for {self.base}"
-        return f"Best knock for {self.base} against {self.opponent}"
 
     @property
     def verdict(self) -> str:
@@ -161,20 +135,40 @@ class Solution(Frozen):
             *([" ".join(marks)] if marks else []),
         ]
 
-    def as_json(self) -> dict[str, Any]:
-        keys = self.model_dump(mode="json", exclude={"gains", "score", "card_cost", "base"})
-        for name in ("gain", "exploitability"):
-            keys[name] = (figure := getattr(self, name)) and figure_keys(figure)
-        card = {"strategy": keys.pop("card_strategy"), "cost": figure_keys(self.card_cost)}
-        keys["card"] |= card
-        return {"status": "done", **keys, **figure_keys(self.score), "covers": self.scope}
 
-    def as_frame(self) -> pd.DataFrame:
+class Solved(Answer):
+    @cached_property
+    def solution(self) -> Solution:
+        return Solution.model_validate(self.body)
+
+    def verdict(self) -> str:
+        return self.solution.verdict
+
+    def keys(self) -> dict[str, Any]:
+        found = self.solution
+        keys = found.model_dump(mode="json", exclude={"gains", "score", "card_cost", "base"})
+        for name in ("gain", "exploitability"):
+            keys[name] = (figure := getattr(found, name)) and figure_keys(figure)
+        keys["card"] |= {
+            "strategy": keys.pop("card_strategy"),
+            "cost": figure_keys(found.card_cost),
+        }
+        return {**keys, **figure_keys(found.score), "covers": found.scope}
+
+    def rows(self) -> pd.DataFrame:
         keys = self.as_json()
         names = ("id", "strategy", "mean", "low", "high", "experiment", "steps", "settled")
         row = {name: keys[name] for name in names}
         for name in ("gain", "exploitability"):
             row |= {f"{name}_{end}": number for end, number in (keys[name] or {}).items()}
         table = pd.DataFrame([row])
-        table.attrs = keys | {"gains": self.gain_table.to_dict("records")}
+        table.attrs = keys | {"gains": self.solution.gain_table.to_dict("records")}
         return table
+
+    def blocks(self) -> Iterable[Block]:
+        found = self.solution
+        yield f"{found.verdict}\n{found.scope}"
+        yield f"{found.strategy}\n{found.data_text}"
+        yield f"{found.table_text}. {found.card_rule}\n{found.card.held_heading}:"
+        yield found.card_table
+        yield "\n".join(found.card_notes)

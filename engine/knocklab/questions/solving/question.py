@@ -1,6 +1,8 @@
 """Solves the knock of a rummy game: a best reply, or the equilibrium of replies."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,30 +21,34 @@ from knocklab.games.rummy.solver.stopping import (
 )
 from knocklab.kernel.records import Array
 from knocklab.kernel.watchers import OF_VIEW
-from knocklab.lab.lab import Lab, planned
-from knocklab.lab.links import flags_text, user_files
-from knocklab.model.errors import InputError, quoted
-from knocklab.model.experiment import Experiment, pairs_text
+from knocklab.lab.house_rules import changed_rules
+from knocklab.lab.lab import Lab
+from knocklab.lab.links import Query, query_of
+from knocklab.lab.planning import planned
+from knocklab.lab.question import Inquiry, figure_of
+from knocklab.lab.work import Work
+from knocklab.model.errors import InputError
+from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_SEED, MAX_SOLVE_ROUNDS
 from knocklab.model.notes import Notes
-from knocklab.model.planning import request_for
-from knocklab.model.request import Request
+from knocklab.model.request import Request, SolveRequest
 from knocklab.model.study import Figure
 from knocklab.model.text import read_side
 from knocklab.play.probes.noted_play import Watched, scout, watch
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
 from knocklab.play.simulation import plays_python
-from knocklab.questions.inquiry import Inquiry, figure_of, finished, steps_of
-from knocklab.questions.solving.answer import KIND, Solution, SolveRequest
+from knocklab.questions.solving.answer import Solution, Solved
 from knocklab.verdicts import words
 
+SOLVE = "knock"  # its page's goal, in a link
 METHOD = 1  # changes when the same request would get another solution
 ROUNDS_FACTOR = 5  # times the game's usual rounds
 PYTHON_ROUNDS = 20_000
 LEAST_ROUNDS = 1000
 MOST_STEPS = 10
+FIRST_DEALS = 24
 REPLY_WORK, EQUILIBRIUM_WORK = (7, 1), (25, 3)  # about: plain matches, and seconds of fitting
 SETTLED = 0.001  # what a reply may still gain, in standard deviations of one knock's gain
 FEWEST_SHOWN = 20  # visits, for a situation's gain to be shown
@@ -74,12 +80,6 @@ def scouted_rounds(
     return Rounds(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
-def stored_solution(lab: Lab, id: str) -> Solution:
-    if (body := lab.documents.get(KIND, id)) is None:
-        raise InputError(f"This store has no solving {quoted(id)}.")
-    return Solution.model_validate(body)
-
-
 def _gain_rows(gains: Gains) -> list[tuple[Any, ...]]:
     """With no deadwood the solver always knocks, so there it has nothing to compare."""
     shown = (gains.visits >= FEWEST_SHOWN) & (np.arange(solved.LEVELS) > 0)
@@ -102,11 +102,15 @@ class _Step(NamedTuple):
     lead: float  # of the reply, on the deals that it was fitted to
 
 
-class Solving(Inquiry[Solution]):
-    kind, answer_type = KIND, Solution
+class Solving(Inquiry[SolveRequest]):
+    answer_type, page, id_key = Solved, "tune", "solving"
 
     def __init__(self, request: SolveRequest) -> None:
         self.game = game = find_game(request.game)
+        if request.equilibrium == (request.against is not None):
+            raise InputError(
+                "Ask for one of the two: the best reply with --against OPPONENT, or --equilibrium."
+            )
         if not is_solvable(game):
             names = words.listed([each.name for each in GAMES.values() if is_solvable(each)])
             raise InputError(f"{game.title} has no knock to solve. These have one: {names}.")
@@ -120,36 +124,32 @@ class Solving(Inquiry[Solution]):
                 f"A solving takes from {LEAST_ROUNDS:,} to {MAX_SOLVE_ROUNDS:,} rounds, "
                 f"not {rounds:,}."
             )
-        self.request = request = SolveRequest.of(
-            **request.model_dump()
-            | {"game": game.name, "strategy": base.text, "rounds": rounds}
-            | {"against": None if request.against is None else opponent.text}
-            | {"rules": request_for(game, asked).rules}
+        self.request = request = request.but(
+            game=game.name,
+            strategy=base.text,
+            against=request.against and opponent.text,
+            rounds=rounds,
+            rules=changed_rules(game, request.rules),
         )
         self._base, self._opponent = base, opponent
         read_side(game, self._text(NEVER))  # it may have no room for another part
         self.work, self.further_seconds = REPLY_WORK if request.against else EQUILIBRIUM_WORK
-        title = f"Solving the knock of {base.label}"
-        experiment = self._match(base.text, opponent.text)
-        super().__init__(title, experiment, METHOD, request.against is None)
+        self.experiments = [self._match(base.text, opponent.text)]
+        self.method = METHOD, request.equilibrium
+        self.subject = f"Best knock for {base.label} against {opponent.label}"
+        if request.equilibrium:
+            self.subject = f"Equilibrium knock for {base.label}"
+
+    @property
+    def link(self) -> Query:
+        keys = query_of(self.request) | {"goal": [SOLVE]}
+        return keys | {"find": ["equilibrium"]} if keys.pop("equilibrium", None) else keys
 
     @property
     def question(self) -> str:
         if self.request.against is None:
             return f"When should one knock, if all draw and discard like {self._base.label}?"
         return f"When should {self._base.label} knock against {self._opponent.label}?"
-
-    @property
-    def command(self) -> str:
-        request = self.request
-        flags = request.model_dump(exclude_defaults=True, exclude={"game", "strategy", "rules"})
-        return flags_text(
-            ["solve", request.game, request.strategy],
-            equilibrium=request.against is None,
-            **flags,
-            rule=pairs_text(request.rules),
-            strategies=user_files(request.game, [self._base.text, self._opponent.text]),
-        )
 
     def _request(self, first: str, others: str) -> Request:
         keys = self.request.model_dump(include={"game", "players", "rules", "seed"})
@@ -163,26 +163,35 @@ class Solving(Inquiry[Solution]):
     def _text(self, policy: Array) -> str:
         return solved.solved_text(policy, self._base.text)
 
-    def _work_out(self, lab: Lab, progress: Progress) -> Solution:
-        is_reply = self.request.against is not None
-        part = steps_of(progress, 4 if is_reply else MOST_STEPS + 4)
+    def _scouted(self, lab: Lab, experiment: Experiment, progress: Progress) -> Rounds:
+        rounds = scouted_rounds(experiment, "knock", solved.situation, lab.cores.here, progress)
+        if not len(rounds.situations):
+            raise InputError(
+                "There is no knock to solve: under these rules, and with this draw and "
+                "discard, the chance to knock never came."
+            )
+        return rounds
+
+    def see_through(self, lab: Lab, notes: Notes | None, progress: Progress) -> bool:
+        """Only play shows that there is no knock to solve, and then nothing must be stored."""
+        if lab.find(self.id) is None and not lab.database.read_only:
+            whole = self._match(self._text(NEVER), self._opponent.text, 1)
+            with suppress(CancelledError):
+                try:
+                    self._scouted(lab, whole.but(deals=FIRST_DEALS), progress.aside())
+                except InputError:
+                    self._scouted(lab, whole, progress.aside())
+        return super().see_through(lab, notes, progress)
+
+    def work_out(self, work: Work) -> Solution:
+        is_reply, progress = not self.request.equilibrium, work.progress
+        part = progress.steps(4 if is_reply else MOST_STEPS + 4)
 
         def scouted(opponent: str, step: int) -> Rounds:
-            experiment = self._match(self._text(NEVER), opponent, step)
-            rounds = scouted_rounds(experiment, "knock", solved.situation, lab.cores.here, part())
-            if not len(rounds.situations):
-                raise InputError(
-                    "There is no knock to solve: under these rules, and with this draw and "
-                    "discard, the chance to knock never came."
-                )
-            return rounds
+            return self._scouted(work.lab, self._match(self._text(NEVER), opponent, step), part())
 
         def tried(first: str, others: str) -> Result:
-            return finished(lab.try_out(self._match(first, others), part()))
-
-        def kept(first: str, others: str, title: str) -> Result:
-            notes = Notes.of(title=title, tags=["solved"], notes=self.command[:2000])
-            return finished(lab.run(self._match(first, others), notes, part(), notes_if_new=True))
+            return work.tried(self._match(first, others), part())
 
         opponent, found = self._opponent.text, dict[str, Any]()
         policy, gains = best_policy(scouted(opponent, 1), solved.SHAPE)
@@ -191,18 +200,18 @@ class Solving(Inquiry[Solution]):
             best = steps[-1] if _is_settled(steps[-1]) else min(steps, key=lambda each: each.lead)
             policy, gains, reply = best.policy, best.gains, self._text(best.reply)
             progress.done = max(progress.done, MOST_STEPS)
-            exploited = kept(reply, self._text(policy), "Best reply to a solved knock")
+            exploited = work.kept(self._match(reply, self._text(policy)), part())
             left = Figure.of(exploited.matchups.iloc[0])
             is_small = left.low <= 2 * SETTLED * gains.deviation
             found = {"exploitability": left, "reply": reply, "steps": len(steps)}
             found["settled"] = _is_settled(best) and is_small
 
         strategy = self._text(policy)
-        result = kept(strategy, opponent, "Solved knock")
+        result = work.kept(self._match(strategy, opponent), part())
         card, card_policy = knock_card(policy, gains.visits, self.request.players)
         card_strategy = self._text(card_policy)
         if is_reply:
-            is_self_play = self.experiment.matchups[0].is_self_play
+            is_self_play = self.experiments[0].matchups[0].is_self_play
             own = 0 if is_self_play else tried(self._base.text, opponent).blocks[0]
             found["gain"] = figure_of(result.blocks[0] - own)
             cost = figure_of(result.blocks[0] - tried(card_strategy, opponent).blocks[0])
@@ -210,9 +219,7 @@ class Solving(Inquiry[Solution]):
             cost = Figure.of(tried(card_strategy, strategy).matchups.iloc[0]).times(-1)
         known = [np.flatnonzero(row >= ENOUGH_VISITS) for row in visits_near(policy, gains.visits)]
         return Solution(
-            id=self.id,
             request=self.request,
-            command=self.command,
             base=self._base.label,
             opponent=self._opponent.label,
             strategy=strategy,

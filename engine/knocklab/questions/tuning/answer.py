@@ -1,17 +1,19 @@
-"""What a tuning found. It stands without its strategies, so a stored one always opens."""
+"""What a tuning found, as it is stored and in words."""
 
-import json
-from datetime import UTC, datetime
-from typing import Any
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+import pandas as pd
+from pydantic import BaseModel, ConfigDict
 
-from knocklab.lab.lab import Lab
+from knocklab.lab.answer import Answer, Block
+from knocklab.model.request import TuneRequest
 from knocklab.model.study import Figure
-from knocklab.model.tuning import TuneRequest
 from knocklab.verdicts import words
 
-KIND = "tuning"
+if TYPE_CHECKING:
+    from knocklab.verdicts.ranking import Ranking
 
 
 class Rung(BaseModel):
@@ -39,18 +41,14 @@ class Rung(BaseModel):
         return keys | {"trials": len(self.trials), "experiments": self.experiments}
 
 
-class TuningRecord(BaseModel):
+class Search(BaseModel):
     model_config = ConfigDict(ser_json_inf_nan="constants")
 
-    id: str
     request: TuneRequest
     question: str
     unit: str
-    command: str
-    created: datetime = Field(default_factory=lambda: datetime.now(UTC))
     rungs: list[Rung] = []
     tournament: str | None = None  # the id of the one between a ladder's rungs
-    done: bool = False
 
     @property
     def begun(self) -> list[Rung]:
@@ -78,20 +76,33 @@ class TuningRecord(BaseModel):
         return f"So {target} can be exploited for {low} {self.unit} a round at least."
 
 
-def store_tuning(lab: Lab, record: TuningRecord) -> None:
-    lab.documents.put(KIND, record.id, json.loads(record.model_dump_json()))
+class Tuned(Answer):
+    @cached_property
+    def search(self) -> Search:
+        return Search.model_validate(self.body)
 
+    @cached_property
+    def ladder(self) -> "Ranking | None":
+        """Of the tournament between a ladder's rungs."""
+        from knocklab.verdicts.ranking import is_rankable, ranking_of  # SciPy is slow to load
 
-def stored_tuning(lab: Lab, id: str) -> TuningRecord | None:
-    body = lab.documents.get(KIND, id.strip().lower())
-    return None if body is None else TuningRecord.model_validate(body)
+        result = self.results.get(self.search.tournament or "")
+        return ranking_of(result) if result and is_rankable(result) else None
 
+    def verdict(self) -> str:
+        return self.ladder.verdict if self.ladder else self.search.verdict(self.search.begun[0])
 
-def stored_tunings(lab: Lab) -> list[TuningRecord]:
-    """The latest first."""
-    return [TuningRecord.model_validate(body) for body in lab.documents.list(KIND).values()]
+    def keys(self) -> dict[str, Any]:
+        rungs = [rung.as_json() for rung in self.search.begun]
+        ladder = self.ladder and {"id": self.search.tournament, **self.ladder.as_json()}
+        return {**rungs[0], "ladder": rungs, "tournament": ladder}
 
+    def rows(self) -> pd.DataFrame:
+        rungs = pd.DataFrame([rung.as_json() for rung in self.search.begun])
+        return rungs.assign(tournament=self.search.tournament)
 
-def delete_tuning(lab: Lab, id: str) -> None:
-    """Its winners' matches are experiments of their own, and stay."""
-    lab.documents.delete(KIND, id)
+    def blocks(self) -> Iterable[Block]:
+        for rung in self.search.begun:
+            yield f"{self.search.verdict(rung)}\n{self.search.exploitability(rung)}".strip()
+        if self.ladder:
+            yield self.ladder.readable

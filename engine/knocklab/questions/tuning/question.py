@@ -1,45 +1,42 @@
 """Tunes a strategy on one set of deals, and reports it on another."""
 
-import hashlib
 import json
-import time
-from contextlib import closing, suppress
+import statistics
+import timeit
 from functools import cached_property
+from math import comb, prod
 from threading import Lock
-from typing import Any
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
-from knocklab.analysis.best import block_mean
 from knocklab.analysis.search import Point, search
 from knocklab.games import find_game
-from knocklab.lab import rechecking
-from knocklab.lab.lab import Lab, planned
-from knocklab.lab.links import flags_text, user_files
+from knocklab.lab.house_rules import changed_rules
+from knocklab.lab.lab import Lab
+from knocklab.lab.links import Query
+from knocklab.lab.planning import planned
+from knocklab.lab.question import Inquiry, figure_of
+from knocklab.lab.work import Work
 from knocklab.model.errors import InputError
-from knocklab.model.experiment import ID_LENGTH, Experiment, pairs_text
+from knocklab.model.experiment import Experiment, id_from
 from knocklab.model.limits import MAX_SEED
-from knocklab.model.notes import Notes
-from knocklab.model.request import Request
+from knocklab.model.request import Request, TuneRequest
 from knocklab.model.study import Figure
 from knocklab.model.text import read_side
-from knocklab.model.tuning import TuneRequest, space_of
-from knocklab.play import jobs
+from knocklab.play.executors.cores import Cores
+from knocklab.play.forecast import Forecast, forecast
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
-from knocklab.questions.tuning.answer import Rung, TuningRecord, store_tuning, stored_tuning
+from knocklab.questions.tuning.answer import Rung, Search, Tuned
+from knocklab.questions.tuning.space import space_of
 from knocklab.verdicts import words
-from knocklab.verdicts.ranking import ranking_of
 
 FRESH_FACTOR = 10  # times a trial's rounds
 FRESH_SEED_BIT = 1 << 40
 LEAST_ROUNDS = 10
-STORE_SECONDS = 10.0  # the most of a search that a kill loses
-
-
-class _CancelledError(Exception):
-    pass
+TIMED_TRIALS = 3
+SHORT_TRIAL_SECONDS = 0.2
 
 
 def _pooled(results: list[Result], minus: list[Result] | None = None) -> Figure:
@@ -49,13 +46,23 @@ def _pooled(results: list[Result], minus: list[Result] | None = None) -> Figure:
     blocks = np.mean([result.blocks[0] for result in results], axis=0)
     if minus is not None:
         blocks -= np.mean([result.blocks[0] for result in minus], axis=0)
-    value, _, low, high = map(float, block_mean(blocks))
-    return Figure(value, low, high)
+    return figure_of(blocks)
 
 
-class Tuning:
+@cached(LRUCache(64), lambda _, cores, experiment: (cores, experiment.id), Lock())
+def _trial_forecast(lab: Lab, cores: Cores, experiment: Experiment) -> Forecast:
+    """A short trial is timed whole: starting and summing it up rival its play, and use one core."""
+    expected = forecast(experiment, cores)
+    if not expected.is_within(SHORT_TRIAL_SECONDS):
+        return expected
+    seconds = timeit.repeat(lambda: lab.try_out(experiment).matchups, repeat=TIMED_TRIALS, number=1)
+    return Forecast(statistics.median(seconds))
+
+
+class Tuning(Inquiry[TuneRequest]):
+    answer_type, page = Tuned, "tune"
+
     def __init__(self, request: TuneRequest) -> None:
-        """Checks all of the request, and plays nothing."""
         self.request, self.game = request, find_game(request.game)
         self.space = space_of(self.game, request)
         self.rounds = self.game.showcase.rounds if request.rounds is None else request.rounds
@@ -63,218 +70,96 @@ class Tuning:
             raise InputError(f"A trial needs {LEAST_ROUNDS} rounds or more, not {self.rounds}.")
         if request.ladder > 1 and (len(request.against) > 1 or (request.players or 2) > 2):
             raise InputError("A ladder of best replies starts from one opponent, with two players.")
-        self.origin = self.space.origin.text
-        self.against = tuple(
-            planned(self._match(self.origin, each, fresh=True)).sides[1].text
-            for each in request.against
+        origin = self.space.origin
+        fresh = (self._match(origin.text, each, fresh=True) for each in request.against)
+        against = tuple(each.sides[1].text for each in fresh)
+        self.experiments = [self._match(origin.text, each, fresh=False) for each in against]
+        self._match(origin.text, origin.text, fresh=False)
+        rules = changed_rules(self.game, request.rules)
+        self.request = request.but(
+            game=self.game.name, strategy=origin.text, against=against, rules=rules
         )
-        planned(self._match(self.origin, self.origin, fresh=False))
-        self.tournament: Result | None = None
-        self._earlier: TuningRecord | None = None
-        self._store_at = 0.0
+        free = words.listed(list(dict.fromkeys(knob.parameter for knob in self.space.knobs)))
+        opponents = words.listed(self._labels(against))
+        self.subject = f"Which {free} should {origin.label} use against {opponents}?"
 
     @cached_property
     def id(self) -> str:
-        """The trials' ids bring in the versions, so an edited strategy is searched anew."""
         knobs = [(it.parameter, list(it.values), it.start, it.in_list) for it in self.space.knobs]
-        ids = [experiment.id for experiment in self.trial_experiments]
-        decisive = ids, knobs, self.request.trials, self.request.ladder
-        return hashlib.sha256(json.dumps(decisive).encode()).hexdigest()[:ID_LENGTH]
-
-    @cached_property
-    def record(self) -> TuningRecord:
-        free = words.listed(list(dict.fromkeys(knob.parameter for knob in self.space.knobs)))
-        against = words.listed(self._labels(self.against))
-        return TuningRecord(
-            id=self.id,
-            request=self.request,
-            question=f"Which {free} should {self.space.origin.label} use against {against}?",
-            unit=self.game.unit,
-            command=self.command,
-        )
+        ids = [experiment.id for experiment in self.experiments]
+        return id_from(json.dumps([ids, knobs, self.request.trials, self.request.ladder]))
 
     @property
-    def rungs(self) -> list[Rung]:
-        return self.record.begun
+    def link(self) -> Query:
+        return super().link | ({"goal": ["reply"]} if self.request.ladder > 1 else {})
 
     def _labels(self, texts: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(read_side(self.game, text).label for text in texts)
 
-    def _match(self, strategy: str, opponent: str, *, fresh: bool) -> Request:
+    def _match(self, *strategies: str, fresh: bool, tournament: bool = False) -> Experiment:
         request = self.request
-        return Request.of(
+        asked = Request.of(
             game=self.game.name,
-            strategies=[strategy, opponent],
+            strategies=strategies,
             players=request.players,
             rules=request.rules,
             rounds=self.rounds * (FRESH_FACTOR if fresh else 1),
             seed=(request.seed ^ FRESH_SEED_BIT) & MAX_SEED if fresh else request.seed,
             keep=None if fresh else 0,
+            tournament=tournament,
         )
+        return planned(asked)
 
-    @property
-    def trial_experiments(self) -> list[Experiment]:
-        return [planned(self._match(self.origin, each, fresh=False)) for each in self.against]
+    def forecast(self, lab: Lab, cores: Cores, progress: Progress | None = None) -> Forecast:
+        """With the winners' fresh deals, and a ladder's tournament."""
+        rungs = self.request.ladder
+        trials = min(self.request.trials, prod(len(knob.values) for knob in self.space.knobs))
+        fresh = 2 * rungs + (comb(rungs + 1, 2) if rungs > 1 else 0)
+        one = sum((_trial_forecast(lab, cores, each) for each in self.experiments), Forecast(0))
+        return one.times(rungs * trials + fresh * FRESH_FACTOR)
 
-    @property
-    def work(self) -> int:
-        """The most that it plays, counted in trials."""
-        return self.request.ladder * (self.request.trials + 2 * FRESH_FACTOR)
+    def work_out(self, work: Work) -> Search:
+        request, against, progress = self.request, self.request.against, work.progress
+        found = Search(request=request, question=self.subject, unit=self.game.unit)
+        earlier = Search.model_validate(work.earlier).rungs if work.earlier else []
+        each_rung = request.trials + 2 * FRESH_FACTOR  # counted in trials
+        progress.begin(0, request.ladder * each_rung)
+        for number in range(request.ladder):
+            found.rungs.append(rung := Rung(against=against, opponents=self._labels(against)))
+            self._search(work, found, dict(earlier[number].trials) if earlier[number:] else {})
+            self._confirm(work, rung)
+            progress.done, against = each_rung * (number + 1), (rung.strategy,)
+        field = dict.fromkeys([*request.against, *(rung.strategy for rung in found.rungs)])
+        if request.ladder > 1 and len(field) > 1:
+            tournament = self._match(*field, fresh=True, tournament=True)
+            found.tournament = work.kept(tournament, progress.aside()).id
+        return found
 
-    def run(self, lab: Lab, progress: Progress) -> "Tuning":
-        lab.database.check_writable()
-        for experiment in self.trial_experiments:
-            with closing(lab.cores.executor(experiment, progress)) as executor:
-                executor.get_ready()
-        progress.begin(0, self.work)
-        self._earlier = stored_tuning(lab, self.id)
-        self._store_at = time.monotonic() + STORE_SECONDS
-        try:
-            with suppress(_CancelledError):
-                self._climb(lab, progress)
-        finally:
-            self._store(lab)
-        return self
+    def _tried(self, work: Work, strategy: str, rung: Rung, *, fresh: bool) -> list[Result]:
+        matches = (self._match(strategy, opponent, fresh=fresh) for opponent in rung.against)
+        return [work.tried(match, work.progress.aside()) for match in matches]
 
-    def _climb(self, lab: Lab, progress: Progress) -> None:
-        against, record = self.against, self.record
-        for number in range(self.request.ladder):
-            record.rungs.append(rung := Rung(against=against, opponents=self._labels(against)))
-            self._search(lab, rung, self._known_trials(number), progress)
-            self._confirm(lab, rung, progress)
-            progress.done = self.work * (number + 1) // self.request.ladder
-            against = (rung.strategy,)
-        if self.request.ladder > 1:
-            self.tournament = self._round_robin(lab, progress)
-            record.tournament = self.tournament.id if self.tournament else None
-        record.done = True
+    def _search(self, work: Work, found: Search, known: dict[str, Figure]) -> None:
+        """Fills the last rung. `known`: the trials of a search that broke off."""
+        rung, knobs = found.rungs[-1], self.space.knobs
 
-    def _store(self, lab: Lab) -> None:
-        """Unless the store has more of it."""
-
-        def reach(record: TuningRecord | None) -> tuple[bool, int]:
-            trials = sum(len(rung.trials) for rung in record.rungs) if record else 0
-            return bool(record and record.done), trials
-
-        if self.record.done or reach(self.record) > reach(self._earlier):
-            store_tuning(lab, self.record)
-        self._store_at = time.monotonic() + STORE_SECONDS
-
-    def _known_trials(self, rung: int) -> dict[str, Figure]:
-        """Those of a search that broke off. A strategy in Python may have changed unseen."""
-        earlier = self._earlier
-        if not earlier or earlier.done or rung >= len(earlier.rungs):
-            return {}
-        in_python = any(map(rechecking.sides_in_python, self.trial_experiments))
-        return {} if in_python else dict(earlier.rungs[rung].trials)
-
-    def _finished(self, result: Result) -> Result:
-        if result.status != "done":
-            raise _CancelledError
-        return result
-
-    def _stored(self, lab: Lab, request: Request, notes: Notes, progress: Progress) -> Result:
-        return self._finished(lab.run_noting_if_new(planned(request), notes, progress.aside()))
-
-    def _tried(
-        self, lab: Lab, strategy: str, rung: Rung, progress: Progress, fresh: bool
-    ) -> list[Result]:
-        requests = (self._match(strategy, opponent, fresh=fresh) for opponent in rung.against)
-        return [self._finished(lab.try_out(planned(each), progress.aside())) for each in requests]
-
-    def _search(self, lab: Lab, rung: Rung, known: dict[str, Figure], progress: Progress) -> None:
         def score(point: Point) -> float:
             [label] = self._labels((text := self.space.text(point),))
-            figure = known.get(label) or _pooled(self._tried(lab, text, rung, progress, False))
+            figure = known.get(label) or _pooled(self._tried(work, text, rung, fresh=False))
             if not rung.trials or figure.value > rung.best[1].value:
                 rung.strategy = text
             rung.trials.append((label, figure))
-            progress.done += 1
-            if time.monotonic() > self._store_at:
-                self._store(lab)
+            work.progress.done += 1
+            if label not in known:
+                work.so_far(found)
             return figure.value
 
-        knobs = self.space.knobs
-        start = tuple(knob.start for knob in knobs)
-        search(
-            score,
-            [len(knob.values) for knob in knobs],
-            start,
-            self.request.trials,
-            self.request.seed,
-        )
+        sizes, start = [len(knob.values) for knob in knobs], tuple(knob.start for knob in knobs)
+        search(score, sizes, start, self.request.trials, self.request.seed)
 
-    def _confirm(self, lab: Lab, rung: Rung, progress: Progress) -> None:
-        _, own = rung.best
-        notes = Notes.of(
-            tags=["tuned"],
-            notes=f"The best of {len(rung.trials)} trials, on fresh deals. "
-            f"The search's own score was {words.signed(*own)}.\n{self.command}",
-        )
-        requests = (self._match(rung.strategy, opponent, fresh=True) for opponent in rung.against)
-        results = [self._stored(lab, request, notes, progress) for request in requests]
+    def _confirm(self, work: Work, rung: Rung) -> None:
+        matches = (self._match(rung.strategy, opponent, fresh=True) for opponent in rung.against)
+        results = [work.kept(match, work.progress.aside()) for match in matches]
         rung.experiments = [result.id for result in results]
-        rung.gain = _pooled(results, minus=self._tried(lab, self.origin, rung, progress, True))
-        rung.fresh = _pooled(results)
-
-    def _round_robin(self, lab: Lab, progress: Progress) -> Result | None:
-        entries = list(dict.fromkeys([*self.against, *(rung.strategy for rung in self.rungs)]))
-        if len(entries) < 2:
-            return None
-        request = self._match(*entries[:2], fresh=True).but(
-            strategies=entries, players=None, tournament=True
-        )
-        return self._stored(lab, request, Notes.of(tags=["tuned"]), progress)
-
-    @property
-    def command(self) -> str:
-        request = self.request
-        flags = request.model_dump(exclude_defaults=True, exclude={"game", "strategy", "rules"})
-        files = user_files(self.game.name, [self.origin, *self.against])
-        words = ["tune", self.game.name, self.origin]
-        return flags_text(words, **flags, rule=pairs_text(request.rules), strategies=files)
-
-    def as_json(self) -> dict[str, Any]:
-        rungs = [rung.as_json() for rung in self.rungs]
-        status = "done" if self.record.done else "interrupted"
-        keys = {"id": self.id, "status": status, "command": self.command}
-        ladder = (
-            {"id": self.tournament.id, **ranking_of(self.tournament).as_json()}
-            if self.tournament
-            else None
-        )
-        return {**keys, **(rungs[0] if rungs else {}), "ladder": rungs, "tournament": ladder}
-
-
-def is_repeatable(record: TuningRecord) -> bool:
-    """Whether its strategies are here, in the versions that it was searched with."""
-    try:
-        return Tuning(record.request).id == record.id
-    except InputError:
-        return False
-
-
-_started: LRUCache[str, Tuning] = LRUCache(20)
-_starting = Lock()
-
-
-def _key(lab: Lab, tuning: Tuning) -> str:
-    return f"{lab.database.path}#tuning-{tuning.id}"
-
-
-def start_tuning(lab: Lab, tuning: Tuning) -> None:
-    with _starting:
-        key = _key(lab, tuning)
-        if not ((job := jobs.find(key)) and job.running):
-            _started[key] = tuning
-            title = f"Tuning {tuning.space.origin.label}"
-            jobs.start(key, title, lambda progress: tuning.run(lab, progress))
-
-
-def known_tuning(lab: Lab, tuning: Tuning) -> tuple[TuningRecord, jobs.Job | None]:
-    """What has been found so far, by a job that runs or by any earlier one."""
-    with _starting:
-        key = _key(lab, tuning)
-        if (job := jobs.find(key)) and job.running:
-            return _started.get(key, tuning).record, job
-    return stored_tuning(lab, tuning.id) or tuning.record, job
+        before = self._tried(work, self.space.origin.text, rung, fresh=True)
+        rung.gain, rung.fresh = _pooled(results, minus=before), _pooled(results)

@@ -2,9 +2,9 @@ import pytest
 
 from knocklab.games.klaverjas import GAME
 from knocklab.games.klaverjas.claims import STUDY
-from knocklab.lab.lab import planned
+from knocklab.lab.planning import planned
 from knocklab.model.request import Request
-from knocklab.questions import studies
+from knocklab.questions.study import findings
 
 
 def test_every_claim_is_judged_and_the_counts_are_the_true_ones(lab):
@@ -18,7 +18,7 @@ def test_every_claim_is_judged_and_the_counts_are_the_true_ones(lab):
         )
         for name, keys in STUDY.runs.items()
     }
-    found = {finding.claim.key: finding for finding in studies.findings(GAME, results)}
+    found = {finding.claim.key: finding for finding in findings(GAME.study, results)}
     assert len(found) == len(STUDY.claims)
     for key, worlds in {"worlds-start": 9_465_511_770, "worlds-ending": 1680}.items():
         assert (found[key].ours.value, found[key].verdict) == (worlds, "does not hold")

@@ -1,6 +1,6 @@
+from knocklab.game_theory.matrices import examples, read_matrix
 from knocklab.games.morris import GAME, claims
-from knocklab.questions import studies
-from knocklab.theory.matrices import examples, read_matrix
+from knocklab.questions.study import findings
 from tests.support import played
 
 
@@ -13,7 +13,7 @@ def test_the_verdicts():
         name: played(*run["strategies"], game="morris", x=run.get("x"), rounds=200)
         for name, run in claims.RUNS.items()
     }
-    found = {each.claim.key: each for each in studies.findings(GAME, results)}
+    found = {each.claim.key: each for each in findings(GAME.study, results)}
     assert {key for key in found if found[key].verdict != "does not hold"} == {
         "at-least",
         "dominant-played",

@@ -1,0 +1,116 @@
+"""One matchup in full, refreshed as the sliders move."""
+
+import streamlit as st
+
+from knocklab.model.game import Game
+from knocklab.model.request import Request
+from knocklab.play.result import Result
+from knocklab.play.table.replays import swing_names, swings_caption
+from knocklab.questions.experiment import Played
+from knocklab.verdicts import words
+from knocklab_dashboard import panels
+from knocklab_dashboard.context import lab
+from knocklab_dashboard.controls import pickers, settings, widgets
+from knocklab_dashboard.controls.strategy_fields import count_field
+from knocklab_dashboard.display import charts
+from knocklab_dashboard.display.text import figures, lead
+from knocklab_dashboard.navigation.visit import current, invitation
+from knocklab_dashboard.pages.compare import edge
+from knocklab_dashboard.runs.opening import (
+    asked,
+    asked_request,
+    fill_in,
+    game_of,
+    linked_matchup,
+    matchup_request,
+    opening,
+    show_frozen,
+    specify,
+)
+from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.waiting import answer, show_as_stored, side_answer
+
+SWINGS = 5
+ROUNDS_A_GAME = 40  # about; it sizes the run of whole games
+
+
+def usual(game: Game) -> Request:
+    return Request.of(game=game.name, strategies=game.showcase.pair)
+
+
+def show_as_match() -> None:
+    """The controls show one matchup, with a strategy for each seat."""
+    if visit.query.keys() & {"x", "tournament", "players"}:
+        whole = asked(visit, usual)
+        request = matchup_request(whole.request, *linked_matchup(visit, whole))
+        specify(visit, request or asked_request(visit, Request))
+        if whole.experiment.kind != "match":
+            visit.amend(matchup=visit.text("matchup") or 0)
+
+
+def pick_match(game: Game) -> None:
+    sides = visit.fields("s")
+    pickers.pick_strategies(game, sides, settings.pick_players(game, count_field(sides)))
+    settings.pick_rules(visit, game)
+    settings.pick_length(visit, game)
+
+
+def whole_games(result: Result) -> dict[str, str]:
+    """The chance to win a whole game, from a run of its own."""
+    game = result.game
+    if request is None or game.whole_game is None or result.experiment.whole_games:
+        return {}
+    games = max(min(request.rounds or 0, game.showcase.rounds) // ROUNDS_A_GAME, 20)
+    asked = request.but(games=games, rounds=None, until=None, margin=None, keep=0)
+    played = side_answer(asked, "Play whole games too")
+    return panels.game_figure(played, 0) if played else {}
+
+
+def swings(result: Result) -> None:
+    kept = lab().kept(result, matchup)
+    names = swing_names(kept, result.game.unit, SWINGS) or {0: "Deal 0"}
+    with st.card("Biggest swings", caption=swings_caption(kept)):
+        widgets.links(
+            {name: invitation("replay", visit.query, deal=deal) for deal, name in names.items()}
+        )
+
+
+def draw(found: Played) -> None:
+    result = found.result_of(matchup)
+    if not result.matchups["rounds"][matchup]:
+        lead("This matchup has not been played yet.")
+        return
+    measures = result.game.measuring.SLOTS.measures
+    terms = [each.label for each in measures if each.name != result.game.curve.measure]
+    headline(visit, words.verdict(result, matchup), found, terms=terms)
+    row = st.container()
+    charts.show_matchup(result, matchup, "panel")
+    # Played while the browser draws the charts, and below them so that a wait moves nothing.
+    with st.container():
+        games = whole_games(result)
+    with row:
+        figures(panels.headline_figures(result, matchup) | games)
+    st.caption("Figures are for the first strategy, each with its 95% interval.")
+    edge.show(visit, result, matchup, request)
+    swings(result)
+    commands(found)
+
+
+visit = current()
+st.title("Compare", anchor=False)
+if visit.frozen:
+    show_as_stored(visit, visit.frozen, edge.draw_alone)
+else:
+    if not (frozen := fill_in(visit, usual)):
+        show_as_match()
+    with st.sidebar:
+        settings.pick_game(visit, game := game_of(visit, frozen))
+        if frozen:
+            show_frozen()
+        else:
+            pick_match(game)
+    start = opening(visit, usual)
+    experiment, matchup = linked_matchup(visit, start)
+    request = matchup_request(start.request, experiment, matchup)
+    if not edge.shown_alone(visit, request):
+        answer(visit, start.question, draw)

@@ -1,0 +1,136 @@
+"""What a kind of answer shows of itself. It stands without its strategies, so it always opens."""
+
+import json
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any, cast
+
+import pandas as pd
+
+from knocklab.lab.lab import Lab
+from knocklab.lab.links import command_of
+from knocklab.lab.question import Inquiry, Question
+from knocklab.model.errors import InputError
+from knocklab.model.request import FORMS, Asked
+from knocklab.model.study import Figure
+from knocklab.play.result import Result, Status
+from knocklab.store.entries import Entry
+
+UNFINISHED = "It has not been worked out yet."
+Block = str | pd.DataFrame  # a paragraph, or a table of texts
+
+
+def figure_keys(figure: Figure) -> dict[str, float | None]:
+    ends = zip(("mean", "low", "high"), figure, strict=True)
+    return {key: None if math.isnan(number) else number for key, number in ends}
+
+
+class Answer(ABC):
+    def __init__(
+        self,
+        lab: Lab,
+        entry: Entry,
+        kind: type[Question[Any]],
+        question: Question[Any] | None = None,
+        results: Mapping[str, Result] | None = None,
+    ) -> None:
+        """`question`: if it has just been asked. `results`: those of one that is not stored."""
+        self.lab, self.kind, self._asked, self._results = lab, kind, question, results
+        self.status: Status = "done" if entry.done else "interrupted"
+        if entry.created and not entry.done:
+            self.status = lab.status(entry.id, entry.done)
+            if self.status == "interrupted":  # or it has finished since it was read
+                entry = lab.find(entry.id) or entry
+                self.status = lab.status(entry.id, entry.done)
+        self.entry, self.id, self.notes, self.name = entry, entry.id, entry.notes, entry.name
+        self.reused = False  # it was asked for, and the store had it already
+
+    @cached_property
+    def request(self) -> Asked | None:
+        if self._asked:
+            return cast(Asked, self._asked.request)
+        return FORMS[self.entry.kind].model.model_validate_json(self.entry.specification)
+
+    def again(self) -> Question[Any]:
+        """To go on with it. Raises the reason why this Knocklab cannot ask it the same way."""
+        question = self._asked or self.kind(self.request)
+        if question.id != self.id:
+            raise InputError(
+                f"{self.id} was worked out with another version of its game or of a strategy. "
+                "Ask it again, as a new question."
+            )
+        return question
+
+    @cached_property
+    def question(self) -> Question[Any] | None:
+        """None unless it is still current: its game and strategies are here, in their versions."""
+        try:
+            return self.again()
+        except InputError:
+            return None
+
+    @property
+    def command(self) -> str | None:
+        return command_of(self.request) if self.request else None
+
+    @cached_property
+    def results(self) -> dict[str, Result]:
+        """By id: those of its experiments that have been begun."""
+        ids = [self.id] if self.entry.is_experiment else self.entry.parts
+        found = self.lab.results(ids) if self._results is None else self._results
+        return {id: found[id] for id in ids if id in found}
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether it rests on imported numbers that have not been played here."""
+        if self.entry.unchecked or issubclass(self.kind, Inquiry):
+            return self.entry.unchecked
+        return any(result.unchecked for result in self.results.values())
+
+    @cached_property
+    def body(self) -> dict[str, Any]:
+        return dict(json.loads(self.entry.body))
+
+    @property
+    def has_figures(self) -> bool:
+        """Whether there is enough of it to show. The next four are asked only then."""
+        return bool(self.body)
+
+    @abstractmethod
+    def verdict(self) -> str: ...
+
+    @abstractmethod
+    def keys(self) -> dict[str, Any]:
+        """Of its JSON."""
+
+    @abstractmethod
+    def rows(self) -> pd.DataFrame:
+        """Its frame."""
+
+    @abstractmethod
+    def blocks(self) -> Iterable[Block]:
+        """All of it, for a terminal or a report."""
+
+    @property
+    def sentence(self) -> str:
+        return self.verdict() if self.has_figures else UNFINISHED
+
+    def as_json(self) -> dict[str, Any]:
+        keys = {"id": self.id, "status": self.status, "game": self.entry.game}
+        keys |= {"kind": self.entry.kind, **self.notes.model_dump(mode="json")}
+        return keys | {"command": self.command} | (self.keys() if self.has_figures else {})
+
+    def as_frame(self) -> pd.DataFrame:
+        table = self.rows() if self.has_figures else pd.DataFrame()
+        table.attrs |= {"id": self.id, "status": self.status, "reused": self.reused}
+        return table
+
+    def as_table(self) -> pd.DataFrame:
+        """Its frame with one value in each cell, for a spreadsheet."""
+        table = self.as_frame().drop(columns="id", errors="ignore")
+        table.attrs = {}
+        table = table.map(lambda it: " ".join(it) if isinstance(it, list | tuple) else it)
+        front = {"id": self.id, "title": self.notes.title, "game": self.entry.game}
+        return pd.concat([pd.DataFrame(front, table.index), table], axis=1)

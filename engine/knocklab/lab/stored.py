@@ -1,0 +1,257 @@
+"""The answers in one store, of every kind: finding, noting, taking in and deleting them."""
+
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from threading import Lock
+
+import pandas as pd
+from cachetools import LRUCache
+from filelock import Timeout
+
+from knocklab.games import GAMES
+from knocklab.lab.agreeing import disagree, found_otherwise, other_numbers
+from knocklab.model.errors import InputError
+from knocklab.model.experiment import ID_LENGTH
+from knocklab.model.measures import BLOCK_PAYOFF
+from knocklab.model.notes import Notes, merged
+from knocklab.play.estimates import HEADLINE_MEASURES
+from knocklab.play.result import Result, Status
+from knocklab.store import entries, reading, writing
+from knocklab.store.database import Connection, Database
+from knocklab.store.entries import Entry
+from knocklab.verdicts.words import listed
+
+FINISHED_RESULTS = 64  # remembered, for a page that shows many
+BRIEF_MEASURES = (
+    *HEADLINE_MEASURES,
+    BLOCK_PAYOFF.name,
+    *(name for game in GAMES.values() for name in game.outcomes),
+)
+
+
+class StoredAnswers:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._finished: LRUCache[Hashable, Result] = LRUCache(FINISHED_RESULTS)
+        self._remembering = Lock()
+
+    def find(self, id: str) -> Entry | None:
+        # Sliders ask for one id after another that is not there.
+        if (
+            self.database.at_rest
+            and len(id) == ID_LENGTH
+            and id.lower() not in self.database.remembered("ids", entries.ids)
+        ):
+            return None
+        return self.database.remembered(("entry", id), partial(entries.find, id=id))
+
+    def entry(self, id: str) -> Entry:
+        if (entry := self.find(id)) is None:
+            raise entries.missing(id)
+        return entry
+
+    def several(self, ids: Sequence[str]) -> list[Entry]:
+        with self.database.transaction() as connection:
+            return entries.among(connection, ids)
+
+    def resting_on(self, id: str) -> list[Entry]:
+        return self.database.remembered(("resting", id), partial(entries.resting_on, id=id))
+
+    def latest(self, most: int, kinds: Sequence[str], game: str | None = None) -> dict[str, str]:
+        """Names by id, for a list to pick from."""
+        wanted = "own AND list_contains(?, kind) AND game = coalesce(?, game)"
+
+        def read(connection: Connection) -> dict[str, str]:
+            last = f"{wanted} ORDER BY number DESC LIMIT {most:d}"
+            found = entries.where(connection, last, list(kinds), game)
+            return {each.id: f"{each.name} · {each.id[:6]}" for each in found}
+
+        return self.database.remembered(("latest", most, tuple(kinds), game), read)
+
+    def listing(self, *, whole: bool = False) -> pd.DataFrame:
+        """A row an answer, newest first. `whole` adds the parts, and what folding them needs."""
+        with self.database.transaction() as connection:
+            table = entries.listing(connection)
+            status = list(map(self.status, table["id"].tolist(), table.pop("done").tolist()))
+        table.insert(1, "status", pd.Series(status, dtype="str"))
+        listed = table.pop("listed")
+        return table if whole else table[listed].reset_index(drop=True).iloc[:, :-2]
+
+    def status(self, id: str, done: bool) -> Status:
+        """Whoever works on an answer holds its lock, so a free one means that work broke off."""
+        if done:
+            return "done"
+        if not self.database.in_writable_folder:
+            return "interrupted"
+        try:
+            with self.database.lock(id).acquire(blocking=False):
+                return "interrupted"
+        except Timeout:
+            return "running"
+
+    def _result(
+        self, connection: Connection, entry: Entry, brief: bool, matchup: int | None = None
+    ) -> Result:
+        measures = BRIEF_MEASURES if brief else None
+        tallies = reading.tallies(connection, entry.number, matchup, measures)
+        status = self.status(entry.id, entry.done)
+        return Result(
+            entry.experiment, status, tallies, entry.notes, entry.created, unchecked=entry.unchecked
+        )
+
+    def result(self, id: str, *, brief: bool = False, matchup: int | None = None) -> Result:
+        """An experiment's. With `brief`, only the measures that headlines and rankings need."""
+
+        def read(connection: Connection) -> Result:
+            return self._result(connection, self._experiment(connection, id), brief, matchup)
+
+        if (result := self.database.remembered((id, brief, matchup), read)).status == "done":
+            return result
+        with self.database.transaction() as connection:  # a kill changes the status and no file
+            return read(connection)
+
+    def _experiment(self, connection: Connection, id: str) -> Entry:
+        if not (entry := entries.get(connection, id)).is_experiment:
+            raise InputError(
+                f"{entry.id} is of the kind {entry.kind}, and this needs one experiment. "
+                f"It rests on these: {', '.join(entry.parts) or 'none yet'}."
+            )
+        return entry
+
+    def results(self, ids: Sequence[str]) -> dict[str, Result]:
+        """The numbers of those experiments that are stored. One of many matchups is brief."""
+
+        def one(connection: Connection, entry: Entry) -> Result:
+            key = entry.id, entry.created
+            with self._remembering:
+                result = self._finished.get(key) if entry.done and not entry.unchecked else None
+            result = result or self._result(connection, entry, entry.kind != "match")
+            if entry.done and not entry.unchecked:
+                with self._remembering:
+                    self._finished[key] = result
+            return result
+
+        def read(connection: Connection) -> dict[str, Result]:
+            found = entries.among(connection, ids)
+            return {each.id: one(connection, each) for each in found if each.is_experiment}
+
+        return self.database.remembered(("results", tuple(ids)), read)
+
+    def rounds(self, id: str, matchup: int | None = None) -> pd.DataFrame:
+        def read(connection: Connection) -> pd.DataFrame:
+            return reading.rounds(connection, self._experiment(connection, id).number, matchup)
+
+        if matchup is None:  # too large to remember
+            with self.database.transaction() as connection:
+                return read(connection)
+        return self.database.remembered(("rounds", id, matchup), read).copy()
+
+    def kept(self, result: Result, matchup: int | None = None) -> pd.DataFrame:
+        """A result's single rounds, whether it is stored or not."""
+        if result.kept is None:
+            return self.rounds(result.id, matchup)
+        return result.kept if matchup is None else result.kept[result.kept["matchup"] == matchup]
+
+    def whole(self, result: Result) -> Result:
+        """With all its measures and its single rounds."""
+        if result.kept is not None:
+            return result
+        return replace(self.result(result.id), kept=self.rounds(result.id))
+
+    def annotate(self, id: str, notes: Notes, *, since: Notes | None = None) -> Notes:
+        """Returns them as stored. `since`: as the editor saw them, so that later edits stay too."""
+        self.entry(id)  # a wrong id must not make a store
+        with self.database.transaction(write=True) as connection:
+            entry = entries.get(connection, id)
+            seen = since or entry.notes
+            notes = merged(seen, notes.over(seen), entry.notes)
+            entries.update(connection, entry, notes=notes)
+        return notes
+
+    def adopt(self, *results: Result, whole: Entry | None = None) -> bool:
+        """Store what was played in memory or came in a file: all of it, or nothing.
+
+        With `whole`, the results are its parts. Returns whether the store gained numbers or notes.
+        """
+        with self.database.transaction(write=True) as connection:
+            gained = [self._take_result(connection, each, whole is None) for each in results]
+            if whole is not None:
+                stored = entries.find(connection, whole.id)
+                if stored and whole.unchecked and found_otherwise(stored, whole):
+                    raise other_numbers(whole.id)
+                gained.append(self._take(connection, stored, whole, whole.done) is not False)
+        return any(gained)
+
+    def _take_result(self, connection: Connection, result: Result, own: bool) -> bool:
+        entry = replace(
+            Entry.of_experiment(result.experiment),
+            done=result.status == "done",
+            own=own,
+            notes=result.notes,
+            created=result.created,
+            unchecked=result.unchecked,
+        )
+        if stored := entries.find(connection, result.id):
+            if result.kept is None:  # it is the stored one
+                entries.claim(connection, stored, own, None)
+                return False
+            ours = self._result(connection, self._experiment(connection, result.id), brief=False)
+            ours = replace(ours, kept=reading.rounds(connection, stored.number))
+            if result.unchecked and disagree(ours, result):
+                raise other_numbers(result.id)
+        elif result.kept is None:
+            raise reading.deleted_meanwhile(result.id)
+        has_more = not stored or entry.done or sum(result.deals) > sum(ours.deals)
+        if isinstance(added := self._take(connection, stored, entry, has_more), Entry):
+            spans = {matchup: range(count) for matchup, count in enumerate(result.deals)}
+            writing.extend(connection, added, spans, result.tallies, result.kept)
+        return added is not False
+
+    def _take(
+        self, connection: Connection, stored: Entry | None, new: Entry, has_more: bool
+    ) -> Entry | bool:
+        """Returns the new row, or whether the stored one, which stays, gained notes."""
+        if stored is not None:
+            new = replace(new, notes=stored.notes.joined(new.notes), own=stored.own or new.own)
+            overrules = stored.unchecked and not new.unchecked
+            status = self.status(stored.id, stored.done)
+            if status == "running" or not (overrules or (has_more and status != "done")):
+                entries.update(connection, stored, notes=new.notes, own=new.own)
+                return new.notes != stored.notes
+            writing.delete(connection, stored.number)
+        return writing.add_answer(connection, new)
+
+    def delete(self, id: str) -> str:
+        """With those of its parts that are here for it alone. Returns the full id."""
+        id = self.entry(id).id  # a wrong id must not make a store
+        with self.database.transaction(write=True) as connection:
+            entry = entries.get(connection, id)
+            if resting := entries.resting_on(connection, id):
+                names = listed([f"{each.id} ({each.name})" for each in resting])
+                raise InputError(
+                    f"{id} was not deleted, because it is a part of {names}. Delete that first."
+                )
+            if not self._remove(connection, entry):
+                raise InputError(
+                    f"{id} is running, so it was not deleted. Cancel it first, in the page or "
+                    "terminal that started it, or wait until it ends."
+                )
+            for part in entries.among(connection, entry.parts):
+                is_wanted = part.own or part.notes != Notes()
+                if not (is_wanted or entries.resting_on(connection, part.id)):
+                    self._remove(connection, part)
+        return id
+
+    def _remove(self, connection: Connection, entry: Entry) -> bool:
+        """False if it is running."""
+        # Held until its file is gone: a run that took it first would seem to be dead.
+        with suppress(Timeout), self.database.lock(entry.id).acquire(timeout=0.2):
+            writing.delete(connection, entry.number)
+            self.database.discard_lock(entry.id)
+            return True
+        return False
+
+    def sql_views(self) -> dict[str, list[str]]:
+        return self.database.remembered("views", reading.sql_views)
