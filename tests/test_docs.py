@@ -1,5 +1,6 @@
 """The manual's examples run, and what it lists exists."""
 
+import pkgutil
 import re
 import shlex
 
@@ -7,6 +8,9 @@ import pytest
 
 import knocklab
 from knocklab.cli.main import app
+from knocklab.lab.lab import Lab
+from knocklab.model.request import FORMS
+from knocklab.questions.kinds import opened
 from tests.support import ROOT
 
 DOCS = ROOT / "docs"
@@ -26,11 +30,34 @@ def test_python_examples(example):
     exec(compile(example, "python.md", "exec"), {})
 
 
-def test_command_examples(cli):
-    pages = ("command-line", "formulas", "solve", "explain")
-    for line in "".join(blocks(f"{page}.md", "sh")[0] for page in pages).splitlines():
-        ran = cli("", *shlex.split(line)[1:])
-        assert (ran.code, bool(ran.out)) == (0, True), ran.err
+COMMANDS = [
+    shlex.split(line)[1:]
+    for page in ("command-line", "formulas", "solve", "explain")
+    for line in blocks(f"{page}.md", "sh")[0].splitlines()
+]
+
+
+@pytest.mark.parametrize("words", [it for it in COMMANDS if it[0] != "sql"], ids=" ".join)
+def test_command_examples(cli, words):
+    """Each answers what its line asks: the stored request has every strategy and flag of it."""
+    ran = cli("", *words)
+    assert ran.code == 0, ran.err
+    answer = opened(Lab(), ran.out.split()[0])
+    assert (answer.status, FORMS[answer.entry.kind].command) == ("done", words[0])
+    assert answer.sentence in ran.out
+    figures = answer.as_frame()
+    assert ((figures["low"] <= figures["mean"]) & (figures["mean"] <= figures["high"])).all()
+    asked = [word for word in words if word.startswith("--")]
+    assert set(asked) - {"--players"} <= set(shlex.split(answer.command))
+    again = cli("", *shlex.split(answer.command)[1:])
+    assert ("reused" in again.err, again.out.split()[0]) == (True, answer.id)
+
+
+def test_the_query_example_ranks_what_is_stored(cli):
+    [query] = (words for words in COMMANDS if words[0] == "sql")
+    cells = knocklab.sweep("ninecard", "conservative", "dynamic", "knock=0:60:10", rounds=200)
+    rows = cli("", *query, "--json").json
+    assert [row["mean"] for row in rows] == pytest.approx(cells["mean"].nlargest(5).tolist())
 
 
 def test_the_formula_file_example(tmp_path):
@@ -71,3 +98,10 @@ def test_links_between_pages_lead_somewhere():
                 assert re.search(
                     rf"(?im)^#+ {anchor.replace('-', '.')}$", path.read_text("utf-8")
                 ), anchor
+
+
+def test_no_package_hides_a_public_function():
+    """Importing `knocklab.theory`, say, would put a module in the place of that function."""
+    modules = {each.name for each in pkgutil.iter_modules(knocklab.__path__)}
+    assert modules.isdisjoint(knocklab.__all__)
+    assert all(callable(getattr(knocklab, name)) for name in knocklab.__all__)

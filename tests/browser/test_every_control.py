@@ -3,6 +3,7 @@
 The controls are read from the page, so a new one is tested with no edit here.
 """
 
+import re
 import time
 
 import pytest
@@ -25,7 +26,13 @@ STARTS = {
     "advisor": "?game=ninecard&samples=30",
 }
 OTHER_SUBJECT = ("game", "name")  # the controls that these bring are of kinds seen already
-EXPLORED = set()  # a control that pages share gets a reload of its own just once: it is slow
+# One piece of code draws these on every page, so Compare alone checks them: the seed, the house
+# rules, the way to play, a strategy's parameters, and the strategies in the later seats.
+SHARED = re.compile(
+    r"^(seed|named|play)$|^rule-|-(conservative|dynamic|aggressive|thumb)-|-by-|^s-[2-9]-"
+)
+
+pytestmark = pytest.mark.exhaustive
 
 # By the control's field: its kind, its value and the class that finds it.
 READ = """() => {
@@ -127,10 +134,10 @@ def change(page, control):
     return True
 
 
-def check_controls(page, view, done):
+def check_controls(page, view, done, skipped):
     """Changes pile up, so that one reload checks many. One that undoes another is taken back."""
     start, steps = view, 0
-    for name in [name for name in view["controls"] if name not in done]:
+    for name in [name for name in view["controls"] if name not in done and not skipped(name)]:
         done.add(name)
         loosely = name.endswith(OTHER_SUBJECT)
         before, entries = view, page.evaluate("navigation.currentEntry.index")
@@ -153,12 +160,10 @@ def check_controls(page, view, done):
         if kept.items() < values(view).items() and not (appeared or view["failed"]):
             steps += 1
             continue
-        if name not in EXPLORED:
-            EXPLORED.add(name)
-            page.reload()
-            view = restored(page, after, f"A reload after {name}", loosely=loosely)
-            if not (view["failed"] or loosely):
-                check_controls(page, view, done | values(before).keys())
+        page.reload()
+        view = restored(page, after, f"A reload after {name}", loosely=loosely)
+        if not (view["failed"] or loosely):
+            check_controls(page, view, done | values(before).keys(), skipped)
         if page.locator(".st-key-jobs").count():  # another game's opening heatmap
             button(page, "Cancel").click()
         page.go_back()
@@ -174,6 +179,7 @@ def check_controls(page, view, done):
 def test_the_link_a_reload_back_and_forward_restore_every_control(place, browser, site):
     for other in ("dynamic", "marathoner"):
         knocklab.match("ninecard", "conservative", other, rounds=300, tags=[other])
+    skipped = (lambda _: False) if place == "compare" else SHARED.search
     page = new_page(browser)
     # Charts take long to draw, so their library never comes.
     page.add_init_script("window.knocklabPlotly = new Promise(() => {})")
@@ -184,6 +190,6 @@ def test_the_link_a_reload_back_and_forward_restore_every_control(place, browser
             button(page, "Run it").click()
             page.locator(".lead").wait_for()
         settle(page)
-        check_controls(page, wait_for(page, lambda view: view["controls"]), set())
+        check_controls(page, wait_for(page, lambda view: view["controls"]), set(), skipped)
     finally:
         page.context.close()

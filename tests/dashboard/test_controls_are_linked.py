@@ -6,6 +6,7 @@ import inspect
 import pytest
 import streamlit as st
 
+from knocklab_dashboard.navigation.places import PLACES, script_of
 from tests.support import ROOT
 
 SOURCE = ROOT / "dashboard/knocklab_dashboard"
@@ -47,3 +48,11 @@ def test_no_page_has_a_control_of_its_own():
 def test_one_would_be_found(line):
     assert strays(line)
     assert not strays(f"{line}  {EXCUSE} a draft")
+
+
+def test_no_page_has_a_bare_expression_for_streamlits_magic_to_print():
+    """A host that lacks our settings has magic on."""
+    for place in PLACES:
+        tree = ast.parse(script_of(place).read_text("utf-8"))
+        bare = (node.value for node in ast.walk(tree) if isinstance(node, ast.Expr))
+        assert [it.lineno for it in bare if not isinstance(it, ast.Call | ast.Constant)] == []

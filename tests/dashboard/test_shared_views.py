@@ -1,10 +1,11 @@
 import re
+from urllib.parse import parse_qs
 
 import knocklab
 from knocklab.lab.unsaved import Unsaved
 from knocklab.model.notes import Notes
 from knocklab_dashboard import context
-from tests.dashboard.test_pages import SPEC, click, ran, text, visit
+from tests.dashboard.test_pages import SPEC, click, copied_link, ran, text, visit
 
 
 def test_score_per_turn_is_saved_as_one_entry_that_opens_whole_and_goes_whole(lab):
@@ -43,3 +44,22 @@ def test_the_list_tells_experiments_apart_by_their_house_rules():
         knocklab.match("ninecard", "dynamic", "random", rounds=10, rules=rules)
     shown = text(visit("experiments"))
     assert re.findall(r"ninecard[^·<]*·", shown) == ["ninecard with penalty=10 ·", "ninecard ·"]
+
+
+def test_a_link_spells_out_a_formula_from_a_file_and_is_not_offered_for_python(tmp_path):
+    (path := tmp_path / "filed.toml").write_text('game = "ninecard"\nknock = "deadwood < 9"')
+    knocklab.load_strategies(path)
+
+    @knocklab.strategy("ninecard", decides="knock")
+    def coded(view):
+        return view.deadwood < 9
+
+    for place in ("compare", "play"):
+        table = {"game": "ninecard", "rounds": "20"} if place == "compare" else {"game": "ninecard"}
+        app = visit(place, s=["filed", "filed"], **table)
+        app = click(app, "Run it") if place == "compare" else app
+        assert all("deadwood < 9" in it for it in parse_qs(copied_link(app))["s"])
+        app = visit(place, s=["coded", "coded"], **table)
+        app = click(app, "Run it") if place == "compare" else app
+        assert 'data-label="Copy link"' not in text(app)
+        assert "Copy link" in [each.proto.popover.label for each in app.get("popover")]

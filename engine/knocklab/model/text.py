@@ -189,10 +189,6 @@ def hybrid(game: Game, side: Side, decides: Iterable[str] | None, base: Side) ->
     return side.model_copy(update={"decides": taken, "base": base})
 
 
-def hybrid_text(game: Game, first: str, decides: Iterable[str], second: str) -> str:
-    return hybrid(game, read_side(game, first), decides, read_side(game, second)).text
-
-
 def read_side(game: Game, text: str, *axes: Axis) -> Side:
     """An axis takes the place of the parameter that it varies, and of that one's rival."""
     below: Side | None = None

@@ -65,10 +65,12 @@ class Entry:
 
     @classmethod
     def of_request(cls, id: str, request: Asked, subject: str, labels: Iterable[str]) -> Self:
-        """Its description names a table that is not the usual one, to tell twins apart."""
+        """Its description names what is unusual about it, to tell twins apart."""
         keys = request.model_dump()
         players, rules = keys["players"] or 2, rules_text(request.game, request.rules)
-        table = ", ".join(filter(None, [f"{players} players" * (players > 2), rules]))
+        unusual = [f"{players} players" * (players > 2), rules]
+        unusual += [f"{key} {keys[key]}" for key in ("ladder", "seed") if keys.get(key, 1) != 1]
+        table = ", ".join(filter(None, unusual))
         return cls(
             id=id,
             kind=request.kind,

@@ -10,6 +10,7 @@ import pytest
 
 import knocklab
 from knocklab.cli.serve import streamlit_flags
+from tests.release.pinned import HERE, put_store, read
 from tests.support import KNOCKLAB, ROOT
 
 FEW = "ninecard dynamic random --rounds 100"
@@ -103,3 +104,40 @@ print(*{event.data["dispatcher"].py_func.__qualname__ for _, event in compiled.b
     command = [sys.executable, "-c", script]
     assert subprocess.check_output(command, env=settings, cwd=ROOT, text=True) == ""
     assert list(tmp_path.glob("cache/kernels/**/*.nbc"))
+
+
+@pytest.mark.parametrize("flags", ["--title", "--tag", "--rule", "--until"])
+def test_a_byte_that_is_not_utf8_is_named(cli, db, flags):
+    ran = cli(f"match ninecard dynamic random --rounds 10 {flags}", os.fsdecode(b"caf\xe9"))
+    assert (ran.code, "not UTF-8" in ran.err, db.exists()) == (2, True, False)
+    with pytest.raises(knocklab.InputError, match="not UTF-8"):
+        knocklab.match("ninecard", "dynamic", "random", title="caf\udce9")
+
+
+# Ctrl-C comes while DuckDB is at work, at a step of the import or of the upgrade.
+INTERRUPTING = """
+import os, signal, threading
+from knocklab.cli.main import main
+from knocklab.store import upgrades, writing
+
+def interrupted(connection, *_):
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    connection.execute("SELECT sum(hash(i)) FROM range(1e14::BIGINT) t(i)").fetchall()
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+writing.extend = upgrades.STEPS[3] = interrupted
+main()
+"""
+
+
+@pytest.mark.parametrize("during", ["import", "upgrade"])
+def test_ctrl_c_inside_the_store_stops_quietly_and_changes_nothing(cli, db, during):
+    if during == "upgrade":
+        put_store("second", db)
+    line = [sys.executable, "-c", INTERRUPTING, "import", HERE / "first/bundle.zip"]
+    ran = subprocess.run(line, capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (130, "Stopped.\n")
+    listed = {row["id"] for row in cli("list --json").json}
+    before = read("second", "answers")["list"] if during == "upgrade" else []
+    assert listed >= {row["id"] for row in before}
+    assert read("first", "answers")["program"]["match"][0]["id"] not in listed

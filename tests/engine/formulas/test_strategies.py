@@ -7,7 +7,7 @@ from knocklab.games import GAMES
 from knocklab.lab import links
 from knocklab.lab.planning import planned, replayable
 from knocklab.model.request import Request
-from knocklab.model.text import examples, hybrid_text, read_side
+from knocklab.model.text import examples, hybrid, read_side
 from tests.support import experiment, played, sums
 
 FALLING = """\
@@ -155,12 +155,9 @@ def test_a_slip_in_a_file_is_named(cli, file, db, old, new, said):
 
 def test_a_hybrid_takes_each_decision_from_its_own_part():
     assert alike("marathoner[knock]:knock=40@aggressive", "aggressive:knock=40")
-    mixed = hybrid_text(
-        GAMES["ninecard"],
-        "dynamic[knock]@aggressive",
-        ["knock", "draw"],
-        "conservative:discard=best",
-    )
+    first, second = "dynamic[knock]@aggressive", "conservative:discard=best"
+    game = GAMES["ninecard"]
+    mixed = hybrid(game, read_side(game, first), ["knock", "draw"], read_side(game, second)).text
     assert alike(mixed, "dynamic:draw=near,discard=best", opponent="thumb")
     assert alike("falling:fall=4@aggressive", SAME)
 

@@ -28,6 +28,7 @@ def test_named_rules_are_kept_by_game_and_replaced_by_name(db):
         (" ", {"limit": 5}, "a name of 1 to 50"),
         ("x" * 51, {"limit": 5}, "a name of 1 to 50"),
         ("x", {"limit": 10}, "standard rules"),
+        (" STANDARD  rules", {"limit": 5}, "the game's own"),
         ("x", {"limit": 99}, "limit cannot be 99"),
     ],
 )

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+import knocklab
 from knocklab.games.cards import members
-from knocklab.games.gin import GAME, rules
+from knocklab.games.gin import GAME, claims, rules
 from knocklab.games.gin.positions import read_position
 from knocklab.games.gin.strategies.champion import beliefs, network, stakes, strategy, training
 from knocklab.games.rummy.melds import DECK
@@ -11,6 +12,7 @@ from knocklab.kernel.records import DEFER, NOBODY
 from knocklab.model.parameters import packed
 from tests.contract.harness import stepped
 from tests.engine.games.gin import open_spiel
+from tests.engine.games.ninecard.plain import deadwood, melds
 from tests.support import experiment, played
 
 
@@ -122,13 +124,39 @@ def test_training_learns_from_nothing(monkeypatch):
     assert won[0] < 0.05 < 0.15 < np.mean(won[-4:])
 
 
-def test_every_saying_is_judged_on_players_who_differ():
-    for claim in GAME.study.claims:
-        [run] = claim.runs
-        result = played(*GAME.study.runs[run]["strategies"], game="gin", games=20)
-        figure = claim.ours(result)
-        assert 0 <= figure.low <= figure.value <= figure.high <= 100
-        assert result.matchups["stderr"][0] > 0
+def breaks(saying, view, legal, action):
+    """Whether one move goes against a saying, by the plain rules."""
+    hand = set(view.hand)
+    if saying == claims.AT_ONCE:
+        return any(each.startswith("knock") for each in legal) and not action.startswith("knock")
+    if saying == claims.FOR_GIN:
+        return action.startswith("knock") and min(deadwood(hand - {it}) for it in hand) > 0
+    if saying == claims.UPCARD:
+        return action == "pile" and not any(view.top in it for it in melds(hand | {view.top}))
+    left = {card: deadwood(hand - {card}) for card in hand if card in legal}
+    return action in left and left[action] > min(left.values())
+
+
+@pytest.mark.parametrize("claim", GAME.study.claims, ids=lambda claim: claim.key)
+def test_a_sayings_follower_keeps_to_it_and_its_twin_does_not(claim):
+    saying, pair = claims.TRIALS[claim.key][0], GAME.study.runs[claim.key]["strategies"]
+    broken = [0, 0]
+    for deal in range(12):
+        table = knocklab.table("gin", *pair, deal=deal)
+        while (seat := table.seat) is not None:
+            view, legal = table.view(), table.legal()
+            broken[seat] += breaks(saying, view, legal, table.play().action)
+    assert broken[0] == 0 < broken[1]
+
+
+@pytest.mark.parametrize(("key", "verdict"), [("knock-at-once", "does not hold"), ("gin", "holds")])
+def test_a_saying_is_judged_by_the_games_that_its_follower_wins(key, verdict):
+    [claim] = (each for each in GAME.study.claims if each.key == key)
+    result = played(*GAME.study.runs[key]["strategies"], game="gin", games=600)
+    figure = claim.ours(result)
+    # Each point goes to one player's total, so who has more of them has won the game.
+    assert figure.value == pytest.approx(100 * (result.kept["payoff"] > 0).mean())
+    assert claim.verdict(figure) == verdict
 
 
 def test_the_champion_plays_legally_and_wins_in_open_spiels_engine():
