@@ -38,7 +38,7 @@ def current_game(visit: Visit) -> Game:
 
 
 def pick_game(visit: Visit, game: Game) -> None:
-    """Each game has a view of its own, which waits while another is shown."""
+    """Each game has a query of its own, which waits while another is shown."""
     st.session_state["game"] = game.name
     parked = st.session_state.setdefault(f"parked-{visit.place}", {})
 

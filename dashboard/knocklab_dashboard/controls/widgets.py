@@ -247,7 +247,7 @@ def open_drawer(field: Field[Any]) -> None:
 def drawer(label: str, field: Field[Any], in_use: bool, **more: Any) -> Any:
     """A fold with more controls for `field`. Draw them only `if drawer.open`: hidden ones are slow.
 
-    It is no part of the view. It opens once it is `in_use`, so that a link hides no setting.
+    It is no part of the link. It opens once it is `in_use`, so that a link hides no setting.
     """
     key = _drawer_key(field)
     if in_use and key not in field.visit.memory:
@@ -282,7 +282,7 @@ def parameter(declared: Parameter, field: Field[str]) -> None:
 
 
 def link(label: str, place: str, query: Query | None = None, **keys: object) -> None:
-    """To a view of any page. It is one step, and can be opened in a new tab."""
+    """To any page. It is one step, and can be opened in a new tab."""
     links({label: invitation(place, query, **keys)})
 
 

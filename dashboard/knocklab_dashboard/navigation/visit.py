@@ -146,7 +146,7 @@ class Visit:
             self.amend(**keys)
 
     def open(self, query: Query) -> None:
-        """Put another view of this page in place of this one, as one step. For callbacks."""
+        """Put another query in place of this one, as one step. For callbacks."""
         with self.step():
             self.query, self.from_outside = dict(query), False
             self.memory.clear()
@@ -215,13 +215,13 @@ def current() -> Visit:
 
 
 def invitation(place: str, query: Query | None = None, **more: object) -> str:
-    """The address of a view that the user may ask for here."""
+    """An address that the user may ask for here."""
     _own().add(target := address(place, with_keys(query or {}, **more)))
     return target
 
 
 def go(place: str, query: Query | None = None, **more: object) -> NoReturn:
-    """Open a view, as one step. Not for callbacks: see `Visit.open`."""
+    """Open a page, as one step. Not for callbacks: see `Visit.open`."""
     if place == current().place:
         current().open(with_keys(query or {}, **more))
         st.rerun()

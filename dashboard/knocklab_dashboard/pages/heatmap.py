@@ -25,11 +25,10 @@ from knocklab_dashboard.navigation.visit import Field, current
 from knocklab_dashboard.panels import games_won_panel, sweep_panel
 from knocklab_dashboard.runs.opening import (
     fill_in,
-    game_of,
     open_matchup,
     opening,
+    pick_experiment,
     redirect_unless,
-    show_frozen,
 )
 from knocklab_dashboard.runs.sharing import commands, headline
 from knocklab_dashboard.runs.waiting import answer
@@ -156,13 +155,7 @@ def draw(found: Played) -> None:
 visit = current()
 frozen = fill_in(visit, usual)
 redirect_unless("sweep", visit, frozen)
-with st.sidebar:
-    settings.pick_game(visit, game := game_of(visit, frozen))
-    if frozen:
-        show_frozen()
-    else:
-        pick_sweep(game)
-
+game = pick_experiment(visit, frozen, pick_sweep)
 heading = st.container(horizontal=True, vertical_alignment="bottom")
 heading.title("Heatmap", anchor=False)
 start = opening(visit, usual)

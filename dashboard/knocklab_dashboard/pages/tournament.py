@@ -14,11 +14,10 @@ from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import current, go
 from knocklab_dashboard.runs.opening import (
     fill_in,
-    game_of,
     open_matchup,
     opening,
+    pick_experiment,
     redirect_unless,
-    show_frozen,
 )
 from knocklab_dashboard.runs.sharing import commands, headline
 from knocklab_dashboard.runs.waiting import answer
@@ -61,17 +60,13 @@ def draw(found: Tournament) -> None:
 visit = current()
 frozen = fill_in(visit, usual)
 redirect_unless("tournament", visit, frozen)
+if not (frozen and frozen.imported):
+    pick_experiment(visit, frozen, pick_tournament)
 with st.sidebar:
     if frozen and frozen.imported:
         st.info("These results were played elsewhere and imported.")
         if st.button("Start a tournament here"):
             go("tournament")
-    else:
-        settings.pick_game(visit, game := game_of(visit, frozen))
-        if frozen:
-            show_frozen()
-        else:
-            pick_tournament(game)
     importer(visit, "Rank your own results", "A CSV with two names and a result a row, or a PGN.")
 
 st.title("Tournament", anchor=False)

@@ -21,7 +21,7 @@ from knocklab.questions.kinds import kind_named, opened, playing, shown_as
 from knocklab.store.entries import EXPERIMENT_KINDS
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
-from knocklab_dashboard.controls.settings import current_game
+from knocklab_dashboard.controls.settings import current_game, pick_game
 from knocklab_dashboard.navigation.visit import Field, Visit, go, redirect
 
 MOST_LISTED = 200
@@ -169,8 +169,15 @@ def redirect_unless(kind: str, visit: Visit, frozen: Experiment | None) -> None:
         redirect(kind_named(linked).page, visit)
 
 
-def game_of(visit: Visit, frozen: Experiment | None) -> Game:
-    return find_game(frozen.game) if frozen else current_game(visit)
+def pick_experiment(visit: Visit, frozen: Experiment | None, pick: Callable[[Game], None]) -> Game:
+    """The sidebar of a page that shows one experiment: its game, and the page's own controls."""
+    with st.sidebar:
+        pick_game(visit, game := find_game(frozen.game) if frozen else current_game(visit))
+        if frozen:
+            show_frozen()
+        else:
+            pick(game)
+    return game
 
 
 def show_frozen() -> None:

@@ -5,7 +5,7 @@ import io
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import typer
 
@@ -86,12 +86,10 @@ def _noting_ctrl_c() -> Iterator[list[int]]:
         pressed.append(number)
         raise KeyboardInterrupt
 
-    if (before := signal.getsignal(signal.SIGINT)) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, note)
-    try:
+    with ExitStack() as undo:
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # and not ignored
+            undo.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, note))
         yield pressed
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -29,6 +29,7 @@ from knocklab.store.entries import EXPERIMENT_KINDS, Entry, gathering_id
 
 FORMAT = 2  # that of one experiment is still 1, which every release can read
 MOST_PARTS = 200
+MOST_MANIFEST_BYTES = 4 * limits.MAX_DOCUMENT_BYTES  # with a body, which is indented here
 MANIFEST = "knocklab.json"
 TABLES = {
     "tallies.csv": ["matchup", "side", "measure", "bucket", *SUMS],
@@ -125,13 +126,15 @@ def _member(bundle: zipfile.ZipFile, name: str) -> IO[bytes]:
 
 
 def _manifest(bundle: zipfile.ZipFile, folder: str) -> OfExperiment | OfAnswer:
-    keys = json.loads(_member(bundle, folder + MANIFEST).read(limits.MAX_DOCUMENT_BYTES * 3))
+    keys = json.loads(data := _member(bundle, folder + MANIFEST).read(MOST_MANIFEST_BYTES))
     version = keys.get("format") if isinstance(keys, dict) else None
     if isinstance(version, int) and version > FORMAT:
         raise InputError(f"This bundle has format {version}, from a newer Knocklab. Upgrade.")
     model = OfAnswer if version == FORMAT else OfExperiment
+    if model is OfExperiment and len(data) > limits.MAX_MANIFEST_BYTES:
+        raise damaged(f"its specification is past the limit of {limits.MAX_MANIFEST_BYTES:,} bytes")
     try:
-        return model.model_validate(keys)
+        return model.model_validate_json(data)
     except ValidationError as error:
         raise damaged(str(explained(error, model.model_fields)).rstrip(".")) from None
 

@@ -37,7 +37,7 @@ def _check_that_it_shows(lab: Lab, whole: Entry, parts: list[Result]) -> None:
     try:
         json.dumps([answer.sentence, answer.as_json()])
         list(answer.blocks() if answer.has_figures else ())
-    except (ValueError, LookupError, TypeError, AssertionError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, AssertionError) as error:
         raise damaged(f"its {whole.kind} cannot be read ({type(error).__name__})") from None
 
 

@@ -66,15 +66,15 @@ class Entry:
     @classmethod
     def of_request(cls, id: str, request: Asked, subject: str, labels: Iterable[str]) -> Self:
         """Its description names what is unusual about it, to tell twins apart."""
-        keys = request.model_dump()
-        players, rules = keys["players"] or 2, rules_text(request.game, request.rules)
+        keys, game = request.model_dump(), request.game.strip().lower()
+        players, rules = keys["players"] or 2, rules_text(game, request.rules)
         unusual = [f"{players} players" * (players > 2), rules]
         unusual += [f"{key} {keys[key]}" for key in ("ladder", "seed") if keys.get(key, 1) != 1]
         table = ", ".join(filter(None, unusual))
         return cls(
             id=id,
             kind=request.kind,
-            game=request.game,
+            game=game,
             description=f"{subject} ({table})" if table else subject,
             specification=request.model_dump_json(),
             strategies=sorted({re.split(r"[\[:@]", label)[0] for label in labels}),

@@ -20,11 +20,10 @@ from knocklab_dashboard.runs.opening import (
     asked,
     asked_request,
     fill_in,
-    game_of,
     linked_matchup,
     matchup_request,
     opening,
-    show_frozen,
+    pick_experiment,
     specify,
 )
 from knocklab_dashboard.runs.sharing import commands, headline
@@ -103,12 +102,7 @@ if visit.frozen:
 else:
     if not (frozen := fill_in(visit, usual)):
         show_as_match()
-    with st.sidebar:
-        settings.pick_game(visit, game := game_of(visit, frozen))
-        if frozen:
-            show_frozen()
-        else:
-            pick_match(game)
+    pick_experiment(visit, frozen, pick_match)
     start = opening(visit, usual)
     experiment, matchup = linked_matchup(visit, start)
     request = matchup_request(start.request, experiment, matchup)

@@ -10,6 +10,8 @@ import pandas as pd
 import streamlit as st
 from cachetools import LRUCache
 
+from knocklab.games import GAMES
+from knocklab.lab.question import Inquiry
 from knocklab.questions.kinds import kind_named, opened_together
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
@@ -44,7 +46,7 @@ def folded(rows: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, list[str]]]:
 
 
 def _said(rows: pd.DataFrame) -> dict[str, str]:
-    """Each one's sentence. That of a finished answer is worked out once."""
+    """Each one's sentence. That of finished experiments is worked out once."""
     keys = {
         it["id"]: (lab().database.path, it["id"], it["created"]) for it in rows.to_dict("records")
     }
@@ -53,7 +55,8 @@ def _said(rows: pd.DataFrame) -> dict[str, str]:
     if missing := [id for id in keys if id not in said]:
         for found in opened_together(lab(), missing):
             said[found.id] = found.sentence
-            if found.status == "done" and not found.is_unchecked:
+            may_change = found.is_unchecked or issubclass(found.kind, Inquiry)
+            if found.status == "done" and not may_change:
                 with _remembering:
                     _sentences[keys[found.id]] = said[found.id]
     return said
@@ -84,7 +87,8 @@ def show_list(
         id, ids = row["id"], under.get(row["id"], [])
         below = stored[stored["id"].isin(ids)].sort_values("id", key=methodcaller("map", ids.index))
         facts = [row["kind"], f"{row['game']} with {row['rules']}" if row["rules"] else row["game"]]
-        facts += [f"{row['players']:.0f} players"] if pd.notna(row["players"]) else []
+        if (game := GAMES.get(row["game"])) and pd.notna(row["players"]):
+            facts.append(f"{row['players'] * game.seats_per_side:.0f} players")
         facts += [f"{row['rounds']:,} rounds", f"{row['created']:%Y-%m-%d %H:%M}", id]
         badges = [*row["tags"], *([] if row["status"] == "done" else [row["status"]])]
         badges += ["unsaved notes"] * has_draft(id)
