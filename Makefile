@@ -1,6 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := pyproject.toml streamlit_app.py .streamlit/config.toml
+# A test often waits for a browser or a server, so three keep two cores busy.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
+
+# The tests start hundreds of processes: keep the byte code of what they import.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test exhaustive quick bounds wheel lint bench
 
@@ -8,10 +13,10 @@ run: .venv/has-base
 	$(BIN)/knocklab $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not exhaustive" $(ARGS)
+	$(PYTEST) -m "not exhaustive" $(ARGS)
 
 exhaustive: .venv/has-test
-	$(BIN)/pytest --numprocesses 2 --dist worksteal -m exhaustive $(ARGS)
+	$(PYTEST) -m exhaustive $(ARGS)
 
 quick: .venv/has-test
 	$(BIN)/pytest tests/engine/model tests/engine/analysis tests/engine/user_strategies \

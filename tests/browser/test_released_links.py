@@ -5,6 +5,7 @@ from tests.browser.harness import new_page
 from tests.release.pinned import RELEASES, put_store, read
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_releases_links_show_what_they_showed(browser, site, db, release):
     put_store(release, db)

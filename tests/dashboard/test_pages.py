@@ -125,6 +125,7 @@ def test_notes_filters_more_rounds_and_deletion(lab):
     assert other in lab.listing()["id"].tolist()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("game", GAMES)
 def test_every_page_serves_every_game(game):
     showcase = GAMES[game].showcase

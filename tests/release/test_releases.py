@@ -27,6 +27,7 @@ def assert_listed(release, rows):
     assert_kept(ANSWERS[release]["list"], experiments, f"{release}/list")
 
 
+@pytest.mark.exhaustive
 @every_release
 def test_a_program_gives_the_same_answers_on_a_new_store_and_on_its_old_one(db, cli, release):
     then, program = ANSWERS[release]["program"], HERE / release / "program.py"
@@ -71,6 +72,7 @@ def test_the_bundle_opens_whole(release):
     assert_kept(then["rounds"], rounds, f"{release}/program/rounds")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("release", "line"), [(each, line) for each in RELEASES for line in read(each, "commands")]
 )

@@ -13,6 +13,7 @@ VERDICTS = {
 }
 
 
+@pytest.mark.exhaustive
 def test_the_studys_verdicts(cli):
     claims = {claim["key"]: claim for claim in cli("study --json").json["claims"]}
     assert {key: claim["verdict"] for key, claim in claims.items()} == {
