@@ -39,7 +39,7 @@ def test_the_hosted_recipe_as_it_is_written_and_under_a_base_path(browser, db, t
         expect(page).to_have_url(re.compile(rf"^{site}/\?game="))
         settle(page)
         page.goto(f"{site}/experiments")
-        page.get_by_role("link", name="Open").last.click()
+        page.get_by_role("link", name="Open").nth(2).click()  # the oldest
         expect(lead(page)).to_contain_text("knock=")
         said = lead(page).text_content()
         expect(lead(new_page(browser, copied(page)))).to_have_text(said)

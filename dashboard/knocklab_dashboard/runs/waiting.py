@@ -233,12 +233,7 @@ def side_answer(request: Request, label: str) -> Result | None:
     if job is not None and job.running:
         activity.watch(job)
     elif not (_is_final(found) or found.status == "running" or read_only()):
-        unstored = asking.pieced_together(lab(), question)
-        found = (
-            unstored
-            if unstored.has_figures
-            else asking.played_if_quick(unstored, compiling) or found
-        )
+        found = asking.played_if_quick(asking.pieced_together(lab(), question), compiling) or found
         if not _is_final(found):
             with compiling():
                 expected = question.forecast(lab(), lab().cores)
