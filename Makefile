@@ -19,7 +19,7 @@ exhaustive: .venv/has-test
 	$(PYTEST) -m exhaustive $(ARGS)
 
 quick: .venv/has-test
-	$(BIN)/pytest tests/engine/model tests/engine/analysis tests/engine/user_strategies \
+	$(BIN)/pytest -m "not exhaustive" tests/engine/model tests/engine/analysis tests/engine/user_strategies \
 		tests/engine/lab/test_lab.py tests/engine/cli/test_commands.py $(ARGS)
 
 # Compiled code reads past an array's end in silence, unless it is built like this.

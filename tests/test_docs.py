@@ -20,6 +20,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     "example",
     [text for page in ("python", "formulas", "explain") for text in blocks(f"{page}.md", "python")],
@@ -37,6 +38,7 @@ COMMANDS = [
 ]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("words", [it for it in COMMANDS if it[0] != "sql"], ids=" ".join)
 def test_command_examples(cli, words):
     """Each answers what its line asks: the stored request has every strategy and flag of it."""

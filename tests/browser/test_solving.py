@@ -42,7 +42,7 @@ def test_a_knock_is_solved_printed_and_opened_from_its_links(browser, site, cli)
     expect(page.locator(".entry")).to_contain_text("With the best knock, conservative scores")
     page.get_by_text("1 part").click()
     expect(page.locator(".entry li")).to_contain_text("solved:")
-    page.get_by_role("link", name="Open").last.click()
+    page.get_by_role("link", name="Open").nth(1).click()  # the first is its part's
     expect(card).to_be_visible()
 
 

@@ -85,6 +85,7 @@ def test_an_address_that_was_edited_by_hand_means_what_it_says():
     assert "random loses" in text(click(app, "Run it"))
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("place", PLACES)
 def test_read_only_changes_nothing_and_starts_nothing(place, db, monkeypatch):
     id = knocklab.match("ninecard", "dynamic", "random", rounds=100)["id"][0]

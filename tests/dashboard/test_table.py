@@ -73,6 +73,7 @@ def test_the_story_keeps_an_opponents_draw_secret():
     assert story.line(drawn, None).startswith("Seat 2 draws from the stock. It is the ")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("game", GAMES)
 def test_every_panel_shows_at_the_start_the_middle_and_the_end(game):
     board = board_of(GAMES[game])

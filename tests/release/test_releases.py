@@ -39,6 +39,7 @@ def test_a_program_gives_the_same_answers_on_a_new_store_and_on_its_old_one(db, 
     assert_listed(release, cli("list --json").json)
 
 
+@pytest.mark.exhaustive
 @every_release
 def test_the_store_opens_whole_and_its_interrupted_run_finishes(db, cli, release):
     then = ANSWERS[release]

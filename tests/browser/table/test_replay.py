@@ -74,6 +74,7 @@ def pick_search(page):
     select(page, "Endgame tables", "Up to 3 v 3")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("address", "change", "key"),
     [

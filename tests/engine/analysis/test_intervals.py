@@ -39,6 +39,7 @@ def test_deals_that_all_came_out_alike_leave_doubt_unless_a_strategy_plays_itsel
     assert itself[["low", "mean", "high"]].tolist() == [0, 0, 0]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("length", [{"rounds": 600}, {"games": 100}])
 def test_95_percent_intervals_cover_about_95_percent_of_the_time(length):
     pair, rules, runs = ("conservative:knock=20", "conservative:knock=40"), {"target": 30}, 250

@@ -41,6 +41,7 @@ def run(copy, *command, **settings):
     return subprocess.check_output(command, cwd=copy, env=os.environ | settings, text=True)
 
 
+@pytest.mark.exhaustive
 def test_pig_plays_and_its_cache_follows_edits_and_mends_itself(copy, db):
     def play(*before):
         """Its mean, and whether it compiled."""
@@ -73,6 +74,7 @@ def test_pig_plays_and_its_cache_follows_edits_and_mends_itself(copy, db):
     assert play() == (2 * mean, True)
 
 
+@pytest.mark.exhaustive
 def test_an_edit_to_a_game_outside_the_engine_is_noticed(copy):
     script = (
         "import knocklab; from knocklab.games import GAMES; from tests.pig import GAME\n"

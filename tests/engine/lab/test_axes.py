@@ -7,6 +7,7 @@ from knocklab.lab.planning import planned, replayable
 from tests.support import experiment
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("x", "y", "match"),
     [

@@ -32,6 +32,7 @@ LINES = [
 ]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("line", LINES)
 def test_every_form_carries_the_result(cli, tmp_path, db, line):
     made = cli(f"{line} --json --tag a --title", TITLE).json

@@ -75,6 +75,7 @@ def test_the_champion_draws_as_usual_after_a_knock_that_another_declined():
     assert score("champion[knock]@champion") == score("champion")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("game", "strategies", "keys"),
     [
@@ -141,6 +142,7 @@ def test_the_command_prints_every_part(cli):
     assert "from 0 to 50" in cli("explain ninecard thumb conservative --costliest 51").err
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("game", "strategies", "keys"),
     [

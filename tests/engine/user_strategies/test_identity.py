@@ -42,6 +42,7 @@ def expected(knock, rounds=200):
     return played(f"conservative:knock={knock}", "conservative", rounds=rounds).matchups["mean"][0]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("before", "limit"),
     [
@@ -70,6 +71,7 @@ def test_an_edit_to_an_imported_file_is_a_new_version(tmp_path, before, limit):
     assert len(ids) == 2
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("keep", [0, 1000])
 @pytest.mark.parametrize("opened", ["as it loads", "as it plays"])
 def test_a_changed_file_of_weights_is_a_new_version(tmp_path, cli, keep, opened):

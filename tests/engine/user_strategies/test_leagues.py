@@ -45,6 +45,7 @@ def is_reproduced(cause):
     return table.seat is not None
 
 
+@pytest.mark.exhaustive
 def test_each_kind_of_bad_bot_forfeits_and_the_rest_are_ranked(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "LOAD_SECONDS", 4)
     folder = tmp_path / "class"

@@ -116,6 +116,7 @@ def test_the_champion_beats_the_baselines_and_the_rule_of_thumb():
     assert games_won("thumb", "simple", games=2000)["game_win_rate_low"] > 0.7
 
 
+@pytest.mark.exhaustive
 def test_training_learns_from_nothing(monkeypatch):
     monkeypatch.setattr(training, "GAMES_A_STEP", 25)
     monkeypatch.setattr(training, "BATCHES_A_STEP", 40)

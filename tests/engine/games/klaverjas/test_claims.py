@@ -7,6 +7,7 @@ from knocklab.model.request import Request
 from knocklab.questions.study import findings
 
 
+@pytest.mark.exhaustive
 def test_every_claim_is_judged_and_the_counts_are_the_true_ones(lab):
     results = {
         name: lab.try_out(

@@ -70,6 +70,7 @@ def test_an_oracle_out_of_budget_falls_back_on_the_club_player():
     assert sum(hurried == club) > sum(oracle == club)
 
 
+@pytest.mark.exhaustive
 def test_a_few_steps_of_training_teach_the_policy_network_to_play():
     def mean_payoff(weights):
         """Of the network alone against club players, on deals that it never saw."""

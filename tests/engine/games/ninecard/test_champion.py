@@ -123,6 +123,7 @@ def test_the_integer_network_equals_a_plain_one_and_is_far_from_overflow(players
     assert len(first) == len(NAMES) + 1
 
 
+@pytest.mark.exhaustive
 def test_a_few_steps_of_training_beat_conservative(monkeypatch):
     monkeypatch.setattr(training, "ROUNDS_A_STEP", 1000)
     networks = np.zeros(2, network.NETWORK)

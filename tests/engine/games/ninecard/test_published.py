@@ -31,6 +31,7 @@ def _strategy(row):
     return f"{preset}knock={row.knock_strategy.removeprefix('Knock at ')}"
 
 
+@pytest.mark.exhaustive
 def test_the_studys_simulations_scatter_around_ours_as_chance_would():
     rows = pd.read_csv(shared("study/results.csv"))
     z_scores = []

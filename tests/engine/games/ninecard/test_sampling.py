@@ -49,6 +49,7 @@ def test_worlds_keep_what_the_seat_knows_and_use_nothing_else(table):
         assert (imagined(simulation.table, seat, 2, state, 1, table["strategies"]) == worlds).all()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     "strategies",
     [("conservative",) * 2, ("marathoner",) * 2, ("aggressive", "dynamic", "conservative")],
