@@ -1,8 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := pyproject.toml streamlit_app.py .streamlit/config.toml
-# A test often waits for a browser or a server, so three keep two cores busy.
-PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 # The tests start hundreds of processes: keep the byte code of what they import.
 unexport PYTHONDONTWRITEBYTECODE
