@@ -132,5 +132,8 @@ class Answer(ABC):
         table = self.as_frame().drop(columns="id", errors="ignore")
         table.attrs = {}
         table = table.map(lambda it: " ".join(it) if isinstance(it, list | tuple) else it)
-        front = {"id": self.id, "title": self.notes.title, "game": self.entry.game}
+        return self._labelled(table)
+
+    def _labelled(self, table: pd.DataFrame, **more: object) -> pd.DataFrame:
+        front = {"id": self.id, "title": self.notes.title, "game": self.entry.game, **more}
         return pd.concat([pd.DataFrame(front, table.index), table], axis=1)

@@ -47,16 +47,20 @@ def ask(
     return answer
 
 
+def _job_key(lab: Lab, id: str) -> str:
+    return f"{lab.database.path}#{id}"
+
+
 def start(lab: Lab, question: Question[Any], notes: Notes | None = None) -> Job:
     """`ask`, in the background."""
     lab.database.check_writable()
     work = partial(ask, lab, question, notes)
-    return jobs.start(f"{lab.database.path}#{question.id}", question.entry.description, work)
+    return jobs.start(_job_key(lab, question.id), question.entry.description, work)
 
 
 def job_for(lab: Lab, id: str) -> Job | None:
     """The last one that this process started for an answer."""
-    return jobs.find(f"{lab.database.path}#{id}")
+    return jobs.find(_job_key(lab, id))
 
 
 def at_hand(lab: Lab, question: Question[Any]) -> Answer:

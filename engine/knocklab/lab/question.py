@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, Self
 
 from pydantic import BaseModel
 
 from knocklab.analysis.best import block_mean
 from knocklab.analysis.intervals import Floats
 from knocklab.lab.lab import Lab
-from knocklab.lab.links import Query, query_of
+from knocklab.lab.links import Asking, Query, query_of
 from knocklab.lab.work import Work
 from knocklab.model.experiment import Experiment, id_from
 from knocklab.model.notes import Notes
-from knocklab.model.request import Asked
 from knocklab.model.study import Figure
 from knocklab.play.executors.cores import Cores
 from knocklab.play.executors.executor import Executor
@@ -25,8 +24,6 @@ from knocklab.store.entries import Entry, gathering_id
 
 if TYPE_CHECKING:
     from knocklab.lab.answer import Answer
-
-Asking = TypeVar("Asking", bound=Asked)
 
 
 class Question(Generic[Asking]):

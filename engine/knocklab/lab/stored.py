@@ -77,7 +77,9 @@ class StoredAnswers:
             status = list(map(self.status, table["id"].tolist(), table.pop("done").tolist()))
         table.insert(1, "status", pd.Series(status, dtype="str"))
         listed = table.pop("listed")
-        return table if whole else table[listed].reset_index(drop=True).iloc[:, :-2]
+        return (
+            table if whole else table[listed].reset_index(drop=True).drop(columns=["own", "family"])
+        )
 
     def status(self, id: str, done: bool) -> Status:
         """Whoever works on an answer holds its lock, so a free one means that work broke off."""

@@ -106,13 +106,12 @@ class Played(Answer):
         for axis in {"x", "y"} & set(table):
             if table[axis].dtype == object:
                 table[axis] = table[axis].map(as_text)
-        front = {"id": self.id, "title": self.notes.title, "game": self.entry.game}
         seats = {
             "matchup": table.pop("matchup"),
             "first": [names[0] for names in labels],
             "second": [" v ".join(names[1:]) for names in labels],
         }
-        return pd.concat([pd.DataFrame({**front, **seats}), table], axis=1)
+        return self._labelled(table, **seats)
 
     def blocks(self) -> Iterable[Block]:
         yield f"{self.sentence} {training_gaps(self.result.experiment)}".strip()
