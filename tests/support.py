@@ -21,6 +21,7 @@ from knocklab.lab.planning import planned
 from knocklab.model.request import Request
 from knocklab.questions.kinds import kind_named, playing
 from knocklab.store.entries import Entry
+from knocklab.user_strategies.loading import up_to_date
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -47,6 +48,7 @@ def check_cases(cli, game, name):
 
 
 def experiment(*strategies, game="ninecard", **keys):
+    up_to_date(game, strategies)
     return planned(Request.of(game=game, strategies=strategies, **keys))
 
 

@@ -4,6 +4,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from knocklab.model.errors import KnocklabError
+from knocklab.user_strategies.checks import covered
+from knocklab.user_strategies.versions import UnseenFileError
 from knocklab_dashboard.context import load_user_strategies
 from knocklab_dashboard.controls import formula_editor
 from knocklab_dashboard.display.text import SCRIPT, STYLE, plain
@@ -32,7 +34,9 @@ def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
         open_stored(visit)
         page.run()
     except KnocklabError as error:
-        st.error(plain(error))
+        if isinstance(fault := covered(error), UnseenFileError):
+            st.rerun()
+        st.error(plain(fault))
     else:
         for complaint in visit.complaints:
             top.error(plain(broken_link(complaint)))

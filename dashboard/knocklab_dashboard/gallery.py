@@ -17,7 +17,7 @@ from knocklab.questions.experiment import Played
 from knocklab.questions.explanation.answer import Explained
 from knocklab.questions.solving.answer import Solved
 from knocklab.questions.study import Findings
-from knocklab.questions.tournament import Tournament
+from knocklab.questions.tournament.answer import Tournament
 from knocklab.questions.tuning.answer import Tuned
 from knocklab.verdicts.curves import Line, curves_of
 from knocklab_dashboard import panels

@@ -14,7 +14,7 @@ from knocklab.games import GAMES
 from knocklab.lab.answer import Answer
 from knocklab.model.errors import InputError
 from knocklab.questions.experiment import Played
-from knocklab.questions.tournament import Tournament
+from knocklab.questions.tournament.answer import Tournament
 from knocklab.verdicts import words
 from knocklab_dashboard import gallery, panels
 from knocklab_dashboard.figures.panel import Panel
@@ -46,8 +46,12 @@ def _body(answer: Answer) -> list[str]:
         parts = [_text("p", it, "said") if isinstance(it, str) else _table(it) for it in blocks]
         return parts + _charts(gallery.of_answer(answer).values())
     result, parts = answer.result, [_text("p", answer.sentence, "lead")]
+    absent = [
+        _text("h2", heading) + "".join(_text("p", ": ".join(row), "said") for row in rows)
+        for heading, rows in (answer.absent if isinstance(answer, Tournament) else {}).items()
+    ]
     if not result.matchups["rounds"].any():
-        return parts
+        return parts + absent
     if result.experiment.kind == "match":
         parts += [figures_html(panels.headline_figures(result, 0))]
         parts += [table_html(panels.measure_table(result, 0))]
@@ -57,7 +61,9 @@ def _body(answer: Answer) -> list[str]:
     elif ranking := answer.ranking:
         parts += [_table(ranking.readable), _text("p", ranking.help, "small")]
         parts += [_text("p", sentence) for sentence in ranking.cycle_sentences]
-        parts += _charts(panels.tournament_panels(result, ranking))
+        parts += absent + _charts(panels.tournament_panels(result, ranking))
+    else:
+        parts += absent
     numbers = _table(words.matchup_table(result))
     return [*parts, f"<details><summary>Every matchup</summary>{numbers}</details>"]
 
@@ -103,7 +109,18 @@ FORMS: dict[str, tuple[str, Callable[[Answer], bytes]]] = {
 }
 
 
-def export(answer: Answer, out: Path) -> None:
-    if out.suffix.lower() not in FORMS:
-        raise InputError(f"The file's extension picks the form. Use one of {', '.join(FORMS)}.")
-    write_whole(out, FORMS[out.suffix.lower()][1](answer))
+STANDINGS: dict[str, Callable[[Tournament], bytes]] = {
+    ".csv": lambda answer: as_csv(answer.standings_table()),
+    ".parquet": lambda answer: answer.standings_table().to_parquet(index=False),
+}
+
+
+def export(answer: Answer, out: Path, *, standings: bool = False) -> None:
+    if (form := out.suffix.lower()) not in (forms := STANDINGS if standings else FORMS):
+        raise InputError(f"The file's extension picks the form. Use one of {', '.join(forms)}.")
+    if not standings:
+        write_whole(out, FORMS[form][1](answer))
+    elif isinstance(answer, Tournament):
+        write_whole(out, STANDINGS[form](answer))
+    else:
+        raise InputError(f"{answer.id} is no tournament, so it has no standings.")

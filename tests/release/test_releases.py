@@ -65,6 +65,20 @@ def test_the_store_opens_where_it_may_not_be_upgraded(db, release):
 
 
 @every_release
+def test_its_tournaments_have_standings_in_sql(db, release):
+    put_store(release, db)
+    ranked = [each for each in ANSWERS[release]["show"] if each.get("ranking")]
+    assert ranked
+    for shown in ranked:
+        rows = records(knocklab.sql(f"FROM standings WHERE experiment = '{shown['id']}'"))
+        by_name = {row["strategy"]: row for row in rows}
+        for then in shown["ranking"]:
+            now = by_name.pop(then["strategy"])
+            assert_kept({key: then[key] for key in then.keys() & now.keys()}, now, release)
+        assert not by_name
+
+
+@every_release
 def test_the_bundle_opens_whole(release):
     then, stored = ANSWERS[release]["program"], knocklab.import_file(HERE / release / "bundle.zip")
     assert_kept(then["match"], records(stored), f"{release}/program/match")

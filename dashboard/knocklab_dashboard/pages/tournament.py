@@ -4,12 +4,12 @@ import streamlit as st
 
 from knocklab.model.game import Game
 from knocklab.model.request import Request
-from knocklab.questions.tournament import Tournament
+from knocklab.questions.tournament.answer import Tournament
 from knocklab_dashboard import panels
 from knocklab_dashboard.controls import pickers, settings
 from knocklab_dashboard.controls.importing import importer, say_how_it_was_read
 from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.text import say
+from knocklab_dashboard.display.text import entry, say
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import current, go
 from knocklab_dashboard.runs.opening import (
@@ -37,11 +37,18 @@ def pick_tournament(game: Game) -> None:
 def draw(found: Tournament) -> None:
     headline(visit, found.sentence, found)
     say_how_it_was_read(found.id)
-    if (ranking := found.ranking) is None:
+    if (ranking := found.ranking) is not None:
+        st.html(table_html(ranking.readable, index=False))
+        st.caption(ranking.help)
+    with st.container():
+        for heading, rows in found.absent.items():
+            with st.container(border=True):
+                st.subheader(heading, anchor=False)
+                for name, cause in rows:
+                    entry(name, "", [], cause)
+    if ranking is None:
         return
     result = found.result
-    st.html(table_html(ranking.readable, index=False))
-    st.caption(ranking.help)
     scores, matrix = panels.tournament_panels(result, ranking)
     with charts.card(matrix):
         matchup = charts.clicked(matrix, "matrix")

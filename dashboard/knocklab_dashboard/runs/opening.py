@@ -23,6 +23,7 @@ from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.controls.settings import current_game, pick_game
 from knocklab_dashboard.navigation.visit import Field, Visit, go, redirect
+from knocklab_dashboard.runs.outdated import say_why
 
 MOST_LISTED = 200
 ID_KEYS = ("solving", "curves", "explanation", "id")
@@ -174,15 +175,12 @@ def pick_experiment(visit: Visit, frozen: Experiment | None, pick: Callable[[Gam
     with st.sidebar:
         pick_game(visit, game := find_game(frozen.game) if frozen else current_game(visit))
         if frozen:
-            show_frozen()
+            widgets.link("Ask something new", visit.place, game=game.name)
         else:
             pick(game)
+    if frozen:
+        say_why(lab().entry(frozen.id))
     return game
-
-
-def show_frozen() -> None:
-    """In place of the controls, for a result that cannot be played again as it was."""
-    st.info("This is shown as it was stored: this Knocklab cannot work it out the same way.")
 
 
 def linked_matchup(visit: Visit, start: Opening) -> tuple[Experiment, int]:

@@ -1,6 +1,6 @@
 """Around an answer: its sentence, and the ways to save it and pass it on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 from urllib.parse import urljoin
@@ -12,6 +12,7 @@ from knocklab.lab import asking
 from knocklab.lab.answer import Answer
 from knocklab.lab.links import portable
 from knocklab.model.errors import InputError, KnocklabError
+from knocklab.questions.tournament.answer import Tournament
 from knocklab_dashboard.context import read_only
 from knocklab_dashboard.controls.notes_editor import edit_notes
 from knocklab_dashboard.display.glossary import explain
@@ -28,18 +29,16 @@ def _whole(visit: Visit, relative: str) -> str:
     return urljoin(f"{here.rstrip('/')}/" if visit.place == LANDING else here, relative)
 
 
+def _button(label: str, write: Callable[[], bytes], name: str, *, off: bool = False) -> None:
+    file = f"knocklab-{name}"
+    st.download_button(label, write, file, on_click="ignore", width="stretch", disabled=off)
+
+
 def _download(answer: Answer, extension: str) -> None:
     from knocklab_dashboard.report import FORMS
 
-    name, write = FORMS[extension]
-    st.download_button(
-        f"{name} ({extension})",
-        partial(write, answer),
-        f"knocklab-{answer.id}{extension}",
-        on_click="ignore",
-        width="stretch",
-        disabled=extension == ".toml" and answer.question is None,
-    )
+    (name, write), off = FORMS[extension], extension == ".toml" and answer.question is None
+    _button(f"{name} ({extension})", partial(write, answer), answer.id + extension, off=off)
 
 
 def _menu(visit: Visit, label: str, **more: Any) -> Any:
@@ -73,9 +72,15 @@ def copy_link(visit: Visit, answer: Answer | None = None, *, why_not: str = "") 
 
 def export_menu(visit: Visit, answer: Answer) -> None:
     if (menu := _menu(visit, "Export", icon=":material/download:")).open:
-        from knocklab_dashboard.report import FORMS
+        from knocklab_dashboard.report import FORMS, STANDINGS
 
         with menu:
+            if isinstance(answer, Tournament) and answer.ranking:
+                _button(
+                    "Standings (.csv)",
+                    partial(STANDINGS[".csv"], answer),
+                    f"{answer.id}-standings.csv",
+                )
             for extension in FORMS:
                 _download(answer, extension)
 

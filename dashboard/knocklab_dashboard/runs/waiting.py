@@ -17,12 +17,14 @@ from knocklab.model.request import Request
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
 from knocklab.questions.match import Match, PlayingMatch
+from knocklab.user_strategies.python_player import StrategyFaultError, UncompilableError
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.text import about, compiling, lead, plain, warn_if_untrained
 from knocklab_dashboard.navigation.visit import Visit
 from knocklab_dashboard.runs import activity
-from knocklab_dashboard.runs.opening import put_in_link, show_frozen
+from knocklab_dashboard.runs.opening import put_in_link
+from knocklab_dashboard.runs.outdated import say_why
 from knocklab_dashboard.runs.sharing import commands, copy_link
 
 PARTIAL_REFRESH_SECONDS = 6.0
@@ -121,6 +123,15 @@ def _known(question: Question[Any]) -> tuple[Answer, bool]:
     return found, found.status == "running"
 
 
+def _follow_forfeits(visit: Visit, question: Question[Any]) -> None:
+    """A tournament that lost an entry went on as that of the rest."""
+    job = asking.job_for(lab(), question.id)
+    id = job.progress.became if job and question.experiments[0].is_round_robin else ""
+    if id not in ("", question.id) and lab().find(id):
+        visit.query = {"id": [id]}
+        st.rerun()
+
+
 def _is_final(found: Answer) -> bool:
     if found.status != "done":
         return False
@@ -143,6 +154,7 @@ def answer(
     is not played under the sliders is introduced, and waits for a click on `label`. One that stands
     `beside` the page's own answer leaves the link and the notices to that.
     """
+    _follow_forfeits(visit, question)
     waits = question.is_live and held_back(visit, question.id)
     if not beside:
         put_in_link(visit, question)
@@ -193,12 +205,23 @@ def _played(visit: Visit, found: Answer, *, waits: bool, eager: bool) -> tuple[A
     elif visit.memory.pop("accepted", False) or (eager and not asking.job_for(lab(), found.id)):
         start(question)
         return found, True
-    elif played := asking.played_if_quick(found, compiling):
-        return played, False
+    elif played := _played_if_quick(found):
+        return played, played.status != "done"
     else:
         st.info(f"{_expected(question)} It runs in the background and is stored.")
         start_button("Run", question, type="primary")
     return found, False
+
+
+def _played_if_quick(found: Answer) -> Answer | None:
+    """A tournament in which a bot fails is left to a job, where that bot forfeits."""
+    try:
+        return asking.played_if_quick(found, compiling)
+    except (StrategyFaultError, UncompilableError):
+        if found.entry.kind != "tournament" or asking.job_for(lab(), found.id):
+            raise
+    start(found.again())
+    return found
 
 
 def _draw_so_far(question: Question[Any], draw: Draw, introduce: Callable[[], None]) -> None:
@@ -219,8 +242,8 @@ def _draw_if_played(found: Answer, draw: Draw) -> bool:
 def show_as_stored(visit: Visit, found: Answer, draw: Draw) -> None:
     """A whole page, for an answer that the controls cannot stand for."""
     with st.sidebar:
-        show_frozen()
         widgets.link("Ask something new", visit.place, game=found.entry.game)
+    say_why(found.entry)
     _show_notes(visit, found)
     if not _draw_if_played(found, draw):
         lead(found.sentence)

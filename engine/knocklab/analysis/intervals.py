@@ -20,6 +20,12 @@ class Sums(NamedTuple):
     count_total: Floats
     total_total: Floats
 
+    @classmethod
+    def of(cls, count: Floats, total: Floats) -> "Sums":
+        """From each deal's own."""
+        sums = count.sum(), total.sum(), count @ count, count @ total, total @ total
+        return cls(*map(np.asarray, sums))
+
     @property
     def deals(self) -> Floats:
         """How many deals had a part; Kish's effective number where their counts differ."""

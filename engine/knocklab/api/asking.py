@@ -28,7 +28,8 @@ from knocklab.model.request import (
 )
 from knocklab.questions.kinds import opened, question_for
 from knocklab.questions.match import Match, Requirement
-from knocklab.questions.tournament import leagues
+from knocklab.questions.tournament.question import PlayingTournament
+from knocklab.user_strategies.loading import up_to_date
 
 # "knock=0:60:5", or ("knock", range(0, 61, 5)).
 AxisValues: TypeAlias = str | tuple[str, Iterable[Any]]
@@ -107,21 +108,23 @@ def sweep(
 
 @_asks
 def tournament(
-    game: str, *strategies: str, folder: str | Path | None = None, **keys: Any
+    game: str,
+    *strategies: str,
+    folder: str | Path | None = None,
+    base: str | None = None,
+    **keys: Any,
 ) -> pd.DataFrame:
     """Play every pair on common deals. A row a matchup; `ranking` gives the standings.
 
     With no names, all the bots in `folder` play. Those that fail are in `attrs["forfeits"]`.
+    `base` takes the place of every bot's own.
     """
     if not all(isinstance(each, str) for each in strategies):
         raise InputError("Give each strategy as text, and a list of them as *names.")
-    names, forfeits = leagues.entrants(game, strategies, [folder] if folder else [])
-    keys |= {"game": game, "strategies": names, "tournament": True}
+    keys |= {"game": game, "strategies": strategies, "tournament": True}
     lab, request, notes = _split(Request, keys)
-    league = leagues.play_league(lab, request, forfeits, lambda each: ask(lab, each, notes))
-    table = league.answer.as_frame()
-    table.attrs["forfeits"] = league.forfeit_rows
-    return table
+    question = PlayingTournament.of_bots(lab, request, [folder] if folder else [], base)
+    return ask(lab, question, notes).as_frame()
 
 
 @_asks
@@ -161,18 +164,27 @@ def run(
     rules: Mapping[str, Any] | None = None,
     threads: int | None = None,
     scheduler: str | None = None,
+    time_limit: float | None = None,
     db: Db = None,
 ) -> pd.DataFrame:
     """Ask what an experiment file describes."""
     request, notes = files.read_experiment(Path(file), seed, rules)
-    lab = Lab(db, threads=threads, scheduler=scheduler)
+    lab = Lab(db, threads=threads, scheduler=scheduler, time_limit=time_limit)
     return ask(lab, question_for(lab, request), notes).as_frame()
 
 
 def resume(
-    id: Stored, *, threads: int | None = None, scheduler: str | None = None, db: Db = None
+    id: Stored,
+    *,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+    db: Db = None,
 ) -> pd.DataFrame:
     """Finish an interrupted answer."""
-    answer = opened(Lab(db, threads=threads, scheduler=scheduler), id_of(id))
+    lab = Lab(db, threads=threads, scheduler=scheduler, time_limit=time_limit)
+    answer = opened(lab, id_of(id))
     answer.reused = answer.status == "done"
-    return (answer if answer.reused else ask(answer.lab, answer.again())).as_frame()
+    if not answer.reused:
+        up_to_date(answer.entry.game, answer.entry.strategies)
+    return (answer if answer.reused else ask(lab, answer.again())).as_frame()

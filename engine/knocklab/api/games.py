@@ -24,6 +24,7 @@ from knocklab.model.text import read_side
 from knocklab.play.table import advice
 from knocklab.play.table.stepping import Table, whole_state
 from knocklab.user_strategies.folders import load_all
+from knocklab.user_strategies.loading import up_to_date
 
 
 def load_strategies(file: str | Path) -> None:
@@ -81,6 +82,7 @@ def advise(
     if isinstance(position, Table):
         players, rules = position.experiment.rotations, position.experiment.rules
     assumed = [playing_on or showcase.continuation, opponent or showcase.assumed_strategy]
+    up_to_date(game, assumed)
     experiment = planned(
         Request.of(game=game, strategies=assumed, players=players, rules=rules, seed=seed)
     )
@@ -104,6 +106,7 @@ def table(
 ) -> Table:
     """One round to step through, the same as in a match with this seed. It stores nothing."""
     request = Request.of(game=game, strategies=strategies, seed=seed, rules=rules)
+    up_to_date(game, strategies)
     return Table(planned(request.but(games=1) if whole_game else request), 0, deal, rotation)
 
 

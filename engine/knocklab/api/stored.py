@@ -42,9 +42,9 @@ def ranking(id: Stored, *, db: Db = None) -> pd.DataFrame:
     return standings
 
 
-def decision_times(id: Stored, *, db: Db = None) -> pd.DataFrame:
+def decision_times(id: Stored, *, time_limit: float | None = None, db: Db = None) -> pd.DataFrame:
     """Each side's CPU seconds for one decision, measured now on some of an experiment's deals."""
-    lab = Lab(db)
+    lab = Lab(db, time_limit=time_limit)
     experiment = lab.result(id_of(id), brief=True).experiment
     check_playable(experiment)
     return pd.DataFrame(lab.cores.guarding(Progress(), timing.decision_times, experiment))
@@ -67,11 +67,11 @@ def annotate(
     Lab(db).annotate(id_of(id), Notes.of(title=title, notes=notes, tags=tags))
 
 
-def export(id: Stored, out: str | Path, *, db: Db = None) -> None:
-    """Write a .html, .csv, .parquet, .toml or .zip."""
+def export(id: Stored, out: str | Path, *, standings: bool = False, db: Db = None) -> None:
+    """Write a .html, .csv, .parquet, .toml or .zip. `standings`: a tournament's, for its pairs."""
     from knocklab_dashboard import report
 
-    report.export(opened(Lab(db), id_of(id)), Path(out))
+    report.export(opened(Lab(db), id_of(id)), Path(out), standings=standings)
 
 
 def import_file(
@@ -122,11 +122,13 @@ def rounds(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataF
     return Lab(db).rounds(id_of(id), matchup)
 
 
-def decisions(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:
+def decisions(
+    id: Stored, *, matchup: int | None = None, time_limit: float | None = None, db: Db = None
+) -> pd.DataFrame:
     """A row for each decision of the kept rounds: its facts, the action and the round's payoff."""
     from knocklab.exchange.decisions import decisions_of
 
-    lab = Lab(db)
+    lab = Lab(db, time_limit=time_limit)
     return decisions_of(lab, lab.result(id_of(id), brief=True), matchup)
 
 

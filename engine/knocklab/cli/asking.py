@@ -46,18 +46,23 @@ def match(
     raise Exit(0 if is_met else UNMET)
 
 
-def tournament(asking: Asking, running: Running, pairs: o.Pairs = False) -> None:
+def tournament(
+    asking: Asking,
+    running: Running,
+    base: Annotated[
+        str | None, Option(metavar="STRATEGY", help="Decides what a bot leaves open, for all bots.")
+    ] = None,
+    pairs: o.Pairs = False,
+) -> None:
     """Play every pair on common deals, and rank the field. With no names, a folder's bots play."""
     from knocklab.cli.following import answer_to, report
-    from knocklab.questions.tournament.leagues import entrants, play_league
+    from knocklab.questions.tournament.question import PlayingTournament
 
-    lab, named = running.lab, asking.keys["strategies"] or []
-    names, forfeits = entrants(asking.keys["game"], named, running.strategy_files or [])
-    request = asking.request(strategies=names, tournament=True)
-    league = play_league(lab, request, forfeits, lambda each: answer_to(lab, each, asking.notes))
-    lines = ["Forfeits", *(f"{each.strategy}: {each.cause}" for each in league.forfeits)]
-    after = ["\n".join(lines)] if league.forfeits else []
-    report(league.answer, running.json, after, pairs=pairs, forfeits=league.forfeit_rows)
+    request = asking.request(strategies=asking.keys["strategies"] or [], tournament=True)
+    question = PlayingTournament.of_bots(
+        lab := running.lab, request, running.strategy_files or [], base
+    )
+    report(answer_to(lab, question, asking.notes), running.json, pairs=pairs)
 
 
 def run(

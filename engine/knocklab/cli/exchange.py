@@ -12,6 +12,9 @@ from knocklab.cli import options as o
 def export(
     id: o.Id,
     out: Annotated[Path, Option(metavar="FILE", help="A .html, .csv, .parquet, .toml or .zip.")],
+    standings: Annotated[
+        bool, Option("--standings", help="A tournament's, in place of its pairs.")
+    ] = False,
     strategy_files: o.StrategyFiles = None,
     db: o.Db = None,
     json: o.Json = False,
@@ -22,7 +25,7 @@ def export(
     from knocklab.questions.kinds import opened
     from knocklab_dashboard import report
 
-    report.export(result := opened(Lab(db), id), out)
+    report.export(result := opened(Lab(db), id), out, standings=standings)
     if json:
         print_json({"id": result.id, "status": result.status, "out": str(out)})
     else:
@@ -104,6 +107,7 @@ def decisions(
     matchup: Annotated[int | None, Option(help="Only this matchup, counted from 0.")] = None,
     threads: o.Threads = None,
     strategy_files: o.StrategyFiles = None,
+    time_limit: o.TimeLimit = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
@@ -113,7 +117,7 @@ def decisions(
     from knocklab.exchange.files import write_whole
     from knocklab.lab.lab import Lab
 
-    form, lab = form_of(out), Lab(db, threads=threads)
+    form, lab = form_of(out), Lab(db, threads=threads, time_limit=time_limit)
     result = lab.result(id, brief=True)
     table = decisions_of(lab, result, matchup)
     write_whole(out, as_file(table, form))

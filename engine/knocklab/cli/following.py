@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, cast
 
@@ -26,6 +27,8 @@ from knocklab.play.result import Result
 from knocklab.play.simulation import strategies_of
 from knocklab.questions.experiment import Played
 from knocklab.questions.kinds import question_for
+from knocklab.user_strategies.loading import LOADED
+from knocklab.user_strategies.versions import UnseenFileError
 from knocklab.verdicts import words
 
 
@@ -53,9 +56,10 @@ def _say_forecast(lab: Lab, question: Question[Any]) -> None:
         return  # it is done, or the bar tells how much is left
     if lab.cores.limit_for(strategies_of(first)) and first.is_round_robin:
         return  # a bot that hangs would cost its time limit twice
-    expected = follow(Job("", "", partial(question.forecast, lab, lab.cores)))
-    if not expected.is_within(2):
-        print(f"This takes {expected}.", file=sys.stderr)
+    with suppress(UnseenFileError):  # the run meets it too, and starts again
+        expected = follow(Job("", "", partial(question.forecast, lab, lab.cores)))
+        if not expected.is_within(2):
+            print(f"This takes {expected}.", file=sys.stderr)
 
 
 def answer_to(lab: Lab, asked: Asked | Question[Any], notes: Notes | None) -> Answer:
@@ -73,7 +77,8 @@ def answer_to(lab: Lab, asked: Asked | Question[Any], notes: Notes | None) -> An
 
 
 def _mend(id: str) -> str:
-    return f"`knocklab resume {id}` finishes it."
+    files = ", with the same --strategies" * bool(LOADED)
+    return f"`knocklab resume {id}` finishes it{files}."
 
 
 def _decision_times(lab: Lab, result: Result) -> list[DecisionTime]:

@@ -11,7 +11,7 @@ import typer
 
 from knocklab.cli import asking, bot, exchange, games, options, serve, stored, theory
 from knocklab.cli.flag_groups import OnceEach, spelled_out
-from knocklab.model.errors import KnocklabError
+from knocklab.model.errors import KnocklabError, in_lines, tame_warnings
 
 SWITCHES = (
     "--json",
@@ -20,6 +20,7 @@ SWITCHES = (
     "--no-browser",
     "--together",
     "--pairs",
+    "--standings",
     "--equilibrium",
 )
 
@@ -101,6 +102,7 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(0)
     gc.set_threshold(10_000)  # at 700, collecting takes a tenth of importing and compiling
     _never_fail_to_print()
+    tame_warnings()
     with _noting_ctrl_c() as pressed:
         try:
             app(_command_first(arguments), prog_name="knocklab")
@@ -110,5 +112,5 @@ def main(arguments: list[str] | None = None) -> None:
                 sys.exit(options.INTERRUPTED)
             if not isinstance(error, KnocklabError):
                 raise
-            print(f"Error: {error}", file=sys.stderr)
+            print("Error:", in_lines(error), file=sys.stderr)
             sys.exit(2)

@@ -41,17 +41,24 @@ Pairs = Annotated[bool, Option("--pairs", help="After a tournament's standings, 
 
 TimeLimit = Annotated[
     float | None,
-    Option(metavar="SECONDS", help="For one decision in Python (3 in a folder, otherwise none)."),
+    Option(
+        metavar="SECONDS",
+        is_eager=True,
+        help="For one decision in Python (3 in a folder, otherwise none).",
+    ),
 ]
 
 
 def _load(context: Context, files: list[Path] | None) -> list[Path] | None:
     if files:
-        from knocklab.user_strategies.folders import load_all
+        from knocklab.user_strategies.folders import load_all, try_loading
 
+        for file in files if context.params.get("time_limit") else ():
+            if file.suffix.lower() == ".py" and file.is_file():
+                try_loading(file)
         for forfeit in load_all(files):
             if context.command.name != "tournament":  # which lists its forfeits
-                print("".join(filter(str.isprintable, forfeit.cause)), file=sys.stderr)
+                print(forfeit.cause, file=sys.stderr)
     return files
 
 

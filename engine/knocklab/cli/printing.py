@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.table import Table
 
 from knocklab.lab.answer import Answer, Block
+from knocklab.model.errors import in_lines
 from knocklab.verdicts import words
 
 PIPE_WIDTH = 10_000  # a pipe gets one line a row
@@ -25,7 +26,7 @@ def print_json(value: object) -> None:
 
 def printable(text: object) -> str:
     """Users' text must not steer the terminal."""
-    shown = "".join(char if char.isprintable() or char == "\n" else " " for char in str(text))
+    shown = in_lines(text)
     is_unicode = (sys.stdout.encoding or "utf").lower().startswith("utf")
     return shown if is_unicode else shown.translate(PLAIN_SIGNS)
 

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from typer import BadParameter, Option
 
-from knocklab.cli.options import Db, Scheduler, StrategyFiles, Threads
+from knocklab.cli.options import Db, Scheduler, StrategyFiles, Threads, TimeLimit
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 SERVER_START_SECONDS = 0.3
@@ -72,6 +72,7 @@ def serve(
     ] = False,
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
     strategy_files: StrategyFiles = None,
+    time_limit: TimeLimit = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
     db: Db = None,
@@ -83,6 +84,7 @@ def serve(
     handed_on = {
         "DB": db,
         "THREADS": threads,
+        "TIME_LIMIT": time_limit,
         "SCHEDULER": scheduler,
         "READ_ONLY": read_only or None,
         "STRATEGIES": paths,

@@ -21,6 +21,7 @@ from knocklab.model import limits
 from knocklab.model.errors import InputError, explained
 from knocklab.model.experiment import ID_LENGTH, Experiment
 from knocklab.model.frozen import Frozen
+from knocklab.model.league import League
 from knocklab.model.notes import Notes
 from knocklab.model.request import FORMS
 from knocklab.play.result import Result, Status
@@ -31,6 +32,7 @@ FORMAT = 2  # that of one experiment is still 1, which every release can read
 MOST_PARTS = 200
 MOST_MANIFEST_BYTES = 4 * limits.MAX_DOCUMENT_BYTES  # with a body, which is indented here
 MANIFEST = "knocklab.json"
+LEAGUE = "league.json"  # apart from the manifest, so that every release can read that
 TABLES = {
     "tallies.csv": ["matchup", "side", "measure", "bucket", *SUMS],
     "rounds.csv": ["matchup", "deal", "rotation", "payoff", "turns"],
@@ -78,6 +80,8 @@ def pack(answer: Answer) -> bytes:
             write(
                 folder, OfExperiment.of(format=1, notes=notes, experiment=result.experiment, **keys)
             )
+            if result.league != League():
+                bundle.writestr(folder + LEAGUE, result.body)
             tables = result.tallies, answer.lab.kept(result)
             for (name, columns), table in zip(TABLES.items(), tables, strict=True):
                 bundle.writestr(folder + name, table.reindex(columns=columns).to_csv(index=False))
@@ -174,6 +178,8 @@ def _result(bundle: zipfile.ZipFile, folder: str) -> Result:
         )[columns]
         for name, columns in TABLES.items()
     )
+    has_league = folder + LEAGUE in bundle.namelist()
+    league = bundle.open(folder + LEAGUE).read(limits.MAX_DOCUMENT_BYTES) if has_league else "{}"
     status: Status = "done" if manifest.done else "interrupted"
     result = Result(
         manifest.experiment,
@@ -183,6 +189,7 @@ def _result(bundle: zipfile.ZipFile, folder: str) -> Result:
         manifest.created,
         rounds,
         unchecked=True,
+        body=League.model_validate_json(league).body,
     )
     check_tables(result, rounds)
     return result

@@ -34,7 +34,7 @@ def decisions_of(
     for index in kept["matchup"].unique().tolist():
         stored = kept[kept["matchup"] == index].sort_values(["deal", "rotation"])
         deals = int(stored["deal"].max()) + 1
-        table, payoffs = witnessed(experiment.cell(index), deals, lab.cores.here, step())
+        table, payoffs = lab.cores.watching(step(), witnessed, experiment.cell(index), deals)
         if not np.array_equal(payoffs, stored["payoff"]):
             raise InputError(
                 "These rounds no longer play as they were stored, so their decisions are lost. "

@@ -64,6 +64,17 @@ def _call_back(_context: Any, address: Any) -> Any:
     return types.none(address), generate
 
 
+def _write_at(_context: Any, address: Any, value: Any) -> Any:
+    from numba import types
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        place = builder.inttoptr(values[0], values[1].type.as_pointer())
+        builder.store_atomic(values[1], place, "monotonic", 8)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, types.int64), generate
+
+
 def _bytes_at(_context: Any, address: Any, length: Any) -> Any:
     from numba import types
     from numba.core import cgutils
@@ -85,5 +96,7 @@ def _bytes_at(_context: Any, address: Any, length: Any) -> Any:
 ask: Callable[[Record, Record, Record], int] = intrinsic(_ask)
 # Calls a C function that takes and returns nothing, such as ctypes makes of one in Python.
 call_back: Callable[[int], None] = intrinsic(_call_back)
+# Writes an int64 that another process reads meanwhile, so the compiler must not put it off.
+write_at: Callable[[int, int], None] = intrinsic(_write_at)
 # A table that is too large to copy into a record. Whoever gave the address keeps it alive.
 bytes_at: Callable[[int, int], Array] = intrinsic(_bytes_at)

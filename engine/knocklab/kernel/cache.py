@@ -61,9 +61,13 @@ def _sources(module: str) -> set[Path]:
     return found
 
 
+def user_cache() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("knocklab"))
+
+
 @cache
 def _home() -> Path:
-    home = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("knocklab"))
+    home = user_cache()
     with suppress(OSError):
         for folder in (home / "kernels").iterdir():
             if time.time() - folder.stat().st_mtime > UNUSED_SECONDS:

@@ -16,7 +16,13 @@ from knocklab.kernel.records import DECLINE, DEFER, FAILED, MAX_DECISIONS, PLAYE
 @cache
 def hybrid_record(inlined_params: np.dtype[Any]) -> np.dtype[Any]:
     """A part that is left empty is the base's, and an empty base is the inlined strategy."""
-    return record(parts=(PLAYER, MAX_DECISIONS), base=PLAYER, inlined_params=inlined_params)
+    return record(
+        parts=(PLAYER, MAX_DECISIONS),
+        base=PLAYER,
+        inlined_params=inlined_params,
+        decided=np.int64,  # decisions so far
+        by_parts=np.int64,  # those that were not left to the base
+    )
 
 
 @cache
@@ -39,6 +45,8 @@ def bind_hybrid(
                     by_base = ask(tables.base, view, stream)
                 else:
                     by_base = inlined(view, tables.inlined_params, stream, None)
+            tables.decided += 1
+            tables.by_parts += answer != DEFER
             action = by_base if answer == DEFER else answer
             if action == FAILED or not decline(view, action):
                 break

@@ -70,6 +70,7 @@ def table_record(game: Rules, inlined_params: np.dtype[Any]) -> np.dtype[Any]:
         stage=np.int64,
         answer=np.int64,  # for the seat that the loop has stopped for
         opening=np.int64,  # the first action in each of some imagined worlds
+        asked=np.int64,  # while a user's code thinks: whose it is, and a count of its calls
         moved=np.uint64,
         history=(np.int32, MAX_HISTORY),  # of the round: action * MAX_SEATS + seat
     )

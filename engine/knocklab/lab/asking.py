@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 from knocklab.lab.answer import Answer
 from knocklab.lab.lab import Lab
-from knocklab.lab.question import Inquiry, Question
+from knocklab.lab.question import Fault, Inquiry, Question
 from knocklab.lab.rechecking import difference, rechecked, sides_in_python
 from knocklab.model.experiment import Experiment
 from knocklab.model.notes import Notes
@@ -20,6 +20,7 @@ from knocklab.play.progress import Progress
 from knocklab.play.result import Result
 from knocklab.store import reading
 from knocklab.store.entries import Entry
+from knocklab.user_strategies.checks import covered
 
 QUICK_SECONDS = 1.5  # what takes longer waits for a click, and is stored
 HEAD_START_SECONDS = 0.15
@@ -38,8 +39,17 @@ def ask(
 ) -> Answer:
     """Works out what the store lacks of the answer. After Cancel, that is the answer so far."""
     progress = progress or Progress()
-    question = question.checked(partial(rechecked, lab, progress=progress))
-    reused = question.see_through(lab, notes, progress)
+    is_ours = lab.find(question.id) is None
+    while True:
+        try:
+            question = question.checked(partial(rechecked, lab, progress=progress))
+            reused = question.see_through(lab, notes, progress)
+            break
+        except get_args(Fault) as fault:
+            before = lab.ids()
+            question = question.after(lab, covered(fault), is_ours)
+            is_ours = question.id not in before
+            progress.became = question.id
     if (entry := lab.find(question.id)) is None:
         raise reading.deleted_meanwhile(question.id)
     answer = _answer(lab, question, entry)
@@ -60,7 +70,8 @@ def start(lab: Lab, question: Question[Any], notes: Notes | None = None) -> Job:
 
 def job_for(lab: Lab, id: str) -> Job | None:
     """The last one that this process started for an answer."""
-    return jobs.find(_job_key(lab, id))
+    ours = (job for job in jobs.running() if job.key.startswith(_job_key(lab, "")))
+    return next((job for job in ours if job.progress.became == id), jobs.find(_job_key(lab, id)))
 
 
 def at_hand(lab: Lab, question: Question[Any]) -> Answer:
@@ -94,7 +105,7 @@ def _unsaved(lab: Lab, experiment: Experiment) -> Result | None:
 
 def _own_cores(lab: Lab) -> Cores:
     """A quick run must not queue behind a cluster's jobs."""
-    return Cores(lab.cores.threads)
+    return replace(lab.cores, scheduler=None)
 
 
 def played_if_quick(known: Answer, waiting: Waiting = nullcontext) -> Answer | None:

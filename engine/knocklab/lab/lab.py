@@ -103,10 +103,11 @@ class Lab(StoredAnswers):
         progress: Progress | None = None,
         *,
         own: bool = True,
+        body: str = "{}",
     ) -> Result:
         """Play what the store lacks of an experiment that has passed `rechecked`. It is brief."""
         progress = progress or Progress()
-        entry = replace(Entry.of_experiment(experiment), own=own)
+        entry = replace(Entry.of_experiment(experiment), own=own, body=body)
         play = partial(play_stored, self.database, progress=progress)
         reused = self.see_through(entry, experiment, play, notes, progress)
         try:

@@ -18,7 +18,6 @@ from knocklab.model.parameters import as_text
 from knocklab.model.request import FORMS, Asked, Request
 from knocklab.model.strategy import Strategy
 from knocklab.model.text import parts_of, read_pairs
-from knocklab.user_strategies.loading import LOADED
 from knocklab.verdicts.words import listed
 
 Query: TypeAlias = dict[str, list[str]]
@@ -93,7 +92,7 @@ def with_formulas(game: Game, text: str, formula_named: Callable[[str], str | No
 
 def command_of(request: Asked) -> str:
     form, flags = FORMS[request.kind], _given(request)
-    files = (each.python.file for each in _loaded(find_game(request.game), flags) if each.python)
+    homes = [it.python.home for it in _loaded(find_game(request.game), flags) if it.python]
     if request.kind == "sweep" and len(seats := flags["strategies"]) > 2 and len({*seats[1:]}) == 1:
         flags |= {"strategies": seats[:2], "players": [str(len(seats))]}
     line = ["knocklab", form.command]
@@ -102,6 +101,6 @@ def command_of(request: Asked) -> str:
         flag = f"--{_KEYS.get(name, name)}"
         is_switch = getattr(request, name) is True
         line += [flag] if is_switch else [word for text in flags[name] for word in (flag, text)]
-    for file in dict.fromkeys(LOADED[it].given if it in LOADED else str(it) for it in files):
+    for file in dict.fromkeys(home.given or str(home.file) for home in homes):
         line += ["--strategies", file]
     return mslex.join(line) if sys.platform == "win32" else shlex.join(line)

@@ -5,12 +5,11 @@ from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.planning import plan, request_for
 from knocklab.model.request import Request
-from knocklab.user_strategies.declaring import up_to_date
 from knocklab.user_strategies.naming import spelled_apart
 
 
 def planned(request: Request) -> Experiment:
-    game = up_to_date(request.game)
+    game = find_game(request.game)
     if (texts := spelled_apart(game, request.strategies)) != request.strategies:
         request = request.but(strategies=texts)
     return plan(game, request)

@@ -16,7 +16,7 @@ from knocklab.play.executors.executor import Executor
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result, unmeasured
 from knocklab.play.runner import Runner
-from knocklab.store import entries, reading, writing
+from knocklab.store import entries, reading, standings, writing
 from knocklab.store.database import Database
 from knocklab.store.entries import Entry
 
@@ -104,6 +104,7 @@ def _write(database: Database, entry: Entry, batch: list[Chunk], finished: bool)
         writing.extend(connection, entry, spans, tallies, rounds)
         if finished:
             entries.update(connection, entry, done=True)
+            standings.derive(connection, entries.get(connection, entry.id))
 
 
 def finished(result: Result) -> Result:

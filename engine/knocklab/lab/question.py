@@ -1,6 +1,7 @@
 """What a kind of answer declares: its request, and how it is worked out."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar, Generic, Self
@@ -12,6 +13,7 @@ from knocklab.analysis.intervals import Floats
 from knocklab.lab.lab import Lab
 from knocklab.lab.links import Asking, Query, query_of
 from knocklab.lab.work import Work
+from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment, id_from
 from knocklab.model.notes import Notes
 from knocklab.model.study import Figure
@@ -21,9 +23,13 @@ from knocklab.play.forecast import Forecast, forecast
 from knocklab.play.progress import Progress
 from knocklab.play.simulation import plays_python
 from knocklab.store.entries import Entry, gathering_id
+from knocklab.user_strategies.python_player import StrategyFaultError, UncompilableError
+from knocklab.user_strategies.versions import UnseenFileError
 
 if TYPE_CHECKING:
     from knocklab.lab.answer import Answer
+
+Fault = StrategyFaultError | UncompilableError | UnseenFileError
 
 
 class Question(Generic[Asking]):
@@ -86,13 +92,25 @@ class Question(Generic[Asking]):
             work.played(experiment, step())
         return None
 
+    def after(self, lab: Lab, fault: Fault, is_ours: bool) -> Self:
+        """What to ask in its place, if anything can go on. `is_ours`: it was not stored before."""
+        if not isinstance(fault, UnseenFileError):
+            raise fault
+        self.abandon(lab, is_ours)
+        return type(self)(self.request)
+
+    def abandon(self, lab: Lab, may_delete: bool) -> None:
+        if may_delete and (stored := lab.find(self.id)) and not stored.done:
+            with suppress(InputError):  # another answer or another Knocklab needs it
+                lab.delete(self.id)
+
     def see_through(self, lab: Lab, notes: Notes | None, progress: Progress) -> bool:
         """Returns whether the store had it already."""
         stored, new = lab.find(self.id), self.entry
         again = stored is not None and not self.can_reuse(stored)
 
         def work(entry: Entry, _: Executor) -> bool:
-            return Work(lab, entry, new, progress, anew=again).do(self.work_out)
+            return Work(lab, entry, new, self.experiments, progress, anew=again).do(self.work_out)
 
         return lab.see_through(new, self.experiments[0], work, notes, progress, again=again)
 

@@ -72,6 +72,7 @@ def _first_difference(
                 simulation.table["deal"], simulation.table["end_deal"] = deal, deal + 1
                 simulation.advance()
                 played += 1
+            simulation.check_files()
             sums = simulation.sheet["cells"][BLOCK_PAYOFF.slot + block]
             if (now := [int(sums["count"]), int(sums["total"])]) != stored[matchup, block]:
                 found = f"{experiment.family} {matchup} {block} {now}"

@@ -18,7 +18,7 @@ from knocklab.model.measures import BLOCK_PAYOFF
 from knocklab.model.notes import Notes, merged
 from knocklab.play.estimates import HEADLINE_MEASURES
 from knocklab.play.result import Result, Status
-from knocklab.store import entries, reading, writing
+from knocklab.store import entries, reading, standings, writing
 from knocklab.store.database import Connection, Database
 from knocklab.store.entries import Entry
 from knocklab.verdicts.words import listed
@@ -37,13 +37,12 @@ class StoredAnswers:
         self._finished: LRUCache[Hashable, Result] = LRUCache(FINISHED_RESULTS)
         self._remembering = Lock()
 
+    def ids(self) -> frozenset[str]:
+        return self.database.remembered("ids", entries.ids)
+
     def find(self, id: str) -> Entry | None:
         # Sliders ask for one id after another that is not there.
-        if (
-            self.database.at_rest
-            and len(id) == ID_LENGTH
-            and id.lower() not in self.database.remembered("ids", entries.ids)
-        ):
+        if self.database.at_rest and len(id) == ID_LENGTH and id.lower() not in self.ids():
             return None
         return self.database.remembered(("entry", id), partial(entries.find, id=id))
 
@@ -100,7 +99,13 @@ class StoredAnswers:
         tallies = reading.tallies(connection, entry.number, matchup, measures)
         status = self.status(entry.id, entry.done)
         return Result(
-            entry.experiment, status, tallies, entry.notes, entry.created, unchecked=entry.unchecked
+            entry.experiment,
+            status,
+            tallies,
+            entry.notes,
+            entry.created,
+            unchecked=entry.unchecked,
+            body=entry.body,
         )
 
     def result(self, id: str, *, brief: bool = False, matchup: int | None = None) -> Result:
@@ -126,7 +131,7 @@ class StoredAnswers:
         """The numbers of those experiments that are stored. One of many matchups is brief."""
 
         def one(connection: Connection, entry: Entry) -> Result:
-            key = entry.id, entry.created
+            key = entry.id, entry.created, entry.body
             with self._remembering:
                 result = self._finished.get(key) if entry.done and not entry.unchecked else None
             result = result or self._result(connection, entry, entry.kind != "match")
@@ -172,6 +177,11 @@ class StoredAnswers:
             entries.update(connection, entry, notes=notes)
         return notes
 
+    def set_body(self, id: str, body: str) -> None:
+        with self.database.transaction(write=True) as connection:
+            entries.update(connection, entry := entries.get(connection, id), body=body)
+            standings.derive(connection, replace(entry, body=body))
+
     def adopt(self, *results: Result, whole: Entry | None = None) -> bool:
         """Store what was played in memory or came in a file: all of it, or nothing.
 
@@ -194,6 +204,7 @@ class StoredAnswers:
             notes=result.notes,
             created=result.created,
             unchecked=result.unchecked,
+            body=result.body,
         )
         if stored := entries.find(connection, result.id):
             if result.kept is None:  # it is the stored one
@@ -209,6 +220,7 @@ class StoredAnswers:
         if isinstance(added := self._take(connection, stored, entry, has_more), Entry):
             spans = {matchup: range(count) for matchup, count in enumerate(result.deals)}
             writing.extend(connection, added, spans, result.tallies, result.kept)
+            standings.derive(connection, added)
         return added is not False
 
     def _take(

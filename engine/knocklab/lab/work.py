@@ -14,6 +14,7 @@ from knocklab.lab.rechecking import rechecked
 from knocklab.model.experiment import Experiment
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
+from knocklab.play.simulation import check_playable
 from knocklab.store import entries
 from knocklab.store.entries import Entry
 
@@ -22,12 +23,19 @@ STORE_SECONDS = 10.0  # the most of its own figures that a kill loses
 
 class Work:
     def __init__(
-        self, lab: Lab, stored: Entry, new: Entry, progress: Progress, *, anew: bool
+        self,
+        lab: Lab,
+        stored: Entry,
+        new: Entry,
+        asked: list[Experiment],
+        progress: Progress,
+        *,
+        anew: bool,
     ) -> None:
         """`anew`: nothing is taken from the stored body. A finished one stays until this ends."""
         self.lab, self.progress, self._stored, self._new = lab, progress, stored, new
         self.earlier: dict[str, Any] = {} if anew else json.loads(stored.body)
-        self._parts = list(new.parts)
+        self._parts, self._asked = list(new.parts), asked
         self._store_at = time.monotonic() + STORE_SECONDS
 
     def tried(self, experiment: Experiment, progress: Progress) -> Result:
@@ -68,6 +76,8 @@ class Work:
         self._store_at = time.monotonic() + STORE_SECONDS
 
     def _store_body(self, body: str, *, done: bool) -> None:
+        for experiment in self._asked:  # an edit meanwhile would have played under the old id
+            check_playable(experiment)
         asked = {"specification": self._new.specification, "description": self._new.description}
         parts = {"parts": self._parts} if done else {}
         self._store(**asked, **parts, body=body, done=done, unchecked=False)

@@ -1,6 +1,7 @@
 """Errors that a user can mend. Every front end shows their message and no traceback."""
 
 import difflib
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
@@ -37,6 +38,21 @@ def quoted(text: object) -> str:
     """A user's text for a message, cut short when it is long."""
     shown = repr(text)
     return shown if len(shown) <= 60 else shown[:57] + "..."
+
+
+def one_line(text: object) -> str:
+    """A user's text without what would steer a terminal, or pass for a line of ours."""
+    return "".join(char if char.isprintable() else " " for char in str(text))
+
+
+def in_lines(text: object) -> str:
+    return "\n".join(map(one_line, str(text).split("\n")))
+
+
+def tame_warnings() -> None:
+    """For a process of ours: Python prints a warning with the name and a line of a user's file."""
+    if (usual := warnings.formatwarning).__module__ != __name__:
+        warnings.formatwarning = lambda *parts, **keys: in_lines(usual(*parts, **keys))
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:

@@ -164,14 +164,14 @@ class Expression:
             return self._number(_TRUTHS[name])
         if name in self._parameters:
             return self._add(Step(PARAMETER, value=self._parameters.index(name)))
-        if (fact := facts.named.get(name)) is None:
+        if (fact := facts.named.get(name, facts.renamed.get(name))) is None:
             known = [*self._parameters, *(f.name for f in facts if f.suits(self._question))]
             near = difflib.get_close_matches(name[:80], known, 1)
             hint = f"did you mean {near[0]}?" if near else "it is no fact and no parameter."
             raise self._refuse(node, f"{name[:60]}: {hint}")
         if not fact.suits(self._question):
             raise self._refuse(node, f"{name} is a fact for {' and '.join(fact.only)} only.")
-        self.facts += [name] * (name not in self.facts)
+        self.facts += [fact.name] * (fact.name not in self.facts)
         number = facts.functions.index
         given = (self._add(Step(GIVEN, value=number(fact.given))),) if fact.given else ()
         return self._add(Step(FACT, given, number(fact.compute), fact.of_action))

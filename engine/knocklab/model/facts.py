@@ -1,6 +1,6 @@
 """What a formula can name. A game declares each fact once: a small function with a line of help."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -30,9 +30,16 @@ class Fact:
     of_action: bool
     only: tuple[str, ...]  # the formulas in which it makes sense, if not all
     given: Any  # compiled, of a view: worked out once for all actions and all facts that share it
+    corrected_in: str | None  # a formula in which it once had another value, and so another id
 
     def suits(self, formula: str) -> bool:
         return not self.only or formula in self.only
+
+    def read(self, view: Record, action: int = 0) -> int:
+        """From Python."""
+        if not self.of_action:
+            return int(self.compute(view))
+        return int(self.compute(view, action, *([self.given(view)] if self.given else [])))
 
 
 @dataclass(frozen=True)
@@ -68,17 +75,23 @@ class Question:
 class Facts:
     def __init__(self, *shared: "Facts") -> None:
         self.named: dict[str, Fact] = {fact.name: fact for facts in shared for fact in facts}
+        # By the name that stored formulas and experiment files may have for it.
+        self.renamed: dict[str, Fact] = {k: v for it in shared for k, v in it.renamed.items()}
 
     def __iter__(self) -> Iterator[Fact]:
         return iter(self.named.values())
 
-    def add(self, *only: str, given: Any = None) -> Callable[[Function], Function]:
+    def add(
+        self, *only: str, given: Any = None, corrected_in: str | None = None, stored_as: str = ""
+    ) -> Callable[[Function], Function]:
         """Its name is the function's, and its help the docstring. Its value is a whole number."""
 
         def declare(function: Function) -> Function:
             name, help = function.__name__, " ".join((function.__doc__ or "").split())
             compiled, of_action = inline(function), function.__code__.co_argcount > 1
-            self.named[name] = Fact(name, help, compiled, of_action, only, given)
+            self.named[name] = Fact(name, help, compiled, of_action, only, given, corrected_in)
+            if stored_as:
+                self.renamed[stored_as] = self.named[name]
             return compiled
 
         return declare
@@ -106,6 +119,11 @@ class GameFacts(FactReading, Protocol):
 @cache
 def _facts_in(package: str) -> Any:
     return import_module(name) if find_spec(name := f"{package}.facts") else None
+
+
+def facts_named(package: str) -> Mapping[str, Fact]:
+    """Those of the game in this package, if it has any."""
+    return module.FACTS.named if (module := _facts_in(package)) else {}
 
 
 def has_facts(game: "Game") -> bool:

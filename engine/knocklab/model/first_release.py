@@ -48,9 +48,9 @@ MEASURES = {
 }
 COMMON_MEASURES = [measure.name for measure in COMMON[:8]]
 
-# How a strategy in plain Python declines an offer before its own base. Unlike DECLINE, it lets the
-# base take the offer for one that the rules never make, which Nine Card's champion plays by.
-WITHDRAW = -5
+# Over these bases, a strategy in plain Python that decides the knock played otherwise in the first
+# two releases. Its version says so, and every other keeps its own.
+MISLED_BASES = {"ninecard": "champion"}
 
 
 def later_defaults(parameters: Iterable[Parameter], first: str) -> dict[str, Value] | None:

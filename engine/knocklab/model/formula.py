@@ -202,6 +202,8 @@ class Formula(Frozen):
 
         tokens = {key: re.findall(r"[\w.]+|\S", plain(it)) for key, it in self.expressions.items()}
         deciding = [tokens, base.identity if len(decides) < len(game.decisions.names) else None]
+        named = ((key, facts.FACTS.named[it]) for key in checked for it in checked[key].facts)
+        deciding += [f"{fact.name} corrected" for key, fact in named if fact.corrected_in == key]
         return Strategy(
             name=self.name,
             summary=self.summary or "; ".join(f"{k}: {it}" for k, it in self.expressions.items()),

@@ -16,7 +16,7 @@ from knocklab.model.measures import COMMON, Measure, Slots
 from knocklab.model.parameters import Parameter, Values
 from knocklab.model.strategy import Strategy
 from knocklab.model.study import Study
-from knocklab.model.views import HouseRules, Move, SeatView
+from knocklab.model.views import FactReader, HouseRules, Move, SeatView
 
 # By seat: the strategy that is taken to sit there, with its parameters.
 Assumed = Sequence[tuple[Strategy, Values]]
@@ -182,4 +182,6 @@ class Game:
     def view(self, record: Record, history: tuple[Move, ...], rules: HouseRules) -> SeatView:
         view = self.notation.readable_view(record)
         vars(view).update(history=history, rules=rules)  # `replace` would build it a second time
+        words = self.notation.read_action, self.notation.action_name
+        view.give_facts(FactReader(self.package, record.copy(), *words))
         return view

@@ -13,6 +13,7 @@ from knocklab.model.parameters import Parameter, Values
 
 if TYPE_CHECKING:  # so that an edit there compiles no strategy again
     from knocklab.model.experiment import Side
+    from knocklab.user_strategies.home import Home
 
 ANY_ACTION = "act"  # in place of a decision: all of a move at once
 
@@ -30,12 +31,13 @@ class PythonCode:
     """A user's function or class."""
 
     code: Any
-    file: Path
-    source: bytes  # of that file or notebook cell, as it was run
-    bound: Mapping[str, Any] = field(default_factory=dict)  # a loop's variables, as of its turn
-    # The modules that its file imports: another folder's may since have taken their names.
-    imports: Mapping[str, str] = field(default_factory=dict)
+    home: "Home"
     compiled: bool = False
+    declared_with: Mapping[str, Any] = field(default_factory=dict)  # the variables around it, then
+    bound: Mapping[str, Any] = field(default_factory=dict)  # a loop's variables, as of its turn
+    # What its version covers beside its source: a digest of values, and files with their digests.
+    values: str = ""
+    files: frozenset[tuple[Path, str]] = frozenset()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -1,9 +1,12 @@
 """What a seat's view holds in every game."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from knocklab.kernel.records import Record
+from knocklab.model.facts import COMPILED, facts_named
 from knocklab.model.parameters import Value, Values
 
 
@@ -38,10 +41,60 @@ class HouseRules(Mapping[str, Value]):
         return repr(vars(self))
 
 
+class FactReader(NamedTuple):
+    """The facts of one view, with cards and actions as text. It can be pickled with its view."""
+
+    package: str
+    seen: Record
+    read_action: Callable[[str], int]
+    action_name: Callable[[int], str]
+
+    def of_action(self, name: str, action: str) -> int:
+        return facts_named(self.package)[name].read(self.seen, self.read_action(action))
+
+    def fact(self, name: str) -> Any:
+        if (fact := facts_named(self.package)[name]).of_action:
+            return partial(self.of_action, name)
+        value = fact.read(self.seen)
+        if COMPILED in fact.only:
+            return tuple(self.action_name(bit) for bit in range(63) if value >> bit & 1)
+        return value
+
+
+class AlsoAFact(tuple[Any, ...]):
+    """A field that shares its name with a fact of an action: `loose`, and `loose(card)`."""
+
+    fact: Callable[[str], int]
+
+    def __call__(self, action: str) -> int:
+        return self.fact(action)
+
+
 @dataclass(frozen=True)
 class SeatView:
-    """A game's view adds its own fields, and `Game.view` fills in the last two of these."""
+    """A game's view adds its own fields. `Game.view` fills in the last two here, and the facts."""
 
     seat: int
     history: tuple[Move, ...] = field(default=(), kw_only=True)  # the round's moves, in order
     rules: HouseRules = field(default=HouseRules({}), kw_only=True)
+
+    def give_facts(self, reader: FactReader) -> None:
+        fields, facts = vars(self), facts_named(reader.package)
+        for name in fields.keys() & facts.keys():
+            if facts[name].of_action:
+                fields[name] = AlsoAFact(fields[name])
+                fields[name].fact = reader.fact(name)
+        fields["_reader"] = reader
+
+    if not TYPE_CHECKING:  # which would then pass any misspelt field
+
+        def __getattr__(self, name: str) -> Any:
+            """A fact is worked out when it is asked for."""
+            reader = vars(self).get("_reader")
+            if reader is None or name not in facts_named(reader.package):
+                raise AttributeError(f"The view has no field or fact {name!r}", name=name, obj=self)
+            return reader.fact(name)
+
+    def __dir__(self) -> list[str]:
+        reader = vars(self).get("_reader")
+        return [*super().__dir__(), *(facts_named(reader.package) if reader else ())]

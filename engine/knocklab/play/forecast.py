@@ -9,7 +9,6 @@ from typing import Literal
 
 from knocklab.analysis.stopping import FIRST_LOOK
 from knocklab.games import find_game
-from knocklab.model.errors import StrategyError
 from knocklab.model.experiment import Experiment
 from knocklab.play.chunk_frames import tallies_of
 from knocklab.play.clock import busy_seconds
@@ -20,6 +19,7 @@ from knocklab.play.progress import Progress, duration_text
 from knocklab.play.runner import lanes_of
 from knocklab.play.simulation import plays_python, strategies_of
 from knocklab.user_strategies import worker
+from knocklab.user_strategies.python_player import StrategyFaultError
 
 # A matchup is decided at the latest when its whole interval, about ± 4 of these, fits the margin.
 STDERRS_IN_GOAL = {"precision": 2, "decided": 8}
@@ -57,7 +57,7 @@ def forecast(experiment: Experiment, cores: Cores, progress: Progress | None = N
         warm_up(experiment, progress)
     try:
         alone = cores.guarding(progress or Progress(), _warm_forecast, experiment)
-    except StrategyError:
+    except StrategyFaultError:
         return Forecast(0)  # the run itself meets the fault as soon, and keeps what came before
     before_workers = min(alone.seconds, WORKER_START_SECONDS) * plays_python(experiment)
     return replace(alone, seconds=before_workers + (alone.seconds - before_workers) / width)

@@ -41,7 +41,9 @@ class Players:
         self._records: list[Array | None] = []
         self._haltable: list[tuple[Strategy, Array]] = []
         self.in_python: list[PythonPlayer] = []
+        self.hybrids: list[list[Record]] = []  # by side: their tables, its first part's first
         for index, side in enumerate(sides):
+            self.hybrids.append([])
             self._seat(index, side)
 
     def _seat(self, index: int, side: Side) -> None:
@@ -90,6 +92,7 @@ class Players:
         rules, decisions = self._game.rules, self._game.decisions
         inlined = self._game.strategies[0]
         tables = np.zeros(1, hybrid_record(record_of(inlined.parameters)))
+        self.hybrids[-1].append(tables[0])
         if (params := self._inlined_params(base)) is not None:
             tables["inlined_params"] = params
         else:

@@ -19,6 +19,7 @@ class Progress:
     detail: str = ""  # of whatever holds it up, in its own words
     notices: list[str] = field(default_factory=list)  # for whoever asked
     found: Any = None  # so far, for a page to show
+    became: str = ""  # the id of the answer that it went on with, in place of the one asked
     _began: tuple[float, int] = (0.0, 0)
 
     def begin(self, done: int, total: int) -> None:

@@ -15,6 +15,7 @@ from knocklab.model import first_release
 from knocklab.model.errors import InputError, look_up
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
+from knocklab.model.league import League
 from knocklab.model.limits import MAX_LIST_LENGTH
 from knocklab.model.notes import Notes
 from knocklab.play import estimates
@@ -44,6 +45,11 @@ class Result:
     kept: pd.DataFrame | None = None  # its single rounds, while it is not stored
     reused: bool = False  # it was asked for, and the store had it already
     unchecked: bool = False  # it came in a bundle, and has not been played here
+    body: str = "{}"  # of its answer
+
+    @cached_property
+    def league(self) -> League:
+        return League.model_validate_json(self.body)
 
     @property
     def id(self) -> str:

@@ -1,6 +1,6 @@
 """A worker's table lies in memory that its parent can read.
 
-So the parent sees who is to move and for how long, at no cost to play. When it stops a worker, or
+So the parent sees whose code is thinking, and for how long. When it stops a worker, or
 a strategy brings one down, the position is still there.
 """
 
@@ -13,13 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from knocklab.kernel.records import IN_ROUND, Array, Record
+from knocklab.kernel.records import Array, Record
 from knocklab.model.experiment import Side
 from knocklab.model.game import Game
-from knocklab.model.text import strategy_of
 from knocklab.model.views import HouseRules
 from knocklab.user_strategies import worker
-from knocklab.user_strategies.python_player import StrategyFaultError, fault_at
+from knocklab.user_strategies.python_player import MARKS, StrategyFaultError, fault_at
 
 # The first bytes: three flags, and a count of tables.
 WORKING, PLAYING, COMPILING, TABLES = range(4)
@@ -44,6 +43,15 @@ def new_tables(kind: np.dtype[Any], sides: Sequence[Side], rules: HouseRules) ->
 def signal(flag: int, change: int) -> None:
     if worker.shared is not None:
         worker.shared[flag] += change
+
+
+@contextmanager
+def playing() -> Iterator[None]:
+    signal(PLAYING, 1)
+    try:
+        yield
+    finally:
+        signal(PLAYING, -1)
 
 
 @contextmanager
@@ -84,7 +92,7 @@ class Watch:
         return self._watched.shared
 
     def _table(self) -> tuple[Record, Sequence[Side], HouseRules] | None:
-        """A copy, if it is in a round."""
+        """A copy, if a user's code is thinking."""
         count = self._memory[TABLES]
         if not (self._memory[WORKING] and self._memory[PLAYING]):
             return None
@@ -93,12 +101,11 @@ class Watch:
             return None
         kind, sides, rules = pickle.loads(seating)
         table = np.ndarray(1, kind, self._memory, TABLE).copy()[0]
-        return (table, sides, HouseRules(rules)) if table["stage"] == IN_ROUND else None
+        return (table, sides, HouseRules(rules)) if table["asked"] else None
 
     def seconds_on_one_move(self) -> float:
         found = None if self._memory[COMPILING] else self._table()
-        marks = "deal", "rotation", "round", "moved"
-        move = found and (self._memory[TABLES], *(found[0][mark] for mark in marks))
+        move = found and (self._memory[TABLES], found[0]["asked"])
         before, self._looked = self._looked, time.monotonic()
         is_same = move is not None and move == self._move
         self._seconds = self._seconds + min(self._looked - before, LONGEST_POLL) if is_same else 0
@@ -106,17 +113,11 @@ class Watch:
         return self._seconds
 
     def fault(self, cause: str, stopped: worker.Worker | None = None) -> StrategyFaultError | None:
-        """Of the side that is to move, if that is a user's code."""
+        """Of the user's code that is thinking, if any."""
         if (found := self._table()) is None:
             return None
         (table, sides, rules), game = found, self._game
-        if (seat := game.rules.to_act(table["state"])) not in range(table["seats"]):
-            return None
-        for part in sides[table["side_at"][seat]].parts:
-            if python := strategy_of(game, part).python:
-                view = game.view(
-                    game.rules.observe(table["state"], seat), game.history(table), rules
-                )
-                where = stopped.last_line_in(python.file) if stopped else ""
-                return fault_at(part, sides, table, view, cause + where)
-        return None
+        part = [it for side in sides for it in side.parts][table["asked"] % MARKS - 1]
+        seat = max(game.rules.to_act(table["state"]), 0)
+        view = game.view(game.rules.observe(table["state"], seat), game.history(table), rules)
+        return fault_at(part, sides, table, view, cause + (stopped.last_line if stopped else ""))

@@ -16,6 +16,7 @@ from knocklab.model.text import check_version, strategies_in
 from knocklab.model.views import HouseRules
 from knocklab.play import shared_table
 from knocklab.play.players import Players
+from knocklab.user_strategies.checks import check_files, check_memory
 
 
 def check_playable(experiment: Experiment) -> None:
@@ -95,16 +96,36 @@ class Simulation:
     def advance(self, answer: int = UNANSWERED) -> int:
         """Run the loop, with the action of the seat that it stopped for. Returns the next such."""
         self.table["answer"] = answer
-        shared_table.signal(shared_table.PLAYING, 1)
-        seat = self._loop(self._tables, self._sheets, self.kept, self._worlds)
-        shared_table.signal(shared_table.PLAYING, -1)
+        with shared_table.playing():
+            seat = self._loop(self._tables, self._sheets, self.kept, self._worlds)
         for player in self._players.in_python:
             player.raise_fault()
         return seat
 
+    def play_checked(self) -> None:
+        """`advance` to the end, for sums that may be stored."""
+        for player in self._players.in_python:
+            player.asked = [] if player.python.home.given else None
+        self.advance()
+        self.check_files()
+        with shared_table.playing():
+            for player in self._players.in_python:
+                check_memory(player)
+
+    def check_files(self) -> None:
+        for player in self._players.in_python:
+            check_files(player)
+
     @property
     def python_calls(self) -> int:
         return sum(player.calls for player in self._players.in_python)
+
+    def decided(self, side: int) -> tuple[int, int] | None:
+        """A hybrid's decisions so far, and those that its first part made."""
+        if not (hybrids := self._players.hybrids[side]):
+            return None
+        outer = hybrids[1 if self._sides[side].decides and len(hybrids) > 1 else 0]
+        return outer["decided"], min(hybrids[0]["by_parts"], outer["by_parts"])
 
     def play_out(self, worlds: Array, opening: int) -> None:
         """Play each of these states to its end after one action, in place of a deal."""

@@ -10,6 +10,7 @@ from knocklab.lab.lab import Lab
 from knocklab.lab.question import Question
 from knocklab.model.experiment import Experiment
 from knocklab.model.request import Asked
+from knocklab.user_strategies.loading import up_to_date
 
 
 def kind_named(kind: str) -> type[Question[Any]]:
@@ -19,6 +20,8 @@ def kind_named(kind: str) -> type[Question[Any]]:
 
 def question_for(lab: Lab, request: Asked) -> Question[Any]:
     """The request may name the store's formulas."""
+    if request.game:
+        up_to_date(request.game, request)
     return kind_named(request.kind)(spelled_out(lab, request))
 
 

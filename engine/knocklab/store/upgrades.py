@@ -12,7 +12,7 @@ from knocklab.model.notes import Notes
 from knocklab.model.request import FORMS, CurvesRequest
 from knocklab.model.text import read_pairs
 from knocklab.play.estimates import HEADLINE_MEASURES
-from knocklab.store import entries, reading, sides
+from knocklab.store import entries, reading, sides, standings
 from knocklab.store.entries import Entry
 
 
@@ -103,5 +103,10 @@ def _gather_answers(connection: Connection) -> None:
     )
 
 
+def _derive_standings(connection: Connection) -> None:
+    for entry in entries.where(connection, "kind = 'tournament'"):
+        standings.derive(connection, entry)
+
+
 # By the format that they complete.
-STEPS = {2: _derive_sides, 3: _gather_answers}
+STEPS = {2: _derive_sides, 3: _gather_answers, 4: _derive_standings}

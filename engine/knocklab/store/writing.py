@@ -12,7 +12,12 @@ from knocklab.play.estimates import HEADLINE_MEASURES, headlines
 from knocklab.store import entries, reading, sides
 from knocklab.store.entries import Entry
 
-PARTS = ("stored_matchups", "stored_sides", "stored_tallies")  # rounds can be shared
+PARTS = (
+    "stored_matchups",
+    "stored_sides",
+    "stored_tallies",
+    "stored_standings",
+)  # rounds can be shared
 
 # For each matchup, the most deals of any experiment whose rounds lie under a number.
 _DEALS_SHARED = """

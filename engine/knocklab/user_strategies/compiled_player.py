@@ -18,8 +18,9 @@ from numba import types
 from numba.core.errors import NumbaError, TypingError, UnsupportedBytecodeError
 from numba.extending import overload
 
-from knocklab.kernel.addresses import address_of
+from knocklab.kernel.addresses import address_of, write_at
 from knocklab.kernel.copying import copy_record
+from knocklab.kernel.exact import InexactError, exactly
 from knocklab.kernel.formulas import SCORED
 from knocklab.kernel.records import (
     DECLINE,
@@ -32,16 +33,16 @@ from knocklab.kernel.records import (
     record,
 )
 from knocklab.model.errors import InputError
-from knocklab.model.facts import Fact, facts_of
+from knocklab.model.facts import facts_of
 from knocklab.model.game import Game
 from knocklab.model.parameters import Choice, IntegerList, Parameter, packed, record_of
 from knocklab.model.strategy import ANY_ACTION, Strategy
 from knocklab.model.text import strategy_of
-from knocklab.user_strategies.neighbours import is_local
+from knocklab.user_strategies.loops import with_bound_variables
 from knocklab.user_strategies.numeric_view import as_random, as_view
-from knocklab.user_strategies.python_player import PythonPlayer, UncompilableError
-from knocklab.user_strategies.variables import variables_of, with_bound_variables
-from knocklab.user_strategies.versions import present_values
+from knocklab.user_strategies.python_player import MARKS, PythonPlayer, UncompilableError, yes_of
+from knocklab.user_strategies.reads import is_local
+from knocklab.user_strategies.values import surroundings_of
 
 FINE, RAISED, ILLEGAL = range(3)
 NO_ANSWER = -(2**62)
@@ -52,6 +53,7 @@ _compiling = threading.Lock()
 @dataclass(frozen=True)
 class _Choose:
     dispatcher: Any
+    again: Any
 
 
 def _jitted(value: Any, twins: dict[Any, Any]) -> Any:
@@ -64,10 +66,10 @@ def _jitted(value: Any, twins: dict[Any, Any]) -> Any:
         return value
     if function not in twins:
         code, namespace = function.__code__, dict(function.__globals__)
-        cells = {name: CellType() for name in code.co_freevars}
+        cells, around = {name: CellType() for name in code.co_freevars}, surroundings_of(function)
         twin = FunctionType(code, namespace, None, function.__defaults__, tuple(cells.values()))
-        twins[function] = numba.njit(twin, nogil=True, boundscheck=True)
-        for name, read, _ in variables_of(function):
+        twins[function] = exactly(twin, {k for k, v in around.items() if isinstance(v, list)})
+        for name, read in around.items():
             namespace[name] = _jitted(read, twins)
             if name in cells:
                 cells[name].cell_contents = namespace[name]
@@ -104,26 +106,30 @@ def _typed_number(answer: Any) -> Any:
 
 
 def _tables(game: Game) -> np.dtype[Any]:
-    return record(
-        seen=game.rules.VIEW, fault=np.int64, answer=np.int64, legal=(np.int64, MAX_ACTIONS)
-    )
+    numbers = dict.fromkeys(("fault", "answer", "asked_at", "mark"), np.int64)
+    return record(seen=game.rules.VIEW, stream=STREAM, legal=(np.int64, MAX_ACTIONS), **numbers)
 
 
-def _yes(game: Game, decision: str) -> int:
-    return next((q.yes for q in facts_of(game).QUESTIONS if decision in q.covers), SCORED)
-
-
-def _choose(game: Game, call: Any, decision: str, wants_legal: bool) -> Any:
+def _choose(game: Game, call: Any, decision: str, wants_legal: bool) -> _Choose:
     rules, numeric = game.rules, as_view(game.name, game.rules, facts_of(game))
-    yes, is_offer = _yes(game, decision), decision in game.decisions.offers
+    yes, is_offer = yes_of(game, decision), decision in game.decisions.offers
     lists = wants_legal or not is_offer
+
+    @numba.njit  # type: ignore[untyped-decorator]
+    def again(tables: Record, found: int, params: Record) -> None:
+        """Where it failed, so that its error comes through."""
+        call(numeric(tables.seen), tables.legal[:found], as_random(tables.stream), params)
 
     def compiled(view: Record, params: Record, stream: Record, tables: Record) -> int:
         found = rules.legal(view, tables.legal) if lists else 0
+        tables.mark += MARKS
+        tables.stream.state = stream.state
+        write_at(tables.asked_at, tables.mark)
         try:
             answer = _number(call(numeric(view), tables.legal[:found], as_random(stream), params))
         except Exception:
             tables.fault = RAISED
+        write_at(tables.asked_at, 0)
         if tables.fault == FINE:
             if answer == NO_ANSWER:
                 return DEFER
@@ -141,7 +147,7 @@ def _choose(game: Game, call: Any, decision: str, wants_legal: bool) -> Any:
         copy_record(tables.seen, view)
         return FAILED
 
-    return numba.njit(compiled, nogil=True, error_model="numpy")
+    return _Choose(numba.njit(compiled, nogil=True, error_model="numpy"), again)
 
 
 def _explained(game: Game, name: str, file: Path, error: Exception) -> InputError:
@@ -150,7 +156,9 @@ def _explained(game: Game, name: str, file: Path, error: Exception) -> InputErro
     said = [line for line in lines if not line.startswith(("Failed in", "- Resolution failure"))]
     cause = next((line for line in lines if "It returns" in line), said[0]).rpartition("Error: ")[2]
     if cause.startswith("No implementation"):
-        cause = f"Numba cannot do {said[1].lstrip('> ')}"
+        cause = "Numba cannot do " + re.sub(
+            r", Literal\[str\]\([^(]*line \d+\)", "", said[1].lstrip("> ")
+        )
     if slip := re.match(r"Unknown attribute '(\w+)' of type \w+_view", cause):
         near = difflib.get_close_matches(slip[1], facts_of(game).FACTS.named, 1)
         cause = f"{slip[1]}: " + (
@@ -165,63 +173,66 @@ def _explained(game: Game, name: str, file: Path, error: Exception) -> InputErro
 
 
 @lru_cache(64)
-def _compile(game: Game, strategy: Strategy, decision: str, _values: str) -> _Choose:
-    """Numba freezes the values around it, so an array that is changed in place compiles anew."""
-    python = strategy.python
+def _compile(game: Game, strategy: Strategy, decision: str) -> _Choose:
+    python, file = strategy.python, strategy.file
     assert python is not None
+    assert file is not None
     function = inspect.unwrap(with_bound_variables(python.code, python.bound))
     wants_legal = "legal" in inspect.signature(function).parameters
     try:
         call = _caller(function, strategy.parameters)
-        choose = _Choose(_choose(game, call, decision, wants_legal))
+        choose = _choose(game, call, decision, wants_legal)
         address_of(choose, game.rules.VIEW, record_of(strategy.parameters), STREAM, _tables(game))
     except (NumbaError, UnsupportedBytecodeError) as error:
-        located = TypingError(
-            f'{error}\nFile "{python.file}", line {function.__code__.co_firstlineno}'
-        )
-        raise _explained(game, strategy.name, python.file, located) from None
+        located = TypingError(f'{error}\nFile "{file}", line {function.__code__.co_firstlineno}')
+        raise _explained(game, strategy.name, file, located) from None
     return choose
 
 
 class CompiledPlayer(PythonPlayer):
     def part(self, decision: str) -> tuple[Any, Array, Array | None]:
-        strategy = strategy_of(self._game, self._side)
-        assert strategy.python is not None
+        strategy = strategy_of(self.game, self.side)
         with _compiling:
-            choose = _compile(self._game, strategy, decision, present_values(strategy.python))
-        self._decision, self._tables = decision, np.zeros(1, _tables(self._game))
-        return choose, self._tables, packed(strategy.parameters, self._side.parameters)
+            self._choose = _compile(self.game, strategy, decision)
+        self._decision, self._tables = decision, np.zeros(1, _tables(self.game))
+        self._params = packed(strategy.parameters, self.side.parameters)
+        self._tables["asked_at"] = self._table.base["asked"].ctypes.data
+        self._tables["mark"] = self._mark
+        return self._choose, self._tables, self._params
 
     def raise_fault(self) -> None:
         tables = self._tables[0]
         fault, tables["fault"] = tables["fault"], FINE
         if fault != FINE:
-            error = self._illegal(tables) if fault == ILLEGAL else self._raised(tables["seen"])
+            error = self._illegal(tables) if fault == ILLEGAL else self._raised(tables)
             raise self._failure(error, tables["seen"])
 
     def _illegal(self, tables: Record) -> InputError:
-        returned, name = f"It returned {tables['answer']}", self._game.notation.action_name
-        if self._decision != ANY_ACTION and _yes(self._game, self._decision) != SCORED:
+        returned, name = f"It returned {tables['answer']}", self.game.notation.action_name
+        if self._decision != ANY_ACTION and yes_of(self.game, self._decision) != SCORED:
             return InputError(f"{returned}, and {self._decision} takes True or False")
         legal = ", ".join(f"{action} ({name(action)})" for action in self._legal(tables["seen"]))
         return InputError(f"{returned}, which is not legal. Legal: {legal}")
 
-    def _raised(self, seen: Record) -> BaseException:
+    def _raised(self, tables: Record) -> BaseException:
         """Compiled code tells neither what nor where, so plain Python runs into it again."""
-
-        def read(fact: Fact, action: int = 0) -> int:
-            arguments = [seen, action, fact.given(seen) if fact.given else 0]
-            return int(fact.compute(*arguments[: fact.compute.__wrapped__.__code__.co_argcount]))
+        seen, facts = tables["seen"], facts_of(self.game).FACTS.named
 
         class View(SimpleNamespace):
             def __getattr__(view, name: str) -> Any:  # noqa: N805
-                fact = facts_of(self._game).FACTS.named[name]
-                return partial(read, fact) if fact.of_action else read(fact)
+                fact = facts[name]
+                return partial(fact.read, seen) if fact.of_action else fact.read(seen)
 
-        given = {"legal": np.array(self._legal(seen)), "random": random.Random(0)}
+        given = {"legal": np.array(legal := self._legal(seen)), "random": random.Random(0)}
         asked = {k: v for k, v in given.items() if k in inspect.signature(self._code).parameters}
+        tables["legal"][: len(legal)] = legal
         try:
-            self._code(View(), **self._side.parameters, **asked)
-        except Exception as error:
-            return error
+            self._choose.again(tables, len(legal), self._params[0])
+        except InexactError as error:
+            return InputError("{} ({})".format(*error.args))
+        except Exception:
+            try:
+                self._code(View(), **self.side.parameters, **asked)
+            except Exception as error:
+                return error
         return InputError("It raised an error, such as a division by zero or an index past the end")

@@ -2,11 +2,12 @@
 
 import difflib
 import inspect
+import linecache
+import marshal
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
 
 from knocklab.games import GAMES, find_game
 from knocklab.model.errors import InputError, look_up
@@ -14,18 +15,16 @@ from knocklab.model.game import Game
 from knocklab.model.parameters import Choice, Integer, IntegerList, Parameter, Real, Switch
 from knocklab.model.strategy import ANY_ACTION, PythonCode, Strategy
 from knocklab.model.text import read_side, strategies_in
+from knocklab.user_strategies.home import Home, now
 from knocklab.user_strategies.loading import LOADED, making_room
+from knocklab.user_strategies.loops import bound_apart, variables_around
 from knocklab.user_strategies.naming import told_apart
-from knocklab.user_strategies.neighbours import digests, imported_by
-from knocklab.user_strategies.variables import functions_of, names_in, variables_of
-from knocklab.user_strategies.versions import source_of, version_of
+from knocklab.user_strategies.values import functions_of, names_in
+from knocklab.user_strategies.versions import versioned
 
 Code = TypeVar("Code", bound=Callable[..., Any])
 
 GIVEN = ("legal", "random")  # what a function or method may ask for by name, beside the view
-
-# By function or class: the variables around it, as they were when it was declared.
-_declared_with: WeakKeyDictionary[Any, dict[str, Any]] = WeakKeyDictionary()
 
 
 def integer(default: int, low: int, high: int, help: str = "") -> Any:
@@ -79,7 +78,7 @@ def _decisions(game: Game, code: Any, decides: str | None) -> tuple[str, ...]:
     if callable(getattr(code, ANY_ACTION, None)):
         return (ANY_ACTION,)  # any other method is its helper
     methods = {name for name, _ in inspect.getmembers(code, callable)}
-    helpers = {name for f in functions_of(code) for name in names_in(f, "LOAD_ATTR", "LOAD_METHOD")}
+    helpers = {name for f in functions_of(code) for name in names_in(f.__code__)}
     missing = [name for name in (ANY_ACTION, *names) if name not in methods]
     for method in sorted(methods - helpers - set(names)):
         near = difflib.get_close_matches(method.lower(), missing, 1, 0.74)
@@ -93,42 +92,11 @@ def _decisions(game: Game, code: Any, decides: str | None) -> tuple[str, ...]:
     return tuple(name for name in names if name in methods)
 
 
-def _bind_loop_variables(others: list[Strategy], new: Strategy) -> list[Strategy]:
-    """The others with this one. Python would give all that one loop defines its last
-    values, so each keeps those of its own turn."""
-    python = new.python
-    assert python is not None
-    kept, now = [], _declared_with[python.code]
-    for each in others:
-        if each.python and _definition(each.python.code) == _definition(python.code):
-            then = _declared_with[each.python.code]
-            changed = {name for name in then if name in now and then[name] is not now[name]}
-            each = _binding(each, {name: then[name] for name in changed})
-            new = _binding(new, {name: now[name] for name in changed})
-        kept.append(each)
-    return [*kept, new]
-
-
-def _definition(code: Any) -> set[int]:
-    return {id(function.__code__) for function in functions_of(code)}
-
-
-def _binding(strategy: Strategy, values: dict[str, Any]) -> Strategy:
-    python = strategy.python
-    assert python is not None
-    return replace(strategy, choose=replace(python, bound={**python.bound, **values}))
-
-
-def _surroundings(code: Any, file: Path) -> dict[str, Any]:
-    """What it reads, and what the functions of its file that it calls do."""
-    found: dict[str, Any] = {}
-    waiting = functions_of(code)
-    while waiting:
-        for name, value, home in variables_of(waiting.pop()):
-            if name not in found and home == str(file) and name != "__class__":
-                found[name] = value
-                waiting += functions_of(value)
-    return found
+def _home_in_a_script(code: Any) -> Home:
+    """Its source is its whole file or notebook cell, since it may call anything there."""
+    function = functions_of(code)[0].__code__
+    linecache.checkcache(file := function.co_filename)
+    return Home(Path(file), "".join(linecache.getlines(file)).encode() or marshal.dumps(function))
 
 
 def strategy(
@@ -152,41 +120,26 @@ def strategy(
         if compiled and inspect.isclass(code):
             raise InputError(f"compiled=True takes a function, and {code.__name__} is a class.")
         decisions = _decisions(found, code, decides)
-        function = inspect.unwrap(getattr(code, decisions[0]) if inspect.isclass(code) else code)
-        file = Path(function.__code__.co_filename)
-        others = making_room(found, label, file)
-        source = LOADED[file].source if file in LOADED else source_of(function)
-        python = PythonCode(
-            code, file, source, imports=digests(imported_by(source)), compiled=compiled
-        )
-        _declared_with[code] = _surroundings(code, file)
-        declared = Strategy(
+        home = now.home if now.home and now.home.executing else _home_in_a_script(code)
+        file = (home.executing or [home.file])[-1]
+        new = Strategy(
             name=label,
             summary=(code.__doc__ or "Your own strategy.").strip().partition("\n")[0],
-            version=version_of(python, under),
+            version="",
             parameters=_parameters(code),
-            choose=python,
+            choose=PythonCode(code, home, compiled, declared_with=variables_around(code)),
             decides=decisions,
             base=under,
             file=file,
         )
-        GAMES[found.name] = told_apart(found, _bind_loop_variables(others, declared))
+        # A bot that imports another has not declared it.
+        is_listed = not home.is_twin and (file == home.file or file not in LOADED)
+        others = making_room(found, label, file) if is_listed else home.strategies
+        for index, old in enumerate(others):
+            others[index], new = bound_apart(old, new)
+        others.append(versioned(found, new, with_values=not home.given))
+        if is_listed:
+            GAMES[found.name] = told_apart(found, others)
         return code
 
     return register
-
-
-def up_to_date(game: str) -> Game:
-    """The game, with versions that follow the variables that its strategies in Python read."""
-    found = find_game(game)
-    strategies = tuple(map(_up_to_date, found.strategies))
-    if strategies != found.strategies:
-        found = GAMES[found.name] = replace(found, strategies=strategies)
-    return found
-
-
-def _up_to_date(strategy: Strategy) -> Strategy:
-    if strategy.python is None or strategy.base is None:
-        return strategy
-    version = version_of(strategy.python, strategy.base)
-    return strategy if version == strategy.version else replace(strategy, version=version)

@@ -7,24 +7,27 @@ import random
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from knocklab.kernel.formulas import SCORED
 from knocklab.kernel.hybrid import bind_python, python_record
 from knocklab.kernel.records import DECLINE, DEFER, FAILED, MAX_ACTIONS, Array, Record
 from knocklab.model.errors import InputError, StrategyError, quoted
 from knocklab.model.experiment import Side
-from knocklab.model.first_release import WITHDRAW
+from knocklab.model.facts import facts_of, has_facts
 from knocklab.model.game import Game
 from knocklab.model.strategy import ANY_ACTION, PythonCode
 from knocklab.model.views import HouseRules, SeatView
 from knocklab.user_strategies import worker
 from knocklab.user_strategies.declaring import GIVEN
+from knocklab.user_strategies.home import Home
 from knocklab.user_strategies.loading import fault_in
-from knocklab.user_strategies.variables import with_bound_variables
+from knocklab.user_strategies.loops import with_bound_variables
 
+MARKS = 256  # a table's `asked` is a count of calls times this, plus the place of the part
 _CALLBACK = ctypes.CFUNCTYPE(None)
 
 
@@ -51,7 +54,13 @@ def fault_at(
     return StrategyFaultError(message, int(table["deal"]), side.strategy)
 
 
-@cache
+def yes_of(game: Game, decision: str) -> int:
+    """The action that True stands for, if the decision is one of yes or no."""
+    questions = facts_of(game).QUESTIONS if has_facts(game) else ()
+    return next((each.yes for each in questions if decision in each.covers), SCORED)
+
+
+@lru_cache(256)
 def _asks_for(function: Callable[..., Any]) -> frozenset[str]:
     return frozenset(inspect.signature(function).parameters).intersection(GIVEN)
 
@@ -73,6 +82,17 @@ class Memory:
         return twin
 
 
+class Asking(NamedTuple):
+    """One call of a strategy's code."""
+
+    game: tuple[int, int]  # its deal and rotation
+    key: int  # of that game's random streams
+    decision: str
+    view: SeatView
+    seen: Record  # the same, as the rules have it
+    answer: Any = None
+
+
 class PythonPlayer:
     """One side of one table."""
 
@@ -86,8 +106,11 @@ class PythonPlayer:
         rules: HouseRules,
     ) -> None:
         self._sides = sides
-        self._game, self._side, self._table, self._rules = game, side, table, rules
-        self._code, self._file = with_bound_variables(python.code, python.bound), python.file
+        self.game, self.side, self._table, self._rules = game, side, table, rules
+        self.python, self._code = python, with_bound_variables(python.code, python.bound)
+        parts = [(it.strategy, it.parameters) for each in sides for it in each.parts]
+        self._mark = parts.index((side.strategy, side.parameters)) + 1
+        self.asked: list[Asking] | None = None  # if they are to be kept
         self._actions = np.empty(MAX_ACTIONS, np.int64)
         self._memories: dict[int, Memory] = {}
         self._callbacks: list[tuple[Any, Record]] = []
@@ -96,11 +119,11 @@ class PythonPlayer:
 
     def part(self, decision: str) -> tuple[Any, Array, Array | None]:
         """Its compiled face in one decision: `choose`, with its tables and parameters."""
-        tables = np.zeros(1, python_record(self._game.rules))
+        tables = np.zeros(1, python_record(self.game.rules))
         callback = _CALLBACK(partial(self._answer, decision, tables[0]))
         self._callbacks.append((callback, tables[0]))
         tables["callback"] = ctypes.cast(callback, ctypes.c_void_p).value
-        return bind_python(self._game.rules), tables, None
+        return bind_python(self.game.rules), tables, None
 
     def remember_as(self, other: "PythonPlayer") -> None:
         self._memories = {seat: memory.copy() for seat, memory in other._memories.items()}
@@ -120,26 +143,28 @@ class PythonPlayer:
             self._fault = error if is_ctrl_c else self._failure(error, tables["seen"])
 
     def _failure(self, error: BaseException, seen: Record) -> StrategyError:
-        cause = fault_in(self._file, error)
-        failure = fault_at(self._side, self._sides, self._table, self._readable(seen), cause)
+        failure = fault_at(
+            self.side, self._sides, self._table, self._readable(seen), fault_in(error)
+        )
         failure.__cause__ = error
         return failure
 
     def _action(self, decision: str, view: Record) -> int:
-        notation, offers = self._game.notation, self._game.decisions.offers
+        notation, offers = self.game.notation, self.game.decisions.offers
         if decision in offers:
             answer = self._ask(decision, view)
             if answer not in (True, False, None):
                 raise InputError(
                     f"It returned {quoted(answer)}, and {decision} takes True or False"
                 )
-            no = DECLINE if self._side.base else WITHDRAW
-            return DEFER if answer is None else offers[decision] if answer else no
+            return DEFER if answer is None else offers[decision] if answer else DECLINE
         legal = self._legal(view)
         if len(legal) == 1 and decision != ANY_ACTION:
             return DEFER
         if (answer := self._ask(decision, view)) is None:
             return DEFER
+        if isinstance(answer, bool | np.bool_) and (yes := yes_of(self.game, decision)) != SCORED:
+            return next((each for each in legal if (each == yes) == answer), legal[0])
         if not isinstance(answer, str):
             raise InputError(f"It returned {quoted(answer)}, and an action is text")
         if (action := notation.read_action(answer)) not in legal:
@@ -148,31 +173,45 @@ class PythonPlayer:
         return action
 
     def _legal(self, view: Record) -> list[int]:
-        found: list[int] = self._actions[: self._game.rules.legal(view, self._actions)].tolist()
+        found: list[int] = self._actions[: self.game.rules.legal(view, self._actions)].tolist()
         return found
 
     def _readable(self, view: Record) -> SeatView:
-        return self._game.view(view, self._game.history(self._table), self._rules)
+        return self.game.view(view, self.game.history(self._table), self._rules)
 
     def _ask(self, decision: str, view: Record) -> Any:
+        table, game = self._table, (self._table["deal"], self._table["rotation"])
+        asking = Asking(game, table["game_key"], decision, self._readable(view), view)
+        answer = self.answer(self._code, self.python.home, self._memories, asking)
+        if self.asked is not None:
+            self.asked.append(asking._replace(seen=view.copy(), answer=answer))
+        return answer
+
+    def answer(self, code: Any, home: Home, memories: dict[int, Memory], asking: Asking) -> Any:
         self.calls += 1
-        table, readable = self._table, self._readable(view)
-        game, memory = (table["deal"], table["rotation"]), self._memories.get(readable.seat)
-        if memory is None or memory.game != game:
-            memory = self._memories[readable.seat] = Memory(game)
-        function, keywords = self._code, dict[str, Any](self._side.parameters)
+        self._table["asked"] = self.calls * MARKS + self._mark
+        try:
+            with home.running():
+                return self._call(code, memories, asking)
+        finally:
+            self._table["asked"] = 0
+
+    def _call(self, function: Any, memories: dict[int, Memory], asking: Asking) -> Any:
+        seat, keywords = asking.view.seat, dict[str, Any](self.side.parameters)
+        if (memory := memories.get(seat)) is None or memory.game != asking.game:
+            memory = memories[seat] = Memory(asking.game)
         if inspect.isclass(function):
             if memory.instance is None:
                 memory.instance = object.__new__(function)
                 vars(memory.instance).update(keywords)  # before __init__, which may read them
                 memory.instance.__init__()
-            function, keywords = getattr(function, decision), {}
+            function, keywords = getattr(function, asking.decision), {}
         wanted = _asks_for(function)
         if "legal" in wanted:
-            keywords["legal"] = tuple(map(self._game.notation.action_name, self._legal(view)))
+            keywords["legal"] = tuple(map(self.game.notation.action_name, self._legal(asking.seen)))
         if "random" in wanted:
-            memory.random = memory.random or random.Random(f"{table['game_key']} {readable.seat}")
+            memory.random = memory.random or random.Random(f"{asking.key} {seat}")
             keywords["random"] = memory.random
         if memory.instance is None:
-            return function(readable, **keywords)
-        return function(memory.instance, readable, **keywords)
+            return function(asking.view, **keywords)
+        return function(memory.instance, asking.view, **keywords)

@@ -4,7 +4,6 @@ It starts afresh. A fork would inherit the store's locks, and `multiprocessing` 
 user's script again.
 """
 
-import atexit
 import faulthandler
 import mmap
 import os
@@ -19,7 +18,10 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, TypeVar
+
+from knocklab.model.errors import one_line, tame_warnings
+from knocklab.user_strategies.reads import is_local
 
 Answer = TypeVar("Answer")
 
@@ -29,6 +31,9 @@ IDLE_SECONDS = 60
 START = (
     "import sys; sys.path[:] = sys.argv[3:]; import knocklab.user_strategies.worker as w; w.serve()"
 )
+# A worker that is stuck in C notices nothing. So a tiny process waits for the end of its input,
+# which comes however this one ends, and kills the worker with all that it has started.
+KEEP = "import os, sys; sys.stdin.read(); getattr(os, 'killpg', os.kill)(int(sys.argv[1]), 9)"
 
 shared: mmap.mmap | None = None  # in a worker: the memory that its parent can read
 
@@ -70,7 +75,13 @@ class Worker:
             env={"PYTHONHASHSEED": "0"} | os.environ if guarded else None,
             start_new_session=True,  # Ctrl-C is for the parent
         )
-        atexit.register(self.stop)  # one that is stuck in C would not notice our end
+        self._keeper = subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", KEEP, str(self._process.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
         self._answers = queue.SimpleQueue[bytes | None]()
         threading.Thread(
             target=_receive, args=(self._process.stdout, self._answers), daemon=True
@@ -143,9 +154,10 @@ class Worker:
         self._process.terminate()
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
+        if self._keeper.returncode is None:
+            self._keeper.communicate()
         self._process.kill()
         self._process.wait()
-        atexit.unregister(self.stop)
         with suppress(OSError):
             self._process.stdin.close()
         if not self._stack.closed:
@@ -156,11 +168,16 @@ class Worker:
             memory.close()
         self._folder.cleanup()
 
-    def last_line_in(self, path: Path) -> str:
-        """Once it has stopped: where it was in that file, to follow a cause."""
-        shown = str(path).encode("ascii", "backslashreplace").decode()
-        found = re.search(rf'File "{re.escape(shown)}", line (\d+)', self._last_stack)
-        return f" ({path.name}, line {found[1]})" if found else ""
+    @property
+    def last_line(self) -> str:
+        """Once it has stopped: where it was in the user's code, to follow a cause."""
+        places = re.findall(r'File "([^<].*)", line (\d+)', self._last_stack)
+        named = (
+            (file.encode().decode("unicode_escape") if os.sep == "/" else file, n)
+            for file, n in places
+        )
+        found = (f" ({Path(file).name}, line {line})" for file, line in named if is_local(file))
+        return one_line(next(found, ""))
 
 
 def _answer(message: bytes) -> bytes:
@@ -183,18 +200,12 @@ def serve() -> None:
         shared = mmap.mmap(file.fileno(), SHARED_BYTES)
     stack = Path(sys.argv[2]).open("a")  # noqa: SIM115
     del sys.argv[1:]
+    tame_warnings()
     faulthandler.enable(stack)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGTERM, stack, chain=True)
-    inbox = queue.SimpleQueue[Any]()
-
-    def listen() -> None:
-        _receive(orders, inbox)
-        os._exit(0)  # the parent is gone, and the code here may never end
-
-    threading.Thread(target=listen, daemon=True).start()
     try:
-        while message := inbox.get():
-            _send(answers, _answer(message))
+        while True:
+            _send(answers, _answer(pickle.load(orders)))
     finally:
         os._exit(1)

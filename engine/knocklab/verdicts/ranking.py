@@ -1,6 +1,6 @@
 """A tournament's standings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 from typing import Any
 
@@ -11,6 +11,7 @@ from cachetools import LRUCache, cached
 from knocklab.analysis.intervals import Estimate, Floats, t_quantile
 from knocklab.analysis.ranking import Field, Ordered, ranks, square, tied_for_best
 from knocklab.model.errors import InputError
+from knocklab.model.league import Forfeit
 from knocklab.model.limits import MAX_FIELD
 from knocklab.play.result import Result, records
 from knocklab.verdicts import words
@@ -20,6 +21,7 @@ RANKS_HELP = (
     "★ Tied for best: the true best is among these 95 times in 100. The ranges of the ranks hold "
     "for all at once."
 )
+OWN_HELP = "Own decisions: the share that a bot made itself. Its base made the rest."
 NASH_HELP = (
     "A duplicated entry moves the score against the rest, but hardly ever the score against the "
     "Nash mix. A strategy is dominated when another does surely better against everyone."
@@ -35,6 +37,18 @@ class Ranking:
     unit: str
     method: list[str]  # sentences on what is unusual about it
     by_elo: bool = False
+    forfeits: tuple[Forfeit, ...] = ()
+
+    @property
+    def with_forfeits(self) -> pd.DataFrame:
+        """The standings, and below them each forfeit with its cause."""
+        whole = self.standings.select_dtypes(["int64", bool]).convert_dtypes().dtypes.to_dict()
+        out = pd.DataFrame(
+            [(it.strategy, it.cause) for it in self.forfeits],
+            columns=["strategy", "forfeit"],
+            dtype="str",
+        )
+        return pd.concat([self.standings.astype(whole), out], ignore_index=True)
 
     @property
     def cycles(self) -> list[list[str]]:
@@ -82,6 +96,9 @@ class Ranking:
         if "elo" in row:
             texts["Elo"] = words.signed(*figure("elo"))
             texts["Won–drawn–lost"] = "{wins:,}–{draws:,}–{losses:,}".format(**row)
+        if "own_share" in row:
+            share, low, high = figure("own_share")
+            texts["Own decisions"] = words.percent(share, low, high, 0)
         if self.field:
             share, low, high = figure("nash")
             texts["Share of the Nash mix"] = words.percent(share, low, high, 0)
@@ -158,7 +175,14 @@ def ranking_of(result: Result) -> Ranking:
         raise InputError(f"Experiment {result.id} is no tournament, so it has no ranking.")
     if not is_rankable(result):
         raise InputError("Too few rounds to rank: every pair needs two deals or more.")
-    return _ranking(result)
+    ranking, league = _ranking(result), result.league
+    if league.own_shares:
+        labels = [result.experiment.sides[entry].label for entry in ranking.standings.index]
+        shares = np.array([league.own_shares.get(label, [np.nan] * 3) for label in labels])
+        columns = {f"own_share{end}": it for end, it in zip(words.ENDS, shares.T, strict=True)}
+        standings, method = ranking.standings.assign(**columns), [*ranking.method, OWN_HELP]
+        ranking = replace(ranking, standings=standings, method=method)
+    return replace(ranking, forfeits=league.forfeits)
 
 
 def _columns(name: str, figure: Estimate) -> dict[str, Floats]:

@@ -17,6 +17,7 @@ if __name__ == "__main__":
         knocklab.sweep("ninecard", "conservative", "thumb", "knock=25,30", rounds=60, db=db)
         knocklab.tune("ninecard", "conservative", against="dynamic", trials=4, rounds=40, db=db)
         knocklab.curves("ninecard", "thumb", "dynamic", rounds=40, db=db)
+        knocklab.tournament("ninecard", "thumb", "dynamic", "wary", rounds=40, db=db)
         with ZipFile(FORMATS / f"{len(migrations())}.zip", "w", ZIP_DEFLATED) as packed:
             packed.write(db, db.name)
             packed.writestr("contents.json", json.dumps(contents(db)))

@@ -1,9 +1,10 @@
 """`compiled=True`: the same function plays as it does in Python, or its line is named."""
 
+import math
+
 import pytest
 
 import knocklab
-from knocklab.games import GAMES
 from tests.support import played, sums
 
 HEAD = """\
@@ -39,8 +40,17 @@ def test_helpers_tables_and_parameters_follow_an_edit(load):
     assert numbers("fast:mood=shy") == numbers("conservative")
     load("knock", body, arguments, HEAD.replace("37, 33, 29, 25, 21", "40"))
     assert numbers("fast") == numbers("conservative:knock=40")
-    GAMES["ninecard"].strategy("fast").python.code.__globals__["LIMITS"][0] = 5  # in place
-    assert numbers("fast") == numbers("conservative:knock=5")
+
+
+def test_a_list_that_a_notebook_changes_in_place_compiles_anew():
+    limits = [40]
+
+    @knocklab.strategy("ninecard", decides="knock", compiled=True)
+    def fast(view):
+        return view.deadwood < limits[0]
+
+    for limits[0] in (40, 5):
+        assert numbers("fast") == numbers(f"conservative:knock={limits[0]}")
 
 
 def test_a_loop_over_the_legal_cards_with_its_own_lots(load):
@@ -78,3 +88,52 @@ def test_what_cannot_compile_is_explained_by_its_line(load, body, said):
     load("knock", body)
     with pytest.raises(knocklab.InputError, match=f"fast cannot be compiled.*{said}"):
         numbers("fast")
+
+
+# Each is a limit to knock below, and plain Python says what it should be.
+MATCHED = [
+    "20 + 40 * 2**-view.own_turn",
+    "60 * 0.9**view.own_turn + pow(view.own_turn, 2) - 2**-1",
+    "-~(view.own_turn > 2) * 20 + (view.own_turn > 1) + (view.own_turn > 0) - (-True) ** 3",
+    "(7 - 3 * view.own_turn) // 4 % 9 * 5 + (-2.5 * view.own_turn) // 2 % 3 + (-9 >> 2)",
+    "20 + 20 * (round(2.675 * view.knocked**0, 2) == 2.67) + round(view.own_turn / 2) + int(-.5)",
+    "(1 << 60 >> 55) + math.floor(-view.own_turn / 2) * math.sqrt(view.own_turn) - ([0, 9] * 2)[3]",
+]
+
+
+@pytest.mark.parametrize("limit", MATCHED, ids=range(len(MATCHED)))
+def test_arithmetic_gives_what_python_gives(load, limit):
+    body = f"limit = 0\n    limit += {limit}\n    return view.deadwood < limit"
+    load("knock", body, head="import math, knocklab\n")
+    knocklab.strategy("ninecard", decides="knock", name="plain")(
+        eval(f"lambda view: view.deadwood < {limit}", {"math": math})
+    )
+    assert numbers("fast") == numbers("plain")
+    assert (
+        knocklab.measure(knocklab.match("ninecard", "fast", "dynamic"), "knocked")["mean"][0] > 0.1
+    )
+
+
+@pytest.mark.parametrize(
+    ("limit", "said"),
+    [
+        ("40 * 2 ** (2 - view.own_turn)", "negative power"),
+        ("view.hand * 6364136223846793005 % 50", "too large"),
+        ("10 ** (17 + view.own_turn) % 47", "too large"),
+        ("(view.own_turn << 62) % 47", "too large"),
+        ("view.hand >> 62 + view.own_turn", "shift"),
+        ("int(1e18 * 10**view.own_turn) % 47", "too large"),
+        ("(1 - view.own_turn) ** 0.5", "no finite, real number"),
+        ("math.log(2 - view.own_turn)", "no finite, real number"),
+        ("BYTES[0] * view.own_turn", "too large"),
+        ("(LIMITS * 2)[view.own_turn]", "cannot be joined"),
+        ("(LIMITS[:2] + LIMITS[3:])[0]", "cannot be joined"),
+    ],
+    ids=range(11),
+)
+def test_arithmetic_that_would_differ_is_refused_with_its_line(load, limit, said):
+    head = HEAD.replace("import knocklab", "import math, knocklab; BYTES = np.uint8([200])")
+    load("knock", f"limit = {limit}\n    return view.deadwood < min(limit, 9)", head=head)
+    with pytest.raises(knocklab.KnocklabError, match=said) as fault:
+        numbers("fast")
+    assert "fast.py, line 8" in str(fault.value)

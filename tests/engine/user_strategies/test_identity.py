@@ -2,12 +2,13 @@
 
 import os
 import py_compile
-import sys
+import threading
 from collections import deque
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -19,13 +20,6 @@ from knocklab.model.text import read_side
 from tests.support import experiment, played
 
 HEAD = "import knocklab\n{}\n@knocklab.strategy('ninecard', decides='knock')\ndef mine(view):\n"
-
-
-@pytest.fixture(autouse=True)
-def _forget_modules():
-    yield
-    for name in ("settings", "deeper", "deeper.settings", "engine"):
-        sys.modules.pop(name, None)
 
 
 def write(folder, before, limit, name="mine.py"):
@@ -88,22 +82,6 @@ def test_a_changed_file_of_weights_is_a_new_version(tmp_path, cli, keep, opened)
         assert ran.json["matchups"][0]["mean"] == pytest.approx(expected(knock, rounds))
         assert ("reused" in ran.err) == reused
         assert str(file) in ran.json["command"]
-
-
-@pytest.mark.parametrize(
-    "holding",
-    [lambda k: pd.DataFrame([k]), lambda k: deque([k]), Fraction, partial(partial, int)],
-    ids=range(4),
-)
-def test_weights_count_in_any_usual_container(holding):
-    def version(weights):
-        @knocklab.strategy("ninecard", decides="knock")
-        def mine(view):
-            return bool(weights)
-
-        return GAMES["ninecard"].strategy("mine").version
-
-    assert version(holding(5)) == version(holding(5)) != version(holding(40))
 
 
 def test_values_that_it_closes_over_count():
@@ -258,3 +236,88 @@ def test_a_new_rule_parameter_or_measure_changes_no_id(monkeypatch):
         ]
     ]
     assert ids == [True, True, False, False]
+
+
+def nested(depth, value):
+    return {"in": [nested(depth - 1, value)]} if depth else value
+
+
+class Slotted:
+    __slots__ = ("weights",)
+
+    def __init__(self, weights):
+        self.weights = weights
+
+
+def closing_over(k):
+    return lambda: k
+
+
+DEEP = [
+    lambda k: pd.DataFrame([k]),
+    lambda k: deque([k]),
+    Fraction,
+    partial(partial, int),
+    partial(nested, 20),
+    lambda k: partial(max, 1, key=partial(int, base=k)),
+    lambda k: Slotted({frozenset({"a", k})}),
+    lambda k: [closing_over(k), closing_over(45 - k)],
+    lambda k: np.array([{"limit": k}]),
+    lambda k: Slotted(k).__init__,
+    lambda k: cache(closing_over(k)),
+]
+
+
+def version_with(weights):
+    @knocklab.strategy("ninecard", decides="knock")
+    def mine(view):
+        return bool(weights)
+
+    return GAMES["ninecard"].strategy("mine").version
+
+
+@pytest.mark.parametrize("holding", DEEP, ids=range(len(DEEP)))
+def test_a_notebooks_values_count_whole_and_at_any_depth(holding):
+    assert version_with(holding(5)) == version_with(holding(5)) != version_with(holding(40))
+
+
+def test_a_value_that_has_no_digest_is_never_reused():
+    lock = threading.Lock()
+
+    @knocklab.strategy("ninecard", decides="knock")
+    def mine(view):
+        with lock:
+            return view.deadwood < 25
+
+    assert [mean(), mean()] == [expected(25)] * 2
+    assert len(knocklab.list_experiments()) == 2
+    assert len(knocklab.explain("ninecard", "mine", "random", rounds=10, costliest=1)) == 3
+
+
+def test_a_notebooks_learner_gets_a_new_id_with_what_it_has_learned():
+    seen = []
+
+    @knocklab.strategy("ninecard", decides="knock")
+    def mine(view):
+        seen.append(view.deadwood)
+        return view.deadwood < sum(seen) / len(seen)
+
+    ids = [knocklab.match("ninecard", "mine", "random", rounds=20).attrs["id"] for _ in range(2)]
+    seen.clear()
+    assert ids[1] != ids[0] == knocklab.match("ninecard", "mine", "random", rounds=20).attrs["id"]
+
+
+def test_a_file_that_a_notebook_reads_while_it_plays_counts(tmp_path):
+    @knocklab.strategy("ninecard", decides="knock")
+    def mine(view):
+        return view.deadwood < int((tmp_path / "limit").read_text())
+
+    ids = set()
+    for limit in (25, 60):
+        (tmp_path / "limit").write_text(str(limit))
+        found = knocklab.match(
+            "ninecard", "mine", "conservative", rounds=200, db=tmp_path / f"{limit}.db"
+        )
+        assert found["mean"][0] == expected(limit)
+        ids.add(found.attrs["id"])
+    assert len(ids) == 2

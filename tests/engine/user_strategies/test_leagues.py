@@ -1,38 +1,14 @@
 import os
 import re
-import subprocess
 import threading
-from contextlib import suppress
 
-import psutil
 import pytest
 
 import knocklab
 from knocklab.play.executors import processes
 from knocklab.user_strategies import folders
-from tests.support import KNOCKLAB, played, sums, wait_until
-
-
-def bot(file, body, name=None, top="", keys=""):
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(
-        f'import knocklab\n{top}\n@knocklab.strategy("ninecard", decides="knock"{keys})\n'
-        f"def {name or file.stem}(view):\n    {body}\n"
-    )
-    return file
-
-
-def knocker(file, limit, name=None):
-    return bot(file, f"return view.deadwood < {limit}", name)
-
-
-def means(frame):
-    return frame["mean"].tolist()
-
-
-def presets(*limits, **keys):
-    """The built-in strategies that play as `knocker` does."""
-    return knocklab.tournament("ninecard", *(f"conservative:knock={n}" for n in limits), **keys)
+from tests.engine.user_strategies.bots import bot, knocker, means, presets
+from tests.support import played, sums, wait_until
 
 
 def is_reproduced(cause):
@@ -243,10 +219,11 @@ def test_a_strategy_that_notes_what_it_sees_stays_in_this_process(helped):
     assert (helped(), len(seen)) == ([], 2 * with_two)
 
 
-def test_one_that_counts_in_its_file_stays_in_this_process(helped, tmp_path):
+def test_one_that_counts_in_its_file_stays_in_this_process_and_is_refused(helped, tmp_path):
     body = "global calls; calls += 1; return view.deadwood < (25 if calls < 2000 else 5)"
     knocklab.load_strategies(bot(tmp_path / "learner.py", body, top="calls = 0"))
-    played("learner", "conservative", rounds=600, threads=2)
+    with pytest.raises(knocklab.StrategyError, match=r"learner does not repeat.* changes calls"):
+        played("learner", "conservative", rounds=600, threads=2)
     assert helped() == []
 
 
@@ -258,32 +235,3 @@ def test_a_worker_that_plays_otherwise_is_sent_away(helped, tmp_path):
         [],
         sums(played("conservative:knock=25", "random", rounds=200)),
     )
-
-
-def test_no_worker_outlives_a_killed_command(tmp_path):
-    bot(tmp_path / "bots" / "loop.py", f"open({str(tmp_path / 'in')!r}, 'w')\n    while True: pass")
-    line = [
-        "match",
-        "ninecard",
-        "loop",
-        "random",
-        "--time-limit",
-        "600",
-        "--threads",
-        "1",
-        "--strategies",
-    ]
-    with subprocess.Popen([*KNOCKLAB, *line, tmp_path / "bots"]) as command:
-        try:
-            wait_until((tmp_path / "in").exists)
-            workers = psutil.Process(command.pid).children()
-        finally:
-            command.kill()
-
-    def is_gone(worker):
-        with suppress(psutil.NoSuchProcess):
-            return worker.status() == psutil.STATUS_ZOMBIE
-        return True
-
-    assert workers
-    wait_until(lambda: all(map(is_gone, workers)))

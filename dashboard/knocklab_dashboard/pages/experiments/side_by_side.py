@@ -8,7 +8,7 @@ from knocklab.lab.answer import Answer
 from knocklab.model.errors import InputError
 from knocklab.questions.experiment import Played
 from knocklab.questions.sweep import Sweep
-from knocklab.questions.tournament import Tournament
+from knocklab.questions.tournament.answer import Tournament
 from knocklab.verdicts import contrasts
 from knocklab_dashboard import panels
 from knocklab_dashboard.display import charts

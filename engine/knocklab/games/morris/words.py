@@ -73,6 +73,14 @@ class View(SeatView):
     recurring: tuple[tuple[Points, Points, str], ...]
     result: str | None  # in words, once the game is over
 
+    @property
+    def mine(self) -> Points:
+        return self.black if self.seat else self.white
+
+    @property
+    def theirs(self) -> Points:
+        return self.white if self.seat else self.black
+
 
 def _result(view: Record, men_left: int) -> str | None:
     if view["ending"] == GOING:

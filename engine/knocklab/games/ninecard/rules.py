@@ -18,7 +18,6 @@ from knocklab.games.rummy.stock import draw_from_stock, new_stock
 from knocklab.kernel.bits import lowest
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import MAX_SEATS, NOBODY, STREAM, Array, Record, record
-from knocklab.model.first_release import WITHDRAW
 from knocklab.model.parameters import record_of
 
 ACES_BOTH = ACE_RULE.code("both")
@@ -146,7 +145,7 @@ def decline(view: Record, action: int) -> bool:
     """Whoever decides the draw is shown a move in which it may not knock."""
     declines = decision(view) == TO_KNOCK and action != KNOCK
     view.knocking &= not declines
-    view.declined |= declines and action != WITHDRAW
+    view.declined |= declines
     return declines
 
 

@@ -12,8 +12,8 @@ from knocklab.model.facts import Facts
 FACTS = Facts()
 
 
-@FACTS.add()
-def trick(view: Record) -> int:
+@FACTS.add(stored_as="trick")
+def trick_number(view: Record) -> int:
     """Which trick this is, from 1."""
     return int(view.played // SEATS + 1)
 

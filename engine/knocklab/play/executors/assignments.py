@@ -13,6 +13,7 @@ from knocklab.model.errors import StrategyError
 from knocklab.model.experiment import Experiment
 from knocklab.play import shared_table
 from knocklab.play.executors.order import Order
+from knocklab.user_strategies.home import working_folder
 from knocklab.user_strategies.worker import Worker, WorkerEndedError
 
 Answer = TypeVar("Answer")
@@ -26,6 +27,7 @@ def _take(order: Order, path: list[str], folder: Path, environment: dict[str, st
     global _experiment
     _excuse_compiling()
     os.chdir(folder)
+    os.environ.clear()
     os.environ.update(environment)
     sys.path[:] = path
     _experiment, game = order.unpack()
@@ -63,7 +65,9 @@ class Assignment:
         try:
             if worker.prepared_for != self._order.key:
                 worker.prepared_for = ""
-                worker.call(_take, self._order, sys.path, Path.cwd(), dict(os.environ), watch=look)
+                worker.call(
+                    _take, self._order, sys.path, working_folder(), dict(os.environ), watch=look
+                )
                 worker.prepared_for = self._order.key
             return cast(Answer, worker.call(_work, work, *arguments, watch=look))
         except WorkerEndedError as ending:

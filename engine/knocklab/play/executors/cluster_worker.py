@@ -17,7 +17,7 @@ from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.play.executors.executor import Halt, Timed, timed_chunk
 from knocklab.play.executors.order import Order
-from knocklab.user_strategies.neighbours import digests, imported_by
+from knocklab.user_strategies.versions import present_values, uncovered
 
 PLAYING_PACKAGES = ("kernel", "model", "games", "user_strategies", "play")
 REMEMBERED_RUNS = 64
@@ -58,13 +58,13 @@ def _unpack(order: Order) -> tuple[Experiment, Game]:
         raise ClusterError(
             f"Worker {get_worker().name} cannot load your strategy: {error}. Install that there."
         ) from None
-    for name, wanted in order.imports.items():
-        python = game.strategy(name).python
-        here = digests(imported_by(python.source)) if python else {}
-        for module in (each for each in here if here[each] != wanted.get(each, here[each])):
+    for name, python in ((each.name, each.python) for each in game.strategies if each.python):
+        python.home.reads.add(present_values(python)[1])
+        names = {path.name for path, _ in python.files}
+        for file in (each for each in uncovered(python) if each.name in names):
             raise ClusterError(
-                f"Worker {get_worker().name} has another {module} than the one that "
-                f"{name} imports here. Copy yours there, and restart the worker."
+                f"Worker {get_worker().name} has another {file.name} than the one that "
+                f"{name} reads here. Copy yours there, and restart the worker."
             )
     return experiment, game
 

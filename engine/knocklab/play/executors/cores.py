@@ -14,7 +14,6 @@ from knocklab.play.executors.executor import Executor, ThreadExecutor
 from knocklab.play.progress import Progress
 from knocklab.play.simulation import check_playable, plays_python, strategies_of
 from knocklab.user_strategies import worker
-from knocklab.user_strategies.loading import LOADED
 
 if TYPE_CHECKING:
     from knocklab.play.executors.cluster import Cluster
@@ -22,6 +21,12 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 TIME_LIMIT = 3.0  # seconds for one decision of a bot from a folder
+
+
+def _on_one_thread(
+    experiment: Experiment, work: Callable[..., Answer], *arguments: object
+) -> Answer:
+    return work(experiment, *arguments, 1, Progress())
 
 
 @dataclass(frozen=True)
@@ -38,9 +43,9 @@ class Cores:
         """Without a limit of the user's, only bots from a folder have one."""
         if worker.shared is not None:
             return None
-        files = [each.python.file for each in strategies if each.python]
-        in_folder = any(file in LOADED and LOADED[file].in_folder for file in files)
-        return (self.time_limit or (TIME_LIMIT if in_folder else None)) if files else None
+        homes = [each.python.home for each in strategies if each.python]
+        in_folder = any(home.in_folder for home in homes)
+        return (self.time_limit or (TIME_LIMIT if in_folder else None)) if homes else None
 
     def guarding(
         self,
@@ -59,6 +64,20 @@ class Cores:
             Assignment(Order.of(experiment), limit, lambda: progress.cancelled)
         ) as assigned:
             return assigned.run(work, *arguments)
+
+    def watching(
+        self,
+        progress: Progress,
+        work: Callable[..., Answer],
+        experiment: Experiment,
+        *arguments: object,
+    ) -> Answer:
+        """`guarding`, for work that takes threads and a progress as its last two arguments."""
+        if self.limit_for(strategies_of(experiment)) is None:
+            return work(experiment, *arguments, self.here, progress)
+        progress.begin(0, 1)
+        answer: Answer = self.guarding(progress, _on_one_thread, experiment, work, *arguments)
+        return answer
 
     @property
     def here(self) -> int:

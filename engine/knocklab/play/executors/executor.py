@@ -58,7 +58,7 @@ def play_chunk(
     simulation = Simulation(cell, cell.sides, deals, len(kept), game)
     if halt is not None:
         halt.watch(simulation)
-    simulation.advance()
+    simulation.play_checked()
     if simulation.halted:
         raise CancelledError
     return Chunk.of_sheet(matchup, deals, simulation.sheet["cells"], simulation.kept)

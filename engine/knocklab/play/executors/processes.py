@@ -4,7 +4,6 @@ import os
 import queue
 import threading
 import time
-from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
@@ -29,8 +28,6 @@ from knocklab.play.executors.executor import (
 from knocklab.play.executors.order import Order
 from knocklab.play.progress import Progress
 from knocklab.play.simulation import check_playable, strategies_of
-from knocklab.user_strategies.loading import LOADED
-from knocklab.user_strategies.neighbours import digests, imported_by
 from knocklab.user_strategies.python_player import StrategyFaultError
 from knocklab.user_strategies.versions import present_values
 from knocklab.user_strategies.worker import Worker
@@ -52,13 +49,8 @@ def _play(experiment: Experiment, matchup: int, deals: range) -> Timed:
 
 
 def _values(experiment: Experiment) -> list[str]:
-    return [present_values(each.python) for each in strategies_of(experiment) if each.python]
-
-
-def _imports(experiment: Experiment) -> list[Mapping[str, str]]:
-    """The user's modules as this process has them. One may have been edited since."""
     codes = (each.python for each in strategies_of(experiment) if each.python)
-    return [it.imports if it.file in LOADED else digests(imported_by(it.source)) for it in codes]
+    return [present_values(code, whole=True)[0] for code in codes]
 
 
 def _play_and_look(experiment: Experiment, matchup: int, deals: range) -> tuple[Timed, list[str]]:
@@ -164,8 +156,7 @@ class ProcessExecutor(_Queued):
         with suppress(Exception):
             worker.run(_give_way_once)
             (again, _), there = worker.run(_play_and_look, sample.matchup, sample.deals)
-            is_same = worker.run(_imports) == _imports(self._experiment) and there == values
-            if is_same and np.array_equal(again.sums, sample.sums):
+            if there == values and np.array_equal(again.sums, sample.sums):
                 while task := self._next():
                     timed, there = worker.run(_play_and_look, task.matchup, task.deals)
                     if there != values:

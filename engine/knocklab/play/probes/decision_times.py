@@ -58,7 +58,6 @@ def decision_times(experiment: Experiment) -> list[DecisionTime]:
             rows.append(_one_deal(cell, max(deal, 0) % cell.deals, side))
             deadline = min(deadline, busy_seconds() + SECONDS_A_SIDE)
         count, total = np.array(rows[1:], np.float64).T  # the first may have had to compile
-        sums = count.sum(), total.sum(), count @ count, count @ total, total @ total
-        mean, _, low, high = map(float, intervals.mean(intervals.Sums(*map(np.asarray, sums))))
+        mean, _, low, high = map(float, intervals.mean(intervals.Sums.of(count, total)))
         found.append(DecisionTime(label, int(count.sum()), mean, max(low, 0), high))
     return found

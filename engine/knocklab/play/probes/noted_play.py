@@ -83,6 +83,7 @@ class Watched(Simulation):
         while table["deal"] < table["end_deal"]:
             table["stepwise"], book["written"] = False, 0
             self.advance()
+            self.check_files()
             yield book["notes"][: book["written"]].copy()
         if self.halted:
             raise CancelledError

@@ -16,6 +16,7 @@ from knocklab.model.request import Request
 from knocklab.model.strategy import Strategy
 from knocklab.model.study import Figure
 from knocklab.model.text import strategies_in
+from knocklab.play.executors.cores import Cores
 from knocklab.play.progress import Progress
 from knocklab.play.table.advice import best_adviser, think
 from knocklab.play.table.stepping import Table, whole_state
@@ -53,6 +54,10 @@ def _choices(match: Experiment) -> Iterator[_Choice]:
                     yield _Choice(deal, rotation, step, state, action)
 
 
+def _first_choices(match: Experiment) -> list[_Choice]:
+    return list(islice(_choices(match), JUDGED))
+
+
 def _loss(judged: Judgement) -> Figure:
     return Figure(judged.loss, judged.loss_low, judged.loss_high)
 
@@ -76,7 +81,7 @@ def _playing_on(game: Game, match: Experiment) -> Experiment:
     return planned(Request.of(**keys, strategies=texts))
 
 
-def costliest(match: Experiment, most: int, threads: int, step: Callable[[], Progress]) -> Judged:
+def costliest(match: Experiment, most: int, cores: Cores, step: Callable[[], Progress]) -> Judged:
     """It takes two steps of progress: a quick look at many, and a fresh one at the worst."""
     game = find_game(match.game)
     playing_on, samples = _playing_on(game, match), game.showcase.samples
@@ -96,10 +101,10 @@ def costliest(match: Experiment, most: int, threads: int, step: Callable[[], Pro
             rows = adviser.judgements()
             return rows[0].action, next(row for row in rows if row.action == choice.action)
 
-        with ThreadPoolExecutor(threads) as pool:
+        with ThreadPoolExecutor(cores.here) as pool:
             return list(pool.map(look, count(first_seed), choices))
 
-    choices = list(islice(_choices(match), JUDGED if most else 0))
+    choices = cores.guarding(Progress(), _first_choices, match) if most else []
     losses = [_loss(played) for _, played in looks(choices, FIRST_LOOK, match.seed)]
     order = sorted(range(len(choices)), key=lambda index: -losses[index].value)
     worst = [index for index in order[:most] if losses[index].value > 0]

@@ -20,6 +20,7 @@ from knocklab.kernel.watchers import DEALT
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.study import Figure
+from knocklab.play.executors.cores import Cores
 from knocklab.play.probes.noted_play import Watched, critic, watch
 from knocklab.play.progress import Progress
 from knocklab.questions.explanation.answer import ANOTHER, PLAY_ON, Disagreement, Hands
@@ -134,8 +135,13 @@ class Comparison:
                     )
 
 
-def compare(experiment: Experiment, deals: int, threads: int, progress: Progress) -> Comparison:
+def _rounds(experiment: Experiment, deals: int, threads: int, progress: Progress) -> pd.DataFrame:
+    watcher = critic(find_game(experiment.game))
+    pieces = watch(experiment, watcher, _compared, threads, progress, deals=deals)
+    return pd.concat(pieces, ignore_index=True)
+
+
+def compare(experiment: Experiment, deals: int, cores: Cores, progress: Progress) -> Comparison:
     """On the first deals of a match of single rounds."""
-    game = find_game(experiment.game)
-    pieces = watch(experiment, critic(game), _compared, threads, progress, deals=deals)
-    return Comparison(game, pd.concat(pieces, ignore_index=True), deals, experiment.rotations)
+    rounds = cores.watching(progress, _rounds, experiment, deals)
+    return Comparison(find_game(experiment.game), rounds, deals, experiment.rotations)

@@ -101,15 +101,15 @@ class Explaining(Inquiry[ExplainRequest]):
     def work_out(self, work: Work) -> Explanation:
         names, step = self.game.decisions.names, work.progress.steps(len(self._hybrids) + 4)
         result = work.kept(asked := self.experiments[0], step())
-        experiment, threads = result.experiment, work.lab.cores.here
+        experiment, cores = result.experiment, work.lab.cores
         whole = result.blocks[0]
         # The second against itself scores exactly 0, since every deal is played from each seat.
         worth = {frozenset(): np.zeros_like(whole), frozenset(names): whole}
         for team, match in self._hybrids.items():
             worth[team] = work.tried(match, step()).blocks[0]
         deals = min(experiment.deals, -(-self.game.showcase.rounds // experiment.rotations))
-        seen = compare(asked, deals, threads, step())
-        judged = costliest(asked, self.request.costliest, threads, step)
+        seen = compare(asked, deals, cores, step())
+        judged = costliest(asked, self.request.costliest, cores, step)
         return Explanation(
             request=self.request,
             first=self._first.label,

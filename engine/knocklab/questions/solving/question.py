@@ -164,7 +164,7 @@ class Solving(Inquiry[SolveRequest]):
         return solved.solved_text(policy, self._base.text)
 
     def _scouted(self, lab: Lab, experiment: Experiment, progress: Progress) -> Rounds:
-        rounds = scouted_rounds(experiment, "knock", solved.situation, lab.cores.here, progress)
+        rounds = lab.cores.watching(progress, scouted_rounds, experiment, "knock", solved.situation)
         if not len(rounds.situations):
             raise InputError(
                 "There is no knock to solve: under these rules, and with this draw and "
