@@ -1,12 +1,14 @@
 PYTHON ?= python3
+NEWEST ?= python3.15
 BIN := .venv/bin
 INSTALLED := pyproject.toml streamlit_app.py .streamlit/config.toml
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
+IN_PAIRS := --numprocesses 2 --dist worksteal
+PYTEST := $(BIN)/pytest $(IN_PAIRS)
 
 # The tests start hundreds of processes: keep the byte code of what they import.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test exhaustive quick bounds wheel lint bench
+.PHONY: run test exhaustive quick bounds newest wheel lint bench
 
 run: .venv/has-base
 	$(BIN)/knocklab $(ARGS)
@@ -24,6 +26,15 @@ quick: .venv/has-test
 # Compiled code reads past an array's end in silence, unless it is built like this.
 bounds: .venv/has-test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/contract $(ARGS)
+
+# Users' strategies depend on Python's internals: its imports, classes and byte code.
+newest: .venv/newest/has-test
+	.venv/newest/bin/pytest $(IN_PAIRS) -m "not exhaustive" tests/engine/user_strategies $(ARGS)
+
+.venv/newest/has-test: $(INSTALLED)
+	$(NEWEST) -m venv .venv/newest
+	.venv/newest/bin/python -m pip install --quiet --editable . hypothesis pytest pytest-xdist
+	@touch $@
 
 # Builds the wheel and installs it, with all that it needs, in a clean environment.
 wheel: .venv/has-test

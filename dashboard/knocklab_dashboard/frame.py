@@ -28,6 +28,7 @@ def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
     top = st.container()
     corner = st.container()
     formula_editor.make_room()
+    arrived = dict(visit.query), dict(visit.memory)
     try:
         for cause in load_user_strategies():
             top.warning(plain(cause))
@@ -35,6 +36,7 @@ def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
         page.run()
     except KnocklabError as error:
         if isinstance(fault := covered(error), UnseenFileError):
+            visit.query, visit.memory = arrived  # they may name its old version
             st.rerun()
         st.error(plain(fault))
     else:

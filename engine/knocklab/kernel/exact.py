@@ -163,7 +163,8 @@ def _round_to(a: Any, digits: Any, place: Any) -> Any:
 def _finite(function: Any) -> Any:
     def typed(a: Any, place: Any) -> Any:
         def checked(a: Any, place: str) -> Any:
-            if not math.isfinite(found := function(a)) and math.isfinite(a):
+            found = function(a)
+            if not math.isfinite(found) and math.isfinite(a):
                 raise InexactError(NO_NUMBER, place)
             return found
 

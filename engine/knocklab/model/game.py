@@ -183,5 +183,5 @@ class Game:
         view = self.notation.readable_view(record)
         vars(view).update(history=history, rules=rules)  # `replace` would build it a second time
         words = self.notation.read_action, self.notation.action_name
-        view.give_facts(FactReader(self.package, record.copy(), *words))
+        view.give_facts(FactReader(self.package, record.tobytes(), record.dtype, *words))
         return view

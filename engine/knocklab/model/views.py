@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from knocklab.kernel.records import Record
 from knocklab.model.facts import COMPILED, facts_named
@@ -45,17 +47,22 @@ class FactReader(NamedTuple):
     """The facts of one view, with cards and actions as text. It can be pickled with its view."""
 
     package: str
-    seen: Record
+    seen: bytes  # of the rules' own record, whose copy would be slow
+    kind: np.dtype[Any]
     read_action: Callable[[str], int]
     action_name: Callable[[int], str]
 
+    @property
+    def record(self) -> Record:
+        return np.frombuffer(bytearray(self.seen), self.kind)[0]
+
     def of_action(self, name: str, action: str) -> int:
-        return facts_named(self.package)[name].read(self.seen, self.read_action(action))
+        return facts_named(self.package)[name].read(self.record, self.read_action(action))
 
     def fact(self, name: str) -> Any:
         if (fact := facts_named(self.package)[name]).of_action:
             return partial(self.of_action, name)
-        value = fact.read(self.seen)
+        value = fact.read(self.record)
         if COMPILED in fact.only:
             return tuple(self.action_name(bit) for bit in range(63) if value >> bit & 1)
         return value
@@ -64,10 +71,17 @@ class FactReader(NamedTuple):
 class AlsoAFact(tuple[Any, ...]):
     """A field that shares its name with a fact of an action: `loose`, and `loose(card)`."""
 
-    fact: Callable[[str], int]
+    reader: FactReader
+    name: str
 
     def __call__(self, action: str) -> int:
-        return self.fact(action)
+        return self.reader.of_action(self.name, action)
+
+
+@cache
+def _shared_names(view: Any, package: str) -> list[str]:
+    facts = facts_named(package).values()
+    return [it.name for it in facts if it.of_action and it.name in view.__dataclass_fields__]
 
 
 @dataclass(frozen=True)
@@ -79,11 +93,10 @@ class SeatView:
     rules: HouseRules = field(default=HouseRules({}), kw_only=True)
 
     def give_facts(self, reader: FactReader) -> None:
-        fields, facts = vars(self), facts_named(reader.package)
-        for name in fields.keys() & facts.keys():
-            if facts[name].of_action:
-                fields[name] = AlsoAFact(fields[name])
-                fields[name].fact = reader.fact(name)
+        fields = vars(self)
+        for name in _shared_names(type(self), reader.package):
+            both = fields[name] = AlsoAFact(fields[name])
+            both.reader, both.name = reader, name
         fields["_reader"] = reader
 
     if not TYPE_CHECKING:  # which would then pass any misspelt field

@@ -102,15 +102,14 @@ class Simulation:
             player.raise_fault()
         return seat
 
-    def play_checked(self) -> None:
-        """`advance` to the end, for sums that may be stored."""
+    def play_checked(self) -> bool:
+        """`advance` to the end, for sums that may be stored. False: play those deals again."""
         for player in self._players.in_python:
-            player.asked = [] if player.python.home.given else None
+            player.asked = [] if player.python.home.is_restless else None
         self.advance()
         self.check_files()
         with shared_table.playing():
-            for player in self._players.in_python:
-                check_memory(player)
+            return all(list(map(check_memory, self._players.in_python)))
 
     def check_files(self) -> None:
         for player in self._players.in_python:

@@ -75,7 +75,8 @@ def inherit(connection: Connection, entry: Entry) -> None:
     if found := reading.elder(connection, entry.experiment):
         deals = reading.deals(connection, found.number)
         under = reading.rounds_under(connection, found.number)
-        entries.update(connection, entry, rounds_under=under, unchecked=found.unchecked)
+        body = found.body if entry.body == "{}" else entry.body
+        entries.update(connection, entry, rounds_under=under, unchecked=found.unchecked, body=body)
         spans = {matchup: range(count) for matchup, count in enumerate(deals)}
         tallies = reading.tallies(connection, found.number)
         extend(connection, entry, spans, tallies, pd.DataFrame())

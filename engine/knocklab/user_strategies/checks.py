@@ -54,21 +54,26 @@ def covered(fault: Fault) -> Fault | StrategyFaultError:
     return fault
 
 
-def check_memory(player: PythonPlayer) -> None:
+def check_memory(player: PythonPlayer) -> bool:
     """A file that changes its own variables must answer as it does when it is freshly loaded.
 
     A cache or a log passes. A memory of other deals would make a result depend on their order,
     and could hold the opponent's cards, since every deal is played from each seat.
+    Returns False if these deals must be played again, now with its answers kept.
     """
     home, started = player.python.home, time.monotonic()
     due, before = _last_look.get(home, (0, None))
-    if not player.asked or not home.harmless or started < due:
-        return
+    if not player.calls or not home.harmless or started < due:
+        return True
     state = Values(home).state()
     seconds = time.monotonic() - started
     _last_look[home] = started + seconds / LOOKING_SHARE * (seconds > LONG_LOOK_SECONDS), state
     if state in home.harmless:
-        return
+        return True
+    if player.asked is None:
+        home.is_restless = True
+        del _last_look[home]
+        return False
     if not _answers_alike(player, player.asked):
         name, first = player.side.strategy, home.harmless[0]
         changed = [key.rpartition(".")[2] for key in state if state[key] != first.get(key)]
@@ -81,9 +86,10 @@ def check_memory(player: PythonPlayer) -> None:
         )
     if state == before:  # so all of these deals were played with it
         home.harmless[1:] = [state]
+    return True
 
 
-def _answers_alike(player: PythonPlayer, asked: list[Asking]) -> bool:
+def _answers_alike(player: PythonPlayer, asked: list[tuple[Asking, object]]) -> bool:
     """The last game comes first, so each follows other games than it did."""
     home, name = player.python.home, declared_name(player.side.strategy)
     twin, memories = Home(home.file, home.source, home.given, home.in_folder), dict[int, Memory]()
@@ -93,9 +99,9 @@ def _answers_alike(player: PythonPlayer, asked: list[Asking]) -> bool:
         python = {each.name: each.python for each in twin.strategies}[name]
         assert python is not None
         code = with_bound_variables(python.code, python.bound)
-        games = [list(game) for _, game in groupby(asked, lambda each: each.game)]
+        games = [list(game) for _, game in groupby(asked, lambda each: each[0].game)]
         again = (each for game in reversed(games) for each in game)
-        return all(player.answer(code, twin, memories, each) == each.answer for each in again)
+        return all(player.answer(code, twin, memories, each) == said for each, said in again)
     except Exception:
         return False
     finally:

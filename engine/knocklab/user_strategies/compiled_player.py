@@ -196,7 +196,7 @@ class CompiledPlayer(PythonPlayer):
             self._choose = _compile(self.game, strategy, decision)
         self._decision, self._tables = decision, np.zeros(1, _tables(self.game))
         self._params = packed(strategy.parameters, self.side.parameters)
-        self._tables["asked_at"] = self._table.base["asked"].ctypes.data
+        self._tables["asked_at"] = self._asked.ctypes.data
         self._tables["mark"] = self._mark
         return self._choose, self._tables, self._params
 

@@ -1,11 +1,12 @@
 """Where a user's code runs: with its own modules, in its own folder, and with its reads noted."""
 
 import builtins
+import os
 import sys
 import threading
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import chdir, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from importlib import import_module, invalidate_caches
 from importlib.abc import Loader
@@ -15,8 +16,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from knocklab.model.errors import InputError
 from knocklab.model.strategy import Strategy
 from knocklab.user_strategies.reads import Reads, is_local
+
+PATIENCE_SECONDS = 30
 
 
 class _Now(threading.local):
@@ -26,23 +30,26 @@ class _Now(threading.local):
 now = _Now()  # whose code this thread is running
 _homes: dict[str, "Home"] = {}  # by package
 _moving = threading.RLock()  # a process has one working folder
-_left: list[Path] = []
+_left: list[str] = []
 
 
 def working_folder() -> Path:
     """Knocklab's own, also while another thread plays in a bot's."""
-    return [*_left, Path.cwd()][0]
+    return Path(*_left[:1]).absolute()
 
 
 @contextmanager
-def _working_in(folder: Path) -> Iterator[None]:
-    with _moving:
-        _left.append(Path.cwd())
-        try:
-            with chdir(folder):
-                yield
-        finally:
-            _left.pop()
+def _working_in(folder: str) -> Iterator[None]:
+    if not _moving.acquire(timeout=PATIENCE_SECONDS):
+        raise InputError("Another bot from a folder does not answer. Start Knocklab again.")
+    try:
+        _left.append(os.getcwd())  # noqa: PTH109
+        os.chdir(folder)
+        yield
+    finally:
+        os.chdir(_left[-1])
+        _left.pop()
+        _moving.release()
 
 
 class Home(Loader):
@@ -60,9 +67,11 @@ class Home(Loader):
         self.strategies: list[Strategy] = []  # those that it declared and that joined no game
         self.executing: list[Path] = []  # the files whose top level is running
         self.harmless: list[dict[str, str]] = []  # states of its modules that change no answer
+        self.is_restless = False  # it has changed its own variables
         self.is_twin = False  # loaded once more, for a check, so it joins no game
         self._moves = in_folder and file.parent.is_dir()  # a cluster's worker may lack it
-        self._places, self._sys_path = [str(file.parent)], list(sys.path)
+        self._folder = str(file.parent)
+        self._places, self._sys_path = [self._folder], list(sys.path)
         self._specs: dict[str, ModuleSpec | None] = {}
         self._aliases: list[str] = []
 
@@ -98,7 +107,7 @@ class Home(Loader):
         is_inside = bool(self.executing)  # a file may play as it loads, and on other threads
         self._sys_path = self._sys_path if is_inside else list(sys.path)
         try:
-            with _working_in(self.file.parent) if self._moves and not is_inside else nullcontext():
+            with _working_in(self._folder) if self._moves and not is_inside else nullcontext():
                 yield
         finally:
             now.home = before

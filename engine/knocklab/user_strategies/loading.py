@@ -1,8 +1,10 @@
 """Runs a user's file of strategies. Code comes from a local file or an import only."""
 
+import re
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +22,8 @@ from knocklab.user_strategies.reads import is_local
 from knocklab.user_strategies.values import Values
 from knocklab.user_strategies.versions import versioned
 
+LONGEST_ERROR = 2000  # characters
+
 LOADED: dict[Path, Home] = {}
 _loading = threading.RLock()
 
@@ -29,7 +33,10 @@ def fault_in(error: BaseException) -> str:
     frames = (each for each in traceback.extract_tb(error.__traceback__) if is_local(each.filename))
     where = [f" ({Path(each.filename).name}, line {each.lineno})" for each in frames] or [""]
     kind = "" if isinstance(error, KnocklabError) else f"{type(error).__name__}: "
-    return one_line(f"{kind}{str(error).rstrip('.')}{where[-1]}")
+    said = ""
+    with suppress(Exception):  # its text is the user's code too
+        said = str(error).rstrip(".")[:LONGEST_ERROR]
+    return one_line(f"{kind}{said}{where[-1]}")
 
 
 def load_file(file: str | Path, *, in_folder: Path | None = None) -> None:
@@ -89,8 +96,9 @@ def _renew(strategies: list[Strategy], *, with_values: bool) -> None:
 
 def up_to_date(game: str, mentioned: object) -> None:
     """Before a question is asked: its strategies get the versions of their files and values now."""
+    words = set(re.findall(r"\w+", str(mentioned).lower()))
     for each in find_game(game).strategies:
-        if each.python and declared_name(each.name) in str(mentioned).lower():
+        if each.python and declared_name(each.name) in words:
             if (home := each.python.home).given and not home.executing:
                 load_source(home.file, home.source, home.given, home.in_folder)
                 continue

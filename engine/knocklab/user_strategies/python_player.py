@@ -20,7 +20,7 @@ from knocklab.model.experiment import Side
 from knocklab.model.facts import facts_of, has_facts
 from knocklab.model.game import Game
 from knocklab.model.strategy import ANY_ACTION, PythonCode
-from knocklab.model.views import HouseRules, SeatView
+from knocklab.model.views import HouseRules, Move, SeatView
 from knocklab.user_strategies import worker
 from knocklab.user_strategies.declaring import GIVEN
 from knocklab.user_strategies.home import Home
@@ -88,9 +88,8 @@ class Asking(NamedTuple):
     game: tuple[int, int]  # its deal and rotation
     key: int  # of that game's random streams
     decision: str
-    view: SeatView
-    seen: Record  # the same, as the rules have it
-    answer: Any = None
+    seen: Record
+    history: tuple[Move, ...]
 
 
 class PythonPlayer:
@@ -109,8 +108,9 @@ class PythonPlayer:
         self.game, self.side, self._table, self._rules = game, side, table, rules
         self.python, self._code = python, with_bound_variables(python.code, python.bound)
         parts = [(it.strategy, it.parameters) for each in sides for it in each.parts]
+        self._asked = table.base["asked"]
         self._mark = parts.index((side.strategy, side.parameters)) + 1
-        self.asked: list[Asking] | None = None  # if they are to be kept
+        self.asked: list[tuple[Asking, Any]] | None = None  # with the answers, if they are kept
         self._actions = np.empty(MAX_ACTIONS, np.int64)
         self._memories: dict[int, Memory] = {}
         self._callbacks: list[tuple[Any, Record]] = []
@@ -180,24 +180,26 @@ class PythonPlayer:
         return self.game.view(view, self.game.history(self._table), self._rules)
 
     def _ask(self, decision: str, view: Record) -> Any:
-        table, game = self._table, (self._table["deal"], self._table["rotation"])
-        asking = Asking(game, table["game_key"], decision, self._readable(view), view)
+        table, history = self._table, self.game.history(self._table)
+        game = table["deal"], table["rotation"]
+        asking = Asking(game, table["game_key"], decision, view, history)
         answer = self.answer(self._code, self.python.home, self._memories, asking)
         if self.asked is not None:
-            self.asked.append(asking._replace(seen=view.copy(), answer=answer))
+            self.asked.append((asking._replace(seen=view.copy()), answer))
         return answer
 
     def answer(self, code: Any, home: Home, memories: dict[int, Memory], asking: Asking) -> Any:
         self.calls += 1
-        self._table["asked"] = self.calls * MARKS + self._mark
+        self._asked[0] = self.calls * MARKS + self._mark
         try:
             with home.running():
                 return self._call(code, memories, asking)
         finally:
-            self._table["asked"] = 0
+            self._asked[0] = 0
 
     def _call(self, function: Any, memories: dict[int, Memory], asking: Asking) -> Any:
-        seat, keywords = asking.view.seat, dict[str, Any](self.side.parameters)
+        view = self.game.view(asking.seen, asking.history, self._rules)
+        seat, keywords = view.seat, dict[str, Any](self.side.parameters)
         if (memory := memories.get(seat)) is None or memory.game != asking.game:
             memory = memories[seat] = Memory(asking.game)
         if inspect.isclass(function):
@@ -213,5 +215,5 @@ class PythonPlayer:
             memory.random = memory.random or random.Random(f"{asking.key} {seat}")
             keywords["random"] = memory.random
         if memory.instance is None:
-            return function(asking.view, **keywords)
-        return function(memory.instance, asking.view, **keywords)
+            return function(view, **keywords)
+        return function(memory.instance, view, **keywords)

@@ -165,6 +165,8 @@ class Values:
         if not self._home.given:
             imported = {name: sys.modules.get(name) for name in names_in(code)}
             values = {name: it for name, it in imported.items() if _is_users(it)} | values
+        if not names_in(code).isdisjoint(("environ", "getenv")):
+            values |= {f"${it}": os.getenv(it) for it in code.co_consts if type(it) is str}
         names = code.co_varnames[: code.co_argcount][::-1]
         values |= zip(names, (function.__defaults__ or ())[::-1], strict=False)
         return values | (function.__kwdefaults__ or {}) | vars(function)

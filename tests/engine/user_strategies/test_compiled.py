@@ -101,6 +101,7 @@ MATCHED = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:Bitwise inversion")
 @pytest.mark.parametrize("limit", MATCHED, ids=range(len(MATCHED)))
 def test_arithmetic_gives_what_python_gives(load, limit):
     body = f"limit = 0\n    limit += {limit}\n    return view.deadwood < limit"

@@ -97,11 +97,12 @@ def test_a_value_deep_in_a_file_counts(tmp_path):
         assert_knocks_below(late, mean("mine"))
 
 
-def test_a_value_from_the_environment_counts(tmp_path, monkeypatch):
+@pytest.mark.parametrize("read", ["LIMIT", "int(os.getenv('LIMIT'))"])
+def test_a_value_from_the_environment_counts(tmp_path, monkeypatch, read):
     top, ids = "import os; LIMIT = int(os.environ['LIMIT'])", set()
     for limit in (25, 60):
         monkeypatch.setenv("LIMIT", str(limit))
-        file = bot(tmp_path / str(limit) / "mine.py", "return view.deadwood < LIMIT", top=top)
+        file = bot(tmp_path / str(limit) / "mine.py", f"return view.deadwood < {read}", top=top)
         ids.add(id_in_a_new_store(file))
     assert len(ids) == 2
 

@@ -53,7 +53,10 @@ def test_forfeits_are_in_every_form_of_the_answer(cli, folder, tmp_path):
         assert table["forfeit"][2:].tolist() == list(causes.values())
         for column in ("rank", "score", "low", "high", "own_share", "own_share_high"):
             assert table[column][:2].tolist() == pytest.approx(ranked[column].tolist())
-    knocklab.delete(id)
+    longer = knocklab.tournament("ninecard", "ann", "bob", rounds=500)
+    assert longer.attrs["forfeits"] == league["forfeits"]
+    for each in (id, longer):
+        knocklab.delete(each)
     assert knocklab.sql("FROM standings").empty
     ran = cli("export --standings --out", tmp_path / "x.csv", knocklab.list_experiments()["id"][0])
     assert (ran.code, "is no tournament" in ran.err) == (2, True)

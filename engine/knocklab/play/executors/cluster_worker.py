@@ -12,7 +12,7 @@ from cachetools import LRUCache, cached
 from distributed import get_worker
 
 from knocklab.kernel.cache import PACKAGE, digest_of_sources
-from knocklab.model.errors import ClusterError
+from knocklab.model.errors import ClusterError, StrategyError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.play.executors.executor import Halt, Timed, timed_chunk
@@ -74,7 +74,11 @@ def play_order(wanted_version: str, order: Order, matchup: int, deals: range) ->
         raise refusal(get_worker().name, engine_version(), wanted_version)
     with _unpacking:
         (experiment, game), halt = _unpack(order), _halt_of(order.key)
-    return timed_chunk(experiment, matchup, deals, halt, game)
+    try:
+        return timed_chunk(experiment, matchup, deals, halt, game)
+    except StrategyError as error:
+        error.__cause__ = error.__context__ = None  # its class may exist in this process only
+        raise
 
 
 def halt(run: str) -> None:

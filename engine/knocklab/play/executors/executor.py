@@ -58,9 +58,11 @@ def play_chunk(
     simulation = Simulation(cell, cell.sides, deals, len(kept), game)
     if halt is not None:
         halt.watch(simulation)
-    simulation.play_checked()
+    is_sound = simulation.play_checked()
     if simulation.halted:
         raise CancelledError
+    if not is_sound:
+        return play_chunk(experiment, matchup, deals, halt, game)
     return Chunk.of_sheet(matchup, deals, simulation.sheet["cells"], simulation.kept)
 
 

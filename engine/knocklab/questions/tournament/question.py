@@ -55,20 +55,21 @@ class PlayingTournament(Playing):
         return (self.league or league).model_copy(update={"own_shares": shares})
 
     def see_through(self, lab: Lab, notes: Notes | None, progress: Progress) -> bool:
-        experiment, league = self.experiments[0], self._league(lab)
-        self._store(lab, league)
-        result = lab.run(experiment, notes, progress, body=league.body)
+        experiment = self.experiments[0]
+        result = lab.run(experiment, notes, progress, body=self._store(lab, self._league(lab)))
+        league = self._league(lab)
         is_measurable = self.request and result.status == "done" and not league.own_shares
         if is_measurable and not all(each.is_built_in for each in strategies_of(experiment)):
             shares = lab.cores.guarding(progress, own_shares, experiment, result.deals)
-            self._store(lab, league := league.model_copy(update={"own_shares": shares}))
-        self.body = league.body
+            league = league.model_copy(update={"own_shares": shares})
+        self.body = self._store(lab, league)
         return result.reused
 
-    def _store(self, lab: Lab, league: League) -> None:
+    def _store(self, lab: Lab, league: League) -> str:
         if (stored := lab.find(self.id)) and stored.body != league.body:
             with suppress(StoreError):  # it may be read-only
                 lab.set_body(self.id, league.body)
+        return league.body
 
     def after(self, lab: Lab, fault: Fault, is_ours: bool) -> Self:
         league, experiment = self._league(lab), self.experiments[0]
