@@ -45,7 +45,6 @@ def first(request, cli, monkeypatch):
     study = GAMES["ninecard"].study
     monkeypatch.setitem(vars(study), "runs", {"grid": study.runs["grid"] | {"rounds": 6}})
     printed = cli(f"{ASKED[request.param]} {TABLE} --json").json
-    printed.pop("forfeits", None)  # they are the league's, and are not stored
     return First(request.param, printed["id"], printed)
 
 

@@ -1,5 +1,6 @@
 """Arguments and flags that several commands share."""
 
+import faulthandler
 import re
 import sys
 from decimal import Decimal
@@ -51,6 +52,7 @@ TimeLimit = Annotated[
 
 def _load(context: Context, files: list[Path] | None) -> list[Path] | None:
     if files:
+        faulthandler.enable(2)  # one that plays in this process and crashes it is named at least
         from knocklab.user_strategies.folders import load_all, try_loading
 
         for file in files if context.params.get("time_limit") else ():

@@ -76,7 +76,10 @@ def read_experiment(
 
 def experiment_file(answer: Answer) -> bytes:
     if answer.question is None:
-        raise InputError("This Knocklab cannot play that again, so it has no TOML. Use .zip.")
+        raise InputError(
+            "This Knocklab cannot play that again, so it has no TOML. Use .zip, or load its "
+            "strategies with --strategies."
+        )
     request = answer.question.request
     keys = {} if answer.entry.is_experiment else {"kind": request.kind}
     keys |= answer.notes.model_dump(exclude_defaults=True)

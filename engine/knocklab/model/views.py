@@ -79,9 +79,9 @@ class AlsoAFact(tuple[Any, ...]):
 
 
 @cache
-def _shared_names(view: Any, package: str) -> list[str]:
+def _shared_names(package: str, *fields: str) -> list[str]:
     facts = facts_named(package).values()
-    return [it.name for it in facts if it.of_action and it.name in view.__dataclass_fields__]
+    return [it.name for it in facts if it.of_action and it.name in fields]
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class SeatView:
 
     def give_facts(self, reader: FactReader) -> None:
         fields = vars(self)
-        for name in _shared_names(type(self), reader.package):
+        for name in _shared_names(reader.package, *fields):
             both = fields[name] = AlsoAFact(fields[name])
             both.reader, both.name = reader, name
         fields["_reader"] = reader

@@ -109,7 +109,8 @@ class Simulation:
         self.advance()
         self.check_files()
         with shared_table.playing():
-            return all(list(map(check_memory, self._players.in_python)))
+            is_last = self.table["deal"] >= self._experiment.deals
+            return all([check_memory(each, is_last) for each in self._players.in_python])  # noqa: C419
 
     def check_files(self) -> None:
         for player in self._players.in_python:

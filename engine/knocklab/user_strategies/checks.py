@@ -2,7 +2,9 @@
 
 import time
 from collections import Counter
+from dataclasses import dataclass, field
 from itertools import groupby
+from types import FunctionType, ModuleType
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -16,13 +18,24 @@ from knocklab.user_strategies.python_player import Asking, Memory, PythonPlayer,
 from knocklab.user_strategies.values import Values
 from knocklab.user_strategies.versions import UnseenFileError, uncovered
 
-LONG_LOOK_SECONDS, LOOKING_SHARE = 0.1, 0.2  # very large values are read for that share of the time
+LOOKING_SHARE = 0.2  # of the time goes to checking a memory
+FIRST_REPLAYS = 4  # are made whatever they cost, and so is that of a matchup's last deals
 MOST_RESTARTS = 50
 
 Fault = TypeVar("Fault", bound=Exception)
 
+
+@dataclass
+class _Looks:
+    """At the variables of one loaded file."""
+
+    state: dict[str, str] = field(default_factory=dict)  # at the last
+    due: float = 0.0
+    replays: int = 0
+
+
+_looks: WeakKeyDictionary[Home, _Looks] = WeakKeyDictionary()
 _restarts = Counter[object]()
-_last_look: WeakKeyDictionary[Home, tuple[float, dict[str, str]]] = WeakKeyDictionary()
 
 
 def check_files(player: PythonPlayer) -> None:
@@ -54,39 +67,44 @@ def covered(fault: Fault) -> Fault | StrategyFaultError:
     return fault
 
 
-def check_memory(player: PythonPlayer) -> bool:
+def check_memory(player: PythonPlayer, is_last: bool) -> bool:
     """A file that changes its own variables must answer as it does when it is freshly loaded.
 
     A cache or a log passes. A memory of other deals would make a result depend on their order,
     and could hold the opponent's cards, since every deal is played from each seat.
     Returns False if these deals must be played again, now with its answers kept.
     """
-    home, started = player.python.home, time.monotonic()
-    due, before = _last_look.get(home, (0, None))
-    if not player.calls or not home.harmless or started < due:
+    if not (player.calls and (home := player.python.home).harmless):
         return True
-    state = Values(home).state()
-    seconds = time.monotonic() - started
-    _last_look[home] = started + seconds / LOOKING_SHARE * (seconds > LONG_LOOK_SECONDS), state
-    if state in home.harmless:
+    looks, started = _looks.setdefault(home, _Looks()), time.monotonic()
+    is_in_doubt = home.is_restless and looks.state not in home.harmless
+    if started < looks.due and not (is_in_doubt and (is_last or looks.replays < FIRST_REPLAYS)):
         return True
-    if player.asked is None:
+    before, looks.state = looks.state, Values(home).state()
+    if looks.state not in home.harmless:
         home.is_restless = True
-        del _last_look[home]
-        return False
-    if not _answers_alike(player, player.asked):
-        name, first = player.side.strategy, home.harmless[0]
-        changed = [key.rpartition(".")[2] for key in state if state[key] != first.get(key)]
-        raise StrategyFaultError(
-            f"{name} does not repeat its play: it changes {', '.join(changed[:3])} outside itself, "
-            "and answers otherwise when it is freshly loaded. Keep its memory in the instance of a "
-            "class, and take chance from an argument named random.",
-            0,
-            name,
-        )
-    if state == before:  # so all of these deals were played with it
-        home.harmless[1:] = [state]
+        if player.asked is None:
+            return False
+        looks.replays += 1
+        if not _answers_alike(player, player.asked):
+            raise _unrepeatable(player.side.strategy, home, looks.state)
+        if looks.state == before:  # so all of these deals were played with it
+            home.harmless[1:] = [before]
+    looks.due = started + (time.monotonic() - started) / LOOKING_SHARE
     return True
+
+
+def _unrepeatable(name: str, home: Home, state: dict[str, str]) -> StrategyFaultError:
+    changed = [key.rpartition(".") for key in state if state[key] != home.harmless[0].get(key)]
+    values = {it: vars(home.modules[module]).get(it) for module, _, it in changed}
+    data = [it for it, value in values.items() if not isinstance(value, FunctionType | ModuleType)]
+    return StrategyFaultError(
+        f"{name} does not repeat its play: it changes {', '.join((data or list(values))[:3])} "
+        "outside itself, and answers otherwise when it is freshly loaded. Keep its memory in the "
+        "instance of a class, and take chance from an argument named random.",
+        0,
+        name,
+    )
 
 
 def _answers_alike(player: PythonPlayer, asked: list[tuple[Asking, object]]) -> bool:

@@ -15,12 +15,13 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core.errors import NumbaError, TypingError, UnsupportedBytecodeError
+from numba.core.errors import TypingError
 from numba.extending import overload
 
 from knocklab.kernel.addresses import address_of, write_at
 from knocklab.kernel.copying import copy_record
-from knocklab.kernel.exact import InexactError, exactly
+from knocklab.kernel.exact import exactly
+from knocklab.kernel.exact_arithmetic import InexactError
 from knocklab.kernel.formulas import SCORED
 from knocklab.kernel.records import (
     DECLINE,
@@ -183,7 +184,7 @@ def _compile(game: Game, strategy: Strategy, decision: str) -> _Choose:
         call = _caller(function, strategy.parameters)
         choose = _choose(game, call, decision, wants_legal)
         address_of(choose, game.rules.VIEW, record_of(strategy.parameters), STREAM, _tables(game))
-    except (NumbaError, UnsupportedBytecodeError) as error:
+    except Exception as error:  # some code trips Numba itself up
         located = TypingError(f'{error}\nFile "{file}", line {function.__code__.co_firstlineno}')
         raise _explained(game, strategy.name, file, located) from None
     return choose

@@ -18,6 +18,7 @@ from typing import Any
 
 from knocklab.model.errors import InputError
 from knocklab.model.strategy import Strategy
+from knocklab.user_strategies.chance import generators_in, seeded
 from knocklab.user_strategies.reads import Reads, is_local
 
 PATIENCE_SECONDS = 30
@@ -74,6 +75,7 @@ class Home(Loader):
         self._places, self._sys_path = [self._folder], list(sys.path)
         self._specs: dict[str, ModuleSpec | None] = {}
         self._aliases: list[str] = []
+        self._generators = generators_in(source)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Home, (self.file, self.source)
@@ -102,12 +104,15 @@ class Home(Loader):
         _homes.pop(self.package, None)
 
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self, seed: int = 0) -> Iterator[None]:
         before, now.home = now.home, self
         is_inside = bool(self.executing)  # a file may play as it loads, and on other threads
         self._sys_path = self._sys_path if is_inside else list(sys.path)
         try:
-            with _working_in(self._folder) if self._moves and not is_inside else nullcontext():
+            with (
+                _working_in(self._folder) if self._moves and not is_inside else nullcontext(),
+                seeded(self._generators, seed) if self._generators else nullcontext(),
+            ):
                 yield
         finally:
             now.home = before
@@ -168,11 +173,12 @@ class Home(Loader):
         found = PathFinder.find_spec(name, path) if "." in inner else self._own_spec(inner)
         if found is None:
             return None
+        spec = ModuleSpec(name, None)  # for a folder without `__init__.py`
         if found.origin:
             loader = self if found.origin.endswith(".py") else None
-            return spec_from_file_location(name, found.origin, loader=loader)
-        spec = ModuleSpec(name, None, is_package=True)
-        spec.submodule_search_locations = list(found.submodule_search_locations or ())
+            spec = spec_from_file_location(name, found.origin, loader=loader) or spec
+        if found.submodule_search_locations is not None:
+            spec.submodule_search_locations = list(found.submodule_search_locations)
         return spec
 
     def exec_module(self, module: ModuleType) -> None:
@@ -183,6 +189,7 @@ class Home(Loader):
             return
         file = Path(module.__file__ or "")
         source = self.source if file == self.file else file.read_bytes()
+        self._generators |= generators_in(source)
         own = {"__import__": self._import, "open": self._open}
         vars(module)["__builtins__"] = vars(builtins) | own
         self.executing.append(file)

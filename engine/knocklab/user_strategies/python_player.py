@@ -72,9 +72,10 @@ class Memory:
     game: tuple[int, int]  # its deal and rotation
     random: Any = None
     instance: Any = None
+    calls: int = 0
 
     def copy(self) -> "Memory":
-        twin = Memory(self.game, copy.copy(self.random), copy.copy(self.instance))
+        twin = Memory(self.game, copy.copy(self.random), copy.copy(self.instance), self.calls)
         copies = {id(self.instance): twin.instance, id(self.random): twin.random}
         for name, value in getattr(self.instance, "__dict__", {}).items():
             with suppress(TypeError):  # an open file or a lock can only be shared
@@ -190,18 +191,19 @@ class PythonPlayer:
 
     def answer(self, code: Any, home: Home, memories: dict[int, Memory], asking: Asking) -> Any:
         self.calls += 1
+        view = self.game.view(asking.seen, asking.history, self._rules)
+        if (memory := memories.get(view.seat)) is None or memory.game != asking.game:
+            memory = memories[view.seat] = Memory(asking.game)
+        memory.calls += 1
         self._asked[0] = self.calls * MARKS + self._mark
         try:
-            with home.running():
-                return self._call(code, memories, asking)
+            with home.running(hash((int(asking.key), view.seat, memory.calls))):
+                return self._call(code, memory, view, asking)
         finally:
             self._asked[0] = 0
 
-    def _call(self, function: Any, memories: dict[int, Memory], asking: Asking) -> Any:
-        view = self.game.view(asking.seen, asking.history, self._rules)
-        seat, keywords = view.seat, dict[str, Any](self.side.parameters)
-        if (memory := memories.get(seat)) is None or memory.game != asking.game:
-            memory = memories[seat] = Memory(asking.game)
+    def _call(self, function: Any, memory: Memory, view: SeatView, asking: Asking) -> Any:
+        keywords = dict[str, Any](self.side.parameters)
         if inspect.isclass(function):
             if memory.instance is None:
                 memory.instance = object.__new__(function)
@@ -212,7 +214,7 @@ class PythonPlayer:
         if "legal" in wanted:
             keywords["legal"] = tuple(map(self.game.notation.action_name, self._legal(asking.seen)))
         if "random" in wanted:
-            memory.random = memory.random or random.Random(f"{asking.key} {seat}")
+            memory.random = memory.random or random.Random(f"{asking.key} {view.seat}")
             keywords["random"] = memory.random
         if memory.instance is None:
             return function(view, **keywords)

@@ -22,7 +22,7 @@ _NO_INPUT = re.compile(r"/python\d+\.zip$|\.(dist|egg)-info/|\.lock$")
 @cache
 def _not_the_users() -> list[Path]:
     python = sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()
-    ours = PACKAGE, str(files("knocklab_data")), user_cache() / "kernels"
+    ours = map(str, (PACKAGE, files("knocklab_data"), user_cache() / "kernels"))
     return [Path(each).resolve() for each in (*python, *ours, "/proc", "/sys", "/dev", "/etc")]
 
 

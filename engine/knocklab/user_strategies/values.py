@@ -104,6 +104,7 @@ class Values:
         """`whole`: also what the source says. A function that was pickled has lost its file."""
         self._source = b"" if whole else home.source
         self._home, self._texts = home, dict[int, tuple[Any, str]]()
+        self._with_caches = False
         self.files = set[Path]()  # of the user's code that it has met
 
     def variables(self, values: Mapping[str, Any]) -> dict[str, str]:
@@ -120,6 +121,7 @@ class Values:
 
     def state(self) -> dict[str, str]:
         """Every variable in the modules of a loaded file."""
+        self._with_caches = True
         spaces = ((name, _public(vars(it))) for name, it in self._home.modules.items())
         return {f"{name}.{k}": self.text(v) for name, space in spaces for k, v in space.items()}
 
@@ -183,8 +185,10 @@ class Values:
             yield self.text(value.fget if isinstance(value, property) else value.func)
         elif (callable(value) or kind is classmethod) and _is_a_wrapper(value):
             yield self.text(value.__wrapped__)
+            if self._with_caches and hasattr(value, "cache_info"):
+                yield repr(value.cache_info())  # what it hands out may have been changed
         elif value is random._inst or value is np.random.mtrand._rand:
-            yield "chance"  # that no seed of ours decides
+            yield "chance"  # which is seeded for each call
         elif kind in (bytes, bytearray):
             yield digest_of(value)
         elif isinstance(value, np.ndarray) and not value.dtype.hasobject:

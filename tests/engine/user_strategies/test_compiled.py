@@ -42,6 +42,17 @@ def test_helpers_tables_and_parameters_follow_an_edit(load):
     assert numbers("fast") == numbers("conservative:knock=40")
 
 
+def test_a_variable_that_only_a_loop_sets(load):
+    body = """most = -1
+    for card in legal:
+        if view.points(card) * 64 + card > most:
+            best, most = card, view.points(card) * 64 + card
+    return best"""
+    load("discard", body, "view, legal")
+    twin = knocklab.formula("ninecard", discard="points * 64 + 16 * suit + rank")
+    assert numbers("fast") == numbers(twin)
+
+
 def test_a_list_that_a_notebook_changes_in_place_compiles_anew():
     limits = [40]
 
@@ -66,6 +77,11 @@ def test_a_loop_over_the_legal_cards_with_its_own_lots(load):
     [
         ("discard", "return 63", "It returned 63, which is not legal. Legal: "),
         ("knock", "return view.deadwood", "knock takes True or False"),
+        (
+            "knock",
+            "if view.own_turn > 2: n = 25\n    return view.deadwood < n",
+            "before it has a value.*line 9",
+        ),
         ("draw", "return LIMITS[view.own_turn] > 0", r"IndexError.*fast.py, line 8"),
     ],
 )
@@ -81,6 +97,7 @@ def test_a_fault_names_its_position(load, decides, body, said):
         ("x = 1\n    return view.deadwod < 3", r"line 9\). deadwod: did you mean deadwood\?"),
         ("return view.hands[1] > 0", r"line 8\). hands: did you mean hand\?"),
         ("return open('weights').read() == ''", r"line 8\). .*open"),
+        ("w = LIMITS\n    w += 1\n    return w[0] > 3", r"line \d+"),
         ("return 'knock'", "must return True, False"),
     ],
 )
@@ -97,7 +114,7 @@ MATCHED = [
     "-~(view.own_turn > 2) * 20 + (view.own_turn > 1) + (view.own_turn > 0) - (-True) ** 3",
     "(7 - 3 * view.own_turn) // 4 % 9 * 5 + (-2.5 * view.own_turn) // 2 % 3 + (-9 >> 2)",
     "20 + 20 * (round(2.675 * view.knocked**0, 2) == 2.67) + round(view.own_turn / 2) + int(-.5)",
-    "(1 << 60 >> 55) + math.floor(-view.own_turn / 2) * math.sqrt(view.own_turn) - ([0, 9] * 2)[3]",
+    "(1 << 60 >> 55) + math.floor(-view.own_turn / 2) * math.sqrt(view.own_turn) - sum([0, 4] * 2)",
 ]
 
 
@@ -127,10 +144,12 @@ def test_arithmetic_gives_what_python_gives(load, limit):
         ("(1 - view.own_turn) ** 0.5", "no finite, real number"),
         ("math.log(2 - view.own_turn)", "no finite, real number"),
         ("BYTES[0] * view.own_turn", "too large"),
+        ("sum([2**62, 2**62, view.own_turn]) % 23", "too large"),
+        ("np.float32(0.1) * 250", "astype"),
         ("(LIMITS * 2)[view.own_turn]", "cannot be joined"),
         ("(LIMITS[:2] + LIMITS[3:])[0]", "cannot be joined"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_arithmetic_that_would_differ_is_refused_with_its_line(load, limit, said):
     head = HEAD.replace("import knocklab", "import math, knocklab; BYTES = np.uint8([200])")

@@ -43,6 +43,7 @@ def test_a_bot_that_hangs_only_in_a_branch_of_the_solver_is_stopped(tmp_path, co
         knocklab.solve("ninecard", "conservative", against="bad", rounds=1000, time_limit=0.5)
 
 
+@pytest.mark.exhaustive
 def test_guarded_work_gives_the_numbers_of_unguarded_work(tmp_path):
     knocklab.load_strategies(knocker(tmp_path / "mine.py", 30).parent)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import sqlite3
 import subprocess
@@ -25,6 +26,7 @@ IMPORTS = {
     "at the top": ("import helper", "limit = helper.LIMIT"),
     "in the function": ("", "import helper; limit = helper.LIMIT"),
     "from a folder": ("", "from lib.deep import LIMIT as limit"),
+    "from a package": ("import tools.inner", "limit = tools.LIMIT + tools.inner.LIMIT >> 1"),
     "by importlib": ("import importlib", "limit = importlib.import_module('helper').LIMIT"),
     "by pickle": ("import pickle", f"limit = pickle.loads({PICKLED})"),
     "on sys.path": (
@@ -48,12 +50,16 @@ def write_class(folder, top, line):
         bot(folder / name / "bot.py", f"{line}\n    return view.deadwood < limit", top=top)
         (folder / name / "lib").mkdir()
         (folder / name / "lib" / "deep.py").write_text("from helper import LIMIT")
-        for helper in ("helper.py", "click.py"):
+        (folder / name / "tools").mkdir()
+        (folder / name / "tools" / "__init__.py").write_text("from .inner import LIMIT")
+        for helper in ("helper.py", "click.py", "tools/inner.py"):
             (folder / name / helper).write_text(f"LIMIT = {limit}")
     return folder
 
 
-@pytest.mark.parametrize("how", ["at the top", "in the function"])
+@pytest.mark.parametrize(
+    "how", [pytest.param("at the top", marks=pytest.mark.exhaustive), "in the function"]
+)
 def test_a_league_whose_bots_each_have_a_helper(tmp_path, how):
     folder = write_class(tmp_path / "class", *IMPORTS[how])
     league = knocklab.tournament("ninecard", folder=folder, rounds=4000)
@@ -227,6 +233,10 @@ REMEMBERING = {
     "slides": ("SEEN = [25]", "limit = SEEN.pop() - 5; SEEN.append(view.deadwood)"),
     "counts": ("import itertools; SEEN = itertools.count()", "limit = 10 + next(SEEN) % 31"),
     "seeds": ("import random; SEEN = random.Random(1)", "limit = SEEN.randrange(50)"),
+    "wraps": (
+        "import functools; SEEN = functools.cache(lambda: [])",
+        "SEEN().append(1); limit = 10 + len(SEEN()) % 31",
+    ),
     "hides": ("", "import kept; kept.SEEN.append(1); limit = 10 + len(kept.SEEN) % 31"),
 }
 
@@ -241,8 +251,35 @@ def test_a_bot_with_a_memory_outside_itself_forfeits_and_one_with_a_cache_does_n
     league = knocklab.tournament("ninecard", folder=tmp_path, rounds=400)
     found = {each["strategy"]: each["cause"] for each in league.attrs["forfeits"]}
     assert found.keys() == REMEMBERING.keys()
-    assert all(f"{name} does not repeat its play: it changes SEEN" in found[name] for name in found)
+    assert all(
+        f"{name} does not repeat its play: it changes SEEN outside" in found[name] for name in found
+    )
     assert means(league) == means(presets(25, 40, rounds=400))
+
+
+@pytest.mark.parametrize(
+    ("top", "limit"),
+    [
+        ("import random; random.seed(1)", "random.choice([5, 60])"),
+        ("import numpy as np; SHIFT = np.random.randint(9)", "np.random.choice([5, 60]) + SHIFT"),
+    ],
+    ids=range(2),
+)
+def test_shared_random_generators_repeat_in_any_process(tmp_path, top, limit):
+    file, before = (
+        bot(tmp_path / "bots" / "mine.py", f"return view.deadwood < {limit}", top=top),
+        random.getstate(),
+    )
+    found = []
+    for path in (file, file.parent):
+        knocklab.load_strategies(path)
+        found.append(
+            mean("mine", db=tmp_path / f"{path.name}.duckdb")[["id", "mean"]].values.tolist()
+        )
+    assert (found[0], random.getstate()) == (found[1], before)
+    assert found[0][0][1] not in [
+        means(mean(f"conservative:knock={n}"))[0] for n in range(5, 70, 55)
+    ]
 
 
 CLASSES = """import dataclasses, enum, functools, pathlib, typing

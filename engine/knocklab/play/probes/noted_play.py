@@ -29,6 +29,7 @@ class Watcher:
     stand_in: int = 0  # the side that plays for the first in a branch
     decision: int = 0
     stop: int = 0
+    is_stored: bool = True  # what it finds, so the versions must cover the files that were read
 
 
 def scout(game: Game, offer: str, situation: watchers.OF_VIEW) -> Watcher:
@@ -44,7 +45,7 @@ def scout(game: Game, offer: str, situation: watchers.OF_VIEW) -> Watcher:
 
 def witness(game: Game) -> Watcher:
     choose = watchers.bind_witness(game.rules, game.decisions.at, game.decisions.decline)
-    return Watcher(choose, watchers.witnessed_record(game.rules))
+    return Watcher(choose, watchers.witnessed_record(game.rules), is_stored=False)
 
 
 def critic(game: Game) -> Watcher:
@@ -60,7 +61,7 @@ class Watched(Simulation):
     def __init__(self, match: Experiment, deals: range, watcher: Watcher) -> None:
         sides = match.sides
         super().__init__(match, sides, deals, len(deals))
-        self.deals, rules = deals, self.game.rules
+        self.deals, rules, self._is_stored = deals, self.game.rules, watcher.is_stored
         self._books = books = np.zeros(1, watchers.notebook_record(rules, watcher.note))
         books["decision"], books["stop"] = watcher.decision, watcher.stop
 
@@ -83,7 +84,8 @@ class Watched(Simulation):
         while table["deal"] < table["end_deal"]:
             table["stepwise"], book["written"] = False, 0
             self.advance()
-            self.check_files()
+            if self._is_stored:
+                self.check_files()
             yield book["notes"][: book["written"]].copy()
         if self.halted:
             raise CancelledError
