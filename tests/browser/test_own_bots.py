@@ -69,7 +69,7 @@ def test_a_bot_forfeits_on_the_page_and_the_standings_download(browser, db, tmp_
         expect(button(page, "Cancel")).to_have_count(0)
         settle(page)
         page.reload()
-        expect(page.get_by_role("heading", name="Forfeits")).to_be_visible()
+        expect(page.get_by_text("Forfeits", exact=True)).to_be_visible()
         settle(page)
         button(page, "Export").click()
         with page.expect_download() as download:

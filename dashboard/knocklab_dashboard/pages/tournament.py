@@ -1,5 +1,7 @@
 """A round robin on common deals, ranked no more finely than its noise allows."""
 
+import html
+
 import streamlit as st
 
 from knocklab.model.game import Game
@@ -42,10 +44,11 @@ def draw(found: Tournament) -> None:
         st.caption(ranking.help)
     with st.container():
         for heading, rows in found.absent.items():
-            with st.container(border=True):
-                st.subheader(heading, anchor=False)
+            with st.grid(1).card(heading):
                 for name, cause in rows:
-                    entry(name, "", [], cause)
+                    said, _, view = cause.partition(" Its view: ")
+                    folded = f"<details><summary>Its view</summary>{html.escape(view)}</details>"
+                    entry(name, "", [], said, folded * bool(view))
     if ranking is None:
         return
     result = found.result

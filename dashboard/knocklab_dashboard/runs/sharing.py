@@ -125,6 +125,6 @@ def headline(visit: Visit, sentence: str, answer: Answer, *, terms: Sequence[str
 
 
 def commands(answer: Answer) -> None:
-    if answer.command:
+    if answer.command and answer.question:  # or it would give other numbers
         st.caption("The same numbers from the command line:")
         typed(answer.command)

@@ -13,6 +13,7 @@ from knocklab.lab.lab import Lab
 from knocklab.play import runner
 from knocklab.play.executors import cluster
 from tests.cluster import farm
+from tests.engine.user_strategies.bots import bot, means, presets
 from tests.support import ROOT, experiment, free_port, played, started, sums, wait_until
 
 OWN = """import functools
@@ -97,6 +98,19 @@ def test_strategies_in_python_travel_from_a_file_or_a_notebook(pair, tmp_path):
         knocklab.match("ninecard", "faulty", "random", **options | {"rounds": 10**6})
     deal = int(re.search(r"deal (\d+)", str(fault.value))[1])
     assert knocklab.list_experiments()["rounds"][0] == 2 * deal
+
+
+def test_bots_keep_their_own_helpers_and_files_on_the_workers(pair, tmp_path):
+    body = "import helper; return view.deadwood < helper.LIMIT + int(open('more.txt').read())"
+    for name, limit in [("ann", 5), ("bob", 40)]:
+        bot(tmp_path / "class" / name / "bot.py", body)
+        (tmp_path / "class" / name / "helper.py").write_text(f"LIMIT = {limit - 2}")
+        (tmp_path / "class" / name / "more.txt").write_text("2")
+    bot(tmp_path / "class" / "cy.py", "raise Own", top="class Own(Exception): pass")
+    keys = {"rounds": 200, "scheduler": pair.address}
+    league = knocklab.tournament("ninecard", folder=tmp_path / "class", **keys)
+    assert means(league) == means(presets(5, 40, rounds=200))
+    assert "Own:  (cy.py, line 5)" in league.attrs["forfeits"][0]["cause"]
 
 
 def test_a_formula_plays_as_the_preset_that_it_restates(pair):
