@@ -36,7 +36,11 @@ def test_a_program_gives_the_same_answers_on_a_new_store_and_on_its_old_one(db, 
     again = output(sys.executable, program)
     del again["sql"]  # the old store holds more
     assert_kept({key: then[key] for key in again}, again, f"{release}/program")
-    assert_listed(release, cli("list --json").json)
+    # A corrected answer is stored beside the old one.
+    keys = [key for key in again if f"{release}/program/{key}/*" in pinned.CORRECTED]
+    corrected, rows = [again[key][0]["id"] for key in keys], cli("list --json").json
+    assert [row["id"] for row in rows[: len(keys)]] == corrected
+    assert_listed(release, rows[len(keys) :])
 
 
 @pytest.mark.exhaustive

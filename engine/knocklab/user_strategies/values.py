@@ -73,8 +73,11 @@ def _is_users(code: Any) -> bool:
 
 
 def _is_a_wrapper(value: Any) -> bool:
-    """Like those of `functools.cache` and `numba.njit`, which add nothing to their function."""
-    return hasattr(value, "__wrapped__") and not _is_users(type(value))
+    """One that adds nothing to its function, like those of `functools.cache` and `numba.njit`."""
+    marks = "cache_info", "inspect_llvm"
+    return type(value) in (staticmethod, classmethod) or any(
+        hasattr(type(value), it) for it in marks
+    )
 
 
 @lru_cache(64)
@@ -183,7 +186,7 @@ class Values:
         kind = type(value)
         if isinstance(value, property | cached_property):
             yield self.text(value.fget if isinstance(value, property) else value.func)
-        elif (callable(value) or kind is classmethod) and _is_a_wrapper(value):
+        elif _is_a_wrapper(value):
             yield self.text(value.__wrapped__)
             if self._with_caches and hasattr(value, "cache_info"):
                 yield repr(value.cache_info())  # what it hands out may have been changed

@@ -37,10 +37,11 @@ def present_values(python: PythonCode, *, whole: bool = False) -> tuple[str, lis
 def uncovered(python: PythonCode) -> list[Path]:
     """The files that it has read, and that its version lacks or has with another content.
 
-    They go by their names, since a cluster's worker keeps them in another folder.
+    A cluster's worker may keep a file in another folder, and there it goes by its name.
     """
-    covered = {(path.name, digest) for path, digest in python.files}
-    return sorted(path for path, it in python.home.reads.found if (path.name, it) not in covered)
+    others = python.home.reads.found - python.files
+    moved = {(path.name, it) for path, it in python.files if others and not path.parent.is_dir()}
+    return sorted(path for path, digest in others if (path.name, digest) not in moved)
 
 
 def versioned(game: Game, strategy: Strategy, *, with_values: bool) -> Strategy:

@@ -52,7 +52,7 @@ def test_every_form_carries_the_result(cli, tmp_path, db, line):
         True,
     )
 
-    assert made.pop("forfeits", []) == []  # only `tournament` has them: they are not stored
+    assert made.get("forfeits", []) == []
     assert cli("run --json", files["toml"], "--db", tmp_path / "a.duckdb").json == made
     again = cli("", *shlex.split(made["command"])[1:], "--json", "--db", tmp_path / "b.duckdb").json
     assert (again["id"], again["matchups"]) == (made["id"], made["matchups"])

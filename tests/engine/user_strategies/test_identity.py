@@ -6,8 +6,10 @@ import threading
 from collections import deque
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, partial, update_wrapper
+from types import MethodType
 
+import numba
 import numpy as np
 import pandas as pd
 import pytest
@@ -265,6 +267,9 @@ DEEP = [
     lambda k: np.array([{"limit": k}]),
     lambda k: Slotted(k).__init__,
     lambda k: cache(closing_over(k)),
+    lambda k: numba.njit(closing_over(k)),
+    lambda k: update_wrapper(partial(nested, k), nested),
+    lambda k: MethodType(cache(closing_over), k),
 ]
 
 

@@ -149,6 +149,16 @@ def test_a_file_that_it_reads_while_it_plays_is_in_its_id_in_any_store(tmp_path,
     assert ids[0] == ids[2] != ids[1]
 
 
+def test_a_rare_file_counts_although_a_common_one_has_its_name_and_content(tmp_path):
+    limit = "int(open(('rare/' if view.deadwood == 24 else '') + 'limit.txt').read())"
+    (tmp_path / "rare").mkdir()
+    for folder in (tmp_path, tmp_path / "rare"):
+        write_limit(folder, 25)
+    knocklab.load_strategies(knocker(tmp_path / "mine.py", limit))
+    first, again = mean("mine", 400), mean("mine", 400)
+    assert (again.attrs["id"], again.attrs["reused"]) == (first.attrs["id"], True)
+
+
 def test_every_kind_of_answer_follows_that_file(tmp_path):
     file = bot(tmp_path / "mine.py", "return view.deadwood < int(open('limit.txt').read()) + more")
     file.write_text(file.read_text().replace("(view)", "(view, more=knocklab.integer(0, 0, 1))"))
