@@ -105,7 +105,7 @@ class Simulation:
     def play_checked(self) -> bool:
         """`advance` to the end, for sums that may be stored. False: play those deals again."""
         for player in self._players.in_python:
-            player.asked = [] if player.python.home.is_restless else None
+            player.answers = [] if player.python.home.is_restless else None
         self.advance()
         self.check_files()
         with shared_table.playing():

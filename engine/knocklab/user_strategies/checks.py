@@ -83,10 +83,10 @@ def check_memory(player: PythonPlayer, is_last: bool) -> bool:
     before, looks.state = looks.state, Values(home).state()
     if looks.state not in home.harmless:
         home.is_restless = True
-        if player.asked is None:
+        if player.answers is None:
             return False
         looks.replays += 1
-        if not _answers_alike(player, player.asked):
+        if not _answers_alike(player, player.answers):
             raise _unrepeatable(player.side.strategy, home, looks.state)
         if looks.state == before:  # so all of these deals were played with it
             home.harmless[1:] = [before]

@@ -111,7 +111,7 @@ class PythonPlayer:
         parts = [(it.strategy, it.parameters) for each in sides for it in each.parts]
         self._asked = table.base["asked"]
         self._mark = parts.index((side.strategy, side.parameters)) + 1
-        self.asked: list[tuple[Asking, Any]] | None = None  # with the answers, if they are kept
+        self.answers: list[tuple[Asking, Any]] | None = None  # if they are kept, for a check
         self._actions = np.empty(MAX_ACTIONS, np.int64)
         self._memories: dict[int, Memory] = {}
         self._callbacks: list[tuple[Any, Record]] = []
@@ -185,8 +185,8 @@ class PythonPlayer:
         game = table["deal"], table["rotation"]
         asking = Asking(game, table["game_key"], decision, view, history)
         answer = self.answer(self._code, self.python.home, self._memories, asking)
-        if self.asked is not None:
-            self.asked.append((asking._replace(seen=view.copy()), answer))
+        if self.answers is not None:
+            self.answers.append((asking._replace(seen=view.copy()), answer))
         return answer
 
     def answer(self, code: Any, home: Home, memories: dict[int, Memory], asking: Asking) -> Any:
