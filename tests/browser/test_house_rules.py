@@ -40,7 +40,7 @@ def test_rules_are_named_once_and_found_on_every_page(browser, site):
     name = page.get_by_role("textbox", name="Name these rules")
     name.fill(" standard RULES")
     button(page, "Keep the rules").click()
-    expect(page.get_by_text("are the game's own")).to_be_visible()
+    expect(page.get_by_text("the game's own rules")).to_be_visible()
     name.fill(NAME.upper())
     button(page, "Keep the rules").click()
     expect(page.get_by_role("dialog")).to_contain_text(f"“{NAME}” stands for aces=both,")

@@ -48,7 +48,7 @@ def test_a_matrix_file_is_opened_and_its_commas_are_asked_about(browser, site):
     page = new_page(browser, f"{site}/theory")
     expect(lead(page)).to_contain_text("no mill is dominant")
     upload(page, "game.csv", ";links;rechts\r\nhoog;0,5;-1,5\r\nlaag;-2,5;1,5\r\n", "utf-16")
-    expect(page.get_by_text("may part two payoffs")).to_be_visible()
+    expect(page.get_by_text("may separate two payoffs")).to_be_visible()
     button(page, "A decimal comma").click()
     answer = "White plays hoog 2/3, laag 1/3, and Black plays links 0.5, rechts 0.5"
     expect(lead(page)).to_contain_text(answer)

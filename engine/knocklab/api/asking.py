@@ -120,7 +120,9 @@ def tournament(
     `base` takes the place of every bot's own.
     """
     if not all(isinstance(each, str) for each in strategies):
-        raise InputError("Give each strategy as text, and a list of them as *names.")
+        raise InputError(
+            "Give each strategy as a string. To pass a list of them, unpack it: *names."
+        )
     keys |= {"game": game, "strategies": strategies, "tournament": True}
     lab, request, notes = _split(Request, keys)
     question = PlayingTournament.of_bots(lab, request, [folder] if folder else [], base)

@@ -93,7 +93,7 @@ def import_file(
         found = imports.import_file(Lab(db), Path(file).name, data, choices)
     except UnclearResultsError as error:
         keywords = error.flags.replace("--", "").replace("-", "_")
-        raise InputError(f"{error} Say it with the keyword {keywords}.") from None
+        raise InputError(f"{error} Say which with the keyword {keywords}.") from None
     table = found.answer.as_frame()
     table.attrs["reading"] = found.reading and found.reading.text
     return table

@@ -85,7 +85,7 @@ def _match(
     for folder in dict.fromkeys(each for each in given if isinstance(each, Path)):
         compile_bot(folder)
         if not ((folder / "run").is_file() and os.access(folder / "run", os.X_OK)):
-            raise InputError(f"{folder} is no bot: it needs an executable file named run.")
+            raise InputError(f"{folder} is not a bot: it needs an executable file named run.")
     match, conduct = play_match(experiment, entrants), [_conduct(each) for each in entrants]
     rate, _, low, high = map(float, match.win_rate)
     if as_json:

@@ -70,13 +70,13 @@ def import_(
         found = import_file(Lab(db), file.name, data, choices)
     except UnclearResultsError as error:
         columns = ", ".join(f"{n} {name[:40]!r}" for n, name in enumerate(table_in(data).header, 1))
-        raise InputError(f"{error} Say it with {error.flags}. The columns: {columns}.") from None
+        raise InputError(f"{error} Say which with {error.flags}. The columns: {columns}.") from None
     if found.answer.reused:
         outcome = "gained what the file adds to it" if found.gained else "stays as it is"
         print(f"The store has {found.answer.id} already, and {outcome}.", file=sys.stderr)
     reading = {"reading": found.reading.text} if found.reading else {}
     if found.reading and not json:
-        print(printable(f"{found.reading.text} --read-as says otherwise."), end="\n\n")
+        print(printable(f"{found.reading.text} If that is wrong, use --read-as."), end="\n\n")
     print_answer(found.answer, json, pairs=pairs, **reading)
 
 

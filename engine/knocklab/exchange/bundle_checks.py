@@ -42,7 +42,7 @@ def check_specification(id: str, experiment: Experiment) -> None:
     met = list((experiment.imported and experiment.imported.met) or ())
     every = range(comb(len(experiment.sides), 2))
     if met != sorted(set(met)) or not all(place in every for place in met):
-        raise damaged("its pairs do not fit its names")
+        raise damaged("its list of pairs that met does not match its list of names")
     if not (
         1
         <= (max(lengths, default=1) if experiment.together else prod(lengths))
@@ -58,7 +58,7 @@ def check_specification(id: str, experiment: Experiment) -> None:
     ):
         raise damaged("its specification is past Knocklab's limits")
     if experiment.game not in GAMES and not experiment.imported:
-        raise InputError("This bundle is of a game that this Knocklab lacks. Upgrade.")
+        raise InputError("This bundle is of a game that this Knocklab lacks. Upgrade Knocklab.")
 
 
 def check_tables(result: Result, rounds: pd.DataFrame) -> None:
@@ -90,7 +90,7 @@ def check_tables(result: Result, rounds: pd.DataFrame) -> None:
     complete = (deals > 0 if experiment.until or experiment.imported else deals == planned).all()
     kept = (np.minimum(deals, kept_deals) * rotations).sum()
     if (deals > planned).any() or len(rounds) != kept or (result.status == "done" and not complete):
-        raise damaged("rounds are missing or too many")
+        raise damaged("it has more or fewer rounds than its specification says")
     if not (experiment.imported or _sums_agree(result, rounds, deals <= kept_deals)):
         raise damaged("its sums contradict each other, or its own rounds")
 

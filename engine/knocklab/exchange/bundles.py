@@ -99,7 +99,8 @@ def unpack(data: bytes) -> tuple[Entry | None, list[Result]]:
         with zipfile.ZipFile(io.BytesIO(data)) as bundle:
             if sum(info.file_size for info in bundle.infolist()) > limits.MAX_UNPACKED_BYTES:
                 raise InputError(
-                    f"It unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} bytes."
+                    f"This bundle unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} "
+                    "bytes."
                 )
             # A folder around the files, as unpacking and packing again adds, does no harm.
             found = [name for name in bundle.namelist() if name.rpartition("/")[2] == MANIFEST]
@@ -125,7 +126,7 @@ def unpack(data: bytes) -> tuple[Entry | None, list[Result]]:
 
 def _member(bundle: zipfile.ZipFile, name: str) -> IO[bytes]:
     if name not in bundle.namelist():
-        raise InputError(f"This is no Knocklab bundle: it lacks {name}.")
+        raise InputError(f"This is not a Knocklab bundle: it lacks {name}.")
     return bundle.open(name)
 
 
@@ -133,7 +134,9 @@ def _manifest(bundle: zipfile.ZipFile, folder: str) -> OfExperiment | OfAnswer:
     keys = json.loads(data := _member(bundle, folder + MANIFEST).read(MOST_MANIFEST_BYTES))
     version = keys.get("format") if isinstance(keys, dict) else None
     if isinstance(version, int) and version > FORMAT:
-        raise InputError(f"This bundle has format {version}, from a newer Knocklab. Upgrade.")
+        raise InputError(
+            f"This bundle has format {version}, from a newer Knocklab. Upgrade Knocklab."
+        )
     model = OfAnswer if version == FORMAT else OfExperiment
     if model is OfExperiment and len(data) > limits.MAX_MANIFEST_BYTES:
         raise damaged(f"its specification is past the limit of {limits.MAX_MANIFEST_BYTES:,} bytes")
@@ -145,9 +148,12 @@ def _manifest(bundle: zipfile.ZipFile, folder: str) -> OfExperiment | OfAnswer:
 
 def _entry(manifest: OfAnswer, parts: list[Result]) -> Entry:
     if manifest.kind not in FORMS or manifest.request.get("game") not in GAMES:
-        raise InputError("This bundle is of a kind or a game that this Knocklab lacks. Upgrade.")
+        raise InputError(
+            "This bundle holds a kind of answer or a game that this Knocklab lacks. Upgrade "
+            "Knocklab."
+        )
     if manifest.kind in EXPERIMENT_KINDS or not {it.id for it in parts} <= set(manifest.parts):
-        raise damaged("its parts are not those that it names")
+        raise damaged("the experiments in it do not match its list of parts")
     request, body = FORMS[manifest.kind].model.of(**manifest.request), json.dumps(manifest.body)
     is_inquiry = issubclass(kind_named(manifest.kind), Inquiry)
     if not is_inquiry and manifest.id != gathering_id(manifest.kind, manifest.parts, body):
@@ -167,7 +173,7 @@ def _entry(manifest: OfAnswer, parts: list[Result]) -> Entry:
 
 def _result(bundle: zipfile.ZipFile, folder: str) -> Result:
     if not isinstance(manifest := _manifest(bundle, folder), OfExperiment):
-        raise damaged("a part is no experiment")
+        raise damaged("one of its parts is not an experiment")
     check_specification(manifest.id, manifest.experiment)
     tallies, rounds = (
         pd.read_csv(

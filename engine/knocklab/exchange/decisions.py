@@ -27,7 +27,7 @@ def decisions_of(
         experiment.matchup(matchup)
     kept = lab.kept(result, matchup)
     if kept.empty:
-        raise InputError("This result has no kept rounds. Play it again with a keep above 0.")
+        raise InputError("This result has no kept rounds. Play it again with --keep above 0.")
     check_rows(len(kept))
     tables, rows = [], 0
     step = (progress or Progress()).steps(kept["matchup"].nunique())
@@ -37,8 +37,9 @@ def decisions_of(
         table, payoffs = lab.cores.watching(step(), witnessed, experiment.cell(index), deals)
         if not np.array_equal(payoffs, stored["payoff"]):
             raise InputError(
-                "These rounds no longer play as they were stored, so their decisions are lost. "
-                "A file that a strategy reads has changed, or it has randomness of its own."
+                "These rounds no longer play as they were stored, so their decisions cannot be "
+                "listed. Either a file that a strategy reads has changed, or a strategy has "
+                "randomness of its own."
             )
         table.insert(0, "matchup", index)
         tables.append(table)
@@ -48,7 +49,7 @@ def decisions_of(
 
 def form_of(file: PurePath) -> str:
     if (form := file.suffix.lower()) not in FORMS:
-        raise InputError(f"The file's extension picks the form. Use {' or '.join(FORMS)}.")
+        raise InputError(f"The file's extension picks the format. Use {' or '.join(FORMS)}.")
     return form
 
 

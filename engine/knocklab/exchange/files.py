@@ -65,7 +65,7 @@ def read_experiment(
         notes = Notes.of(**{key: keys.pop(key, None) for key in Notes.model_fields})
         request = model.of(**keys)
         for key in _lowered(request.rules).keys() & known:
-            raise InputError(f"{key} is no house rule. Move its line above [rules].")
+            raise InputError(f"{key} is not a house rule. Move its line above [rules].")
         rules = _lowered(request.rules) | _lowered(rules or {})
         return request.but(rules=rules, **{} if seed is None else {"seed": seed}), notes
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -77,8 +77,8 @@ def read_experiment(
 def experiment_file(answer: Answer) -> bytes:
     if answer.question is None:
         raise InputError(
-            "This Knocklab cannot play that again, so it has no TOML. Use .zip, or load its "
-            "strategies with --strategies."
+            "This Knocklab cannot play that answer again, so it cannot write an experiment file "
+            "for it. Export it as .zip, or load its strategies with --strategies."
         )
     request = answer.question.request
     keys = {} if answer.entry.is_experiment else {"kind": request.kind}

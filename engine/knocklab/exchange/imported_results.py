@@ -75,19 +75,22 @@ def _check_connected(names: list[str], pairs: NDArray[np.intp]) -> None:
         more = len(found) - MOST_GROUPS_NAMED
         raise InputError(
             f"The league is not connected. No game links these {len(found)} groups: "
-            f"{'; '.join(named[:MOST_GROUPS_NAMED])}{f'; and {more} more' * (more > 0)}. "
-            "Rank each from a file of its own, or let them meet."
+            f"{'; '.join(named[:MOST_GROUPS_NAMED])}{f'; and {more} more' * (more > 0)}. Rank each "
+            "from a file of its own, or add games between the groups."
         )
 
 
 def tournament_of(games: Games, title: str) -> Result:
     if not len(games.margins):
-        raise InputError("No game is between two different names.")
+        raise InputError(
+            "No game is between two different names. Check which columns hold the names."
+        )
     scale = _scale(games.margins)
     sums, digest = _summed(_in_order(games, scale))
     if len(sums) > limits.MAX_IMPORTED_PAIRS:
         raise InputError(
-            f"{len(sums):,} pairs meet, and the limit is {limits.MAX_IMPORTED_PAIRS:,}."
+            f"{len(sums):,} different pairs of names meet, and the limit is "
+            f"{limits.MAX_IMPORTED_PAIRS:,}. Import fewer names."
         )
     every = np.column_stack(np.triu_indices(len(games.names), 1))
     _check_connected(games.names, every[sums.index])

@@ -46,7 +46,7 @@ def import_file(lab: Lab, name: str, data: bytes, choices: Choices | None = None
     path, reading, whole = PurePath(name), None, None
     try:
         if len(data) > MAX_UPLOAD_BYTES:
-            raise InputError(f"It is larger than the limit of {MAX_UPLOAD_BYTES:,} bytes.")
+            raise InputError(f"The file is larger than the limit of {MAX_UPLOAD_BYTES:,} bytes.")
         refuse_own_export(name, data)
         if path.suffix.lower() == ".zip":
             whole, results = bundles.unpack(data)

@@ -128,7 +128,8 @@ class _Checking(Rewrite):  # type: ignore[misc]
             return None
         if sign in NOT_ON_LISTS and any(map(self._is_a_list, arguments)):
             raise TypingError(
-                "A list from outside cannot be joined, repeated or compared", step.loc
+                "A list defined outside the function cannot be joined, repeated or compared",
+                step.loc,
             )
         if sign in (operator.pow, operator.ipow) and self._is_negated(arguments[1]):
             return float_power, arguments

@@ -17,11 +17,11 @@ class InexactError(ArithmeticError):
 
 
 TOO_LARGE = "A whole number is too large for compiled code, which would wrap it around"
-NEGATIVE_POWER = "A whole number has a negative power. Write the base as 2.0, not 2"
-NO_NUMBER = "The result is no finite, real number"
-NARROW = "A float32 would be rounded otherwise than in Python. Convert its array with astype(float)"
+NEGATIVE_POWER = "A whole number is raised to a negative power. Write the base as 2.0, not 2"
+NO_NUMBER = "The result is not a finite, real number"
+NARROW = "A float32 would be rounded differently from Python. Convert its array with astype(float)"
 UNSET = "A variable is read before it has a value"
-BAD_SHIFT = "A shift is by less than 0 or by more than 63"
+BAD_SHIFT = "A bit shift must be by 0 to 63 places"
 
 
 def _stand_in(typed: Callable[..., Any]) -> Callable[..., Any]:

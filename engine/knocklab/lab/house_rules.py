@@ -40,9 +40,13 @@ class NamedRules:
         if not 0 < len(name) <= MAX_NAME_LENGTH:
             raise InputError(f"Give the rules a name of 1 to {MAX_NAME_LENGTH} characters.")
         if self._key(name) == self._key(STANDARD):
-            raise InputError(f"“{STANDARD}” are the game's own. Give yours another name.")
+            raise InputError(
+                f"“{STANDARD}” is the name of the game's own rules. Give yours another name."
+            )
         if not changed:
-            raise InputError("These are the standard rules. Change one before you name them.")
+            raise InputError(
+                "These are the standard rules. Change a house rule before you name them."
+            )
         return name
 
     def save(self, name: str, rules: Mapping[str, object]) -> str:

@@ -68,12 +68,16 @@ def portable(query: Query) -> Query:
         game = find_game(query["game"][-1])
         formulas = {each.name: each.formula for each in _loaded(game, query)}
         if in_python := [name for name, text in formulas.items() if text is None]:
-            raise InputError(f"A link never carries code, and {listed(in_python)} is in Python.")
+            raise InputError(
+                f"A link never carries code, and {listed(in_python)} is written in Python."
+            )
         spelled = partial(with_formulas, game, formula_named=formulas.get)
         query = {k: list(map(spelled, v)) if k in STRATEGY_KEYS else v for k, v in query.items()}
         size = sum(len(key) + len(text) for key in query for text in query[key])
         if size > MAX_LINK_LENGTH and query.keys() & set(STRATEGY_KEYS):
-            raise InputError(f"It takes more than a link's {MAX_LINK_LENGTH:,} characters.")
+            raise InputError(
+                f"The link would be longer than the limit of {MAX_LINK_LENGTH:,} characters."
+            )
     return query
 
 

@@ -122,8 +122,8 @@ class StoredAnswers:
     def _experiment(self, connection: Connection, id: str) -> Entry:
         if not (entry := entries.get(connection, id)).is_experiment:
             raise InputError(
-                f"{entry.id} is of the kind {entry.kind}, and this needs one experiment. "
-                f"It rests on these: {', '.join(entry.parts) or 'none yet'}."
+                f"{entry.id} is of the kind {entry.kind}, but a single experiment is needed here. "
+                f"Give the id of one of its parts: {', '.join(entry.parts) or 'none yet'}."
             )
         return entry
 

@@ -37,7 +37,7 @@ _SLIPS = {
     r"\|+": "Write or.",
     r"!(?!=)": "Write not.",
     r"\^": "Write ** for a power.",
-    r"[^\w\s.,()\[\]+*/%<>=!-]": f"That sign is no part of a formula, which has {SYNTAX}.",
+    r"[^\w\s.,()\[\]+*/%<>=!-]": f"That character is not allowed. A formula can use {SYNTAX}.",
 }
 
 
@@ -83,7 +83,7 @@ class Expression:
             start = self._indent + error.offset - 1 if error.offset else end
             cause = error.msg.replace("invalid syntax", "this cannot be read")
             if start >= end:
-                start, cause = max(end - 1, 0), "it stops too soon"
+                start, cause = max(end - 1, 0), "the expression is incomplete"
             cause = f"{cause[0].upper()}{cause[1:].rstrip('.')}{'.' * ('?' not in cause)}"
             raise FormulaError(self._question, cause, start, start + 1) from None
 
@@ -134,11 +134,13 @@ class Expression:
                 return self._step(INDEX, *places(index, *items))
             case ast.Tuple():
                 raise self._refuse(
-                    node, "A comma stands only in a list or in min and max. Write 2.5."
+                    node,
+                    "A comma is allowed only in a list or in min and max. Write decimals with a "
+                    "point, like 2.5.",
                 )
             case ast.List():
                 raise self._refuse(node, "A list needs an index, as in [30, 25, 20][turn].")
-        raise self._refuse(node, f"That is no part of a formula, which has {SYNTAX}.")
+        raise self._refuse(node, f"That syntax is not allowed. A formula can use {SYNTAX}.")
 
     def _and(self, a: int, b: int) -> int:
         return self._step(IF, a, b, a)
@@ -167,7 +169,11 @@ class Expression:
         if (fact := facts.named.get(name, facts.renamed.get(name))) is None:
             known = [*self._parameters, *(f.name for f in facts if f.suits(self._question))]
             near = difflib.get_close_matches(name[:80], known, 1)
-            hint = f"did you mean {near[0]}?" if near else "it is no fact and no parameter."
+            hint = (
+                f"did you mean {near[0]}?"
+                if near
+                else "there is no fact or parameter of that name."
+            )
             raise self._refuse(node, f"{name[:60]}: {hint}")
         if not fact.suits(self._question):
             raise self._refuse(node, f"{name} is a fact for {' and '.join(fact.only)} only.")

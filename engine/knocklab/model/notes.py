@@ -49,7 +49,7 @@ class Notes(Frozen):
         if (length := len(self.notes)) > (most := limits.MAX_NOTES_LENGTH):
             yield f"Notes take at most {most:,} characters, and these have {length:,}."
         if len(self.tags) > limits.MAX_TAGS:
-            yield f"There can be at most {limits.MAX_TAGS} tags, and these are {len(self.tags)}."
+            yield f"There can be at most {limits.MAX_TAGS} tags, and there are {len(self.tags)}."
         if len(tag := max(self.tags, key=len, default="")) > (most := limits.MAX_TAG_LENGTH):
             yield f"A tag takes at most {most} characters, and {quoted(tag)} has {len(tag):,}."
 
@@ -80,8 +80,8 @@ def merged(base: Notes, first: Notes, second: Notes) -> Notes:
         return Notes.of(title=title, notes=text, tags=tags)
     except InputError as error:
         raise InputError(
-            f"These notes and the stored ones do not fit together, so nothing changed. {error} "
-            "Shorten either, and ask again."
+            "Together, the new notes and the stored ones would pass a limit, so nothing changed. "
+            f"{error} Shorten one of the two, and ask again."
         ) from None
 
 

@@ -51,7 +51,9 @@ exec "$python" -m knocklab.onze.player {strategy}
 def write_bot(strategy: str, folder: Path) -> None:
     side = read_side(GAME, strategy)
     if side.base or not strategy_of(GAME, side).is_built_in:
-        raise InputError(f"A bot is one built-in strategy, and {side.label} is not.")
+        raise InputError(
+            f"{side.label} cannot be written as a bot. Choose a single built-in strategy."
+        )
     if strategy_of(GAME, side).oracle:
         raise InputError(f"{side.strategy} needs all four hands, and a bot is shown only its own.")
     words = {

@@ -210,7 +210,7 @@ class Database:
         with closing(self._connect(write=False)) as connection:
             version = self._check(connection)
             if is_cut_short(connection, self.path.stat().st_size):
-                raise self._damaged("It ends before its data do.")
+                raise self._damaged("The file is shorter than the data that it should hold.")
         return version
 
     def copy_to(self, copy: TemporaryCopy) -> None:
@@ -290,7 +290,7 @@ class Database:
                 if time.monotonic() > deadline:
                     raise StoreError(
                         f"{self.path} is busy: it is held by a DuckDB connection outside Knocklab. "
-                        "Close that, and ask again."
+                        "Close that connection, and ask again."
                     ) from error
                 time.sleep(0.1)
 
@@ -300,7 +300,7 @@ class Database:
                 return self._not_a_store()
         cause = str(error).partition("\n")[0]
         if "newer version" in str(error):
-            return StoreError(f"{self.path} was written by a newer DuckDB. Upgrade it. {cause}")
+            return StoreError(f"{self.path} was written by a newer DuckDB. Upgrade DuckDB. {cause}")
         return self._damaged(f"DuckDB says: {cause}")
 
     def _damaged(self, sign: str) -> StoreError:
@@ -314,7 +314,10 @@ class Database:
         try:
             yield
         except Timeout as error:
-            raise StoreError(f"Another Knocklab has kept {self.path} busy for too long.") from error
+            raise StoreError(
+                f"Another Knocklab has kept {self.path} busy for too long. Wait for it to finish, "
+                "and ask again."
+            ) from error
         except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
             if _is_full(error):
                 raise StoreError(

@@ -25,7 +25,9 @@ class Documents:
     def put(self, kind: str, key: str, body: Mapping[str, Any]) -> None:
         """Replaces what the key held."""
         if len(text := json.dumps(dict(body))) > limits.MAX_DOCUMENT_BYTES:
-            raise InputError(f"It is larger than the limit of {limits.MAX_DOCUMENT_BYTES:,} bytes.")
+            raise InputError(
+                f"The {kind} would exceed the limit of {limits.MAX_DOCUMENT_BYTES:,} bytes."
+            )
         with self._database.transaction(write=True) as connection:
             connection.execute(_REMOVE, [kind, key])
             connection.execute(

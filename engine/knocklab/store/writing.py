@@ -116,7 +116,10 @@ def extend(
         raise reading.deleted_meanwhile(experiment.id)
     stored = reading.deals(connection, number)
     if any(stored[matchup] != span.start for matchup, span in deals.items()):
-        raise StoreError(f"Experiment {experiment.id} changed in the store while it was playing.")
+        raise StoreError(
+            f"Experiment {experiment.id} changed in the store while it was playing. Ask again to "
+            "continue from what is stored."
+        )
     _insert(connection, "stored_tallies", number, tallies)
     if len(rounds):
         if not (any(stored) or entry.unchecked) and len(rounds) == sum(

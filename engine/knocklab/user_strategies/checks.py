@@ -45,9 +45,12 @@ def check_files(player: PythonPlayer) -> None:
     known = {path for path, _ in python.files}
     for file in (each for each in files if each in known):
         cause = f"{one_line(file.name)} changed while {name} was reading it. Ask again"
-        raise StrategyFaultError(f"{cause}. A strategy must not write what it reads.", 0, name)
+        raise StrategyFaultError(
+            f"{cause}. A strategy must not write a file that it reads.", 0, name
+        )
     message = (
-        f"{name} reads {one_line(files[0].name)}, which its version does not cover. Ask again."
+        f"{name} reads {one_line(files[0].name)}, which its version does not cover. Ask again, so "
+        "that the version includes that file."
     )
     raise UnseenFileError(message, player.game.name, name, tuple(files))
 
@@ -60,7 +63,12 @@ def covered(fault: Fault) -> Fault | StrategyFaultError:
         _restarts[key := (python.home.file, python.home.source)] += 1
         if _restarts[key] > MOST_RESTARTS:
             file = one_line(fault.files[0].name)
-            return StrategyFaultError(f"{name} keeps opening other files, like {file}.", 0, name)
+            return StrategyFaultError(
+                f"{name} keeps opening other files, like {file}. Have it read all its files when "
+                "it is loaded.",
+                0,
+                name,
+            )
         python.home.reads.add(fault.files)
         python.home.reads.remember()
         up_to_date(fault.game, name)
@@ -100,8 +108,8 @@ def _unrepeatable(name: str, home: Home, state: dict[str, str]) -> StrategyFault
     data = [it for it, value in values.items() if not isinstance(value, FunctionType | ModuleType)]
     return StrategyFaultError(
         f"{name} does not repeat its play: it changes {', '.join((data or list(values))[:3])} "
-        "outside itself, and answers otherwise when it is freshly loaded. Keep its memory in the "
-        "instance of a class, and take chance from an argument named random.",
+        "outside itself, and answers differently when it is freshly loaded. Keep its memory in the "
+        "instance of a class, and take random numbers from an argument named random.",
         0,
         name,
     )

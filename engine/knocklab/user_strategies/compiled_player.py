@@ -103,7 +103,7 @@ def _typed_number(answer: Any) -> Any:
         return lambda answer: NO_ANSWER
     if isinstance(getattr(answer, "type", answer), types.Boolean | types.Integer):
         return lambda answer: NO_ANSWER if answer is None else np.int64(answer + 0)
-    raise TypingError(f"It returns {answer}, and must return True, False, one of legal, or None")
+    raise TypingError(f"It returns {answer}, but must return True, False, one of legal, or None")
 
 
 def _tables(game: Game) -> np.dtype[Any]:
@@ -211,7 +211,7 @@ class CompiledPlayer(PythonPlayer):
     def _illegal(self, tables: Record) -> InputError:
         returned, name = f"It returned {tables['answer']}", self.game.notation.action_name
         if self._decision != ANY_ACTION and yes_of(self.game, self._decision) != SCORED:
-            return InputError(f"{returned}, and {self._decision} takes True or False")
+            return InputError(f"{returned}, but {self._decision} takes True or False")
         legal = ", ".join(f"{action} ({name(action)})" for action in self._legal(tables["seen"]))
         return InputError(f"{returned}, which is not legal. Legal: {legal}")
 

@@ -66,7 +66,8 @@ def _parameters(code: Any) -> tuple[Parameter, ...]:
     for each in found:
         if each.name != each.name.lower() or each.name in GIVEN:
             raise InputError(
-                f"A parameter's name is in lower case and not {' or '.join(GIVEN)}: {each.name}."
+                f"Rename the parameter {each.name}. A parameter's name must be in lower case, and "
+                f"cannot be {' or '.join(GIVEN)}."
             )
     return tuple(each.preset(each.read(each.default)) for each in found)
 
@@ -84,8 +85,8 @@ def _decisions(game: Game, code: Any, decides: str | None) -> tuple[str, ...]:
         near = difflib.get_close_matches(method.lower(), missing, 1, 0.74)
         if near and not method.startswith("_"):
             raise InputError(
-                f"{code.__name__} has a method {method}, which is no decision: "
-                f"did you mean {near[0]}? A helper's name can start with _."
+                f"{code.__name__} has a method {method}, which is not a decision: did you mean "
+                f"{near[0]}? If it is a helper, start its name with _."
             )
     if methods.isdisjoint(names):
         raise InputError(f"{code.__name__} needs the method act, or some of: {', '.join(names)}.")
@@ -116,7 +117,9 @@ def strategy(
         found, label = find_game(game), (name or code.__name__).lower()
         under = read_side(found, base or found.showcase.assumed_strategy)
         for part in (each for each in strategies_in(found, under) if each.python or each.oracle):
-            raise InputError(f"A base must be built in and no oracle, and {part.name} is not.")
+            raise InputError(
+                f"{part.name} cannot be a base. Choose a built-in strategy that is not an oracle."
+            )
         if compiled and inspect.isclass(code):
             raise InputError(f"compiled=True takes a function, and {code.__name__} is a class.")
         decisions = _decisions(found, code, decides)

@@ -42,7 +42,10 @@ def working_folder() -> Path:
 @contextmanager
 def _working_in(folder: str) -> Iterator[None]:
     if not _moving.acquire(timeout=PATIENCE_SECONDS):
-        raise InputError("Another bot from a folder does not answer. Start Knocklab again.")
+        raise InputError(
+            "Another bot from a folder does not answer, and bots from folders can only run one at "
+            "a time in this process. Restart Knocklab."
+        )
     try:
         _left.append(os.getcwd())  # noqa: PTH109
         os.chdir(folder)

@@ -156,7 +156,7 @@ class PythonPlayer:
             answer = self._ask(decision, view)
             if answer not in (True, False, None):
                 raise InputError(
-                    f"It returned {quoted(answer)}, and {decision} takes True or False"
+                    f"It returned {quoted(answer)}, but {decision} takes True or False"
                 )
             return DEFER if answer is None else offers[decision] if answer else DECLINE
         legal = self._legal(view)
@@ -167,7 +167,7 @@ class PythonPlayer:
         if isinstance(answer, bool | np.bool_) and (yes := yes_of(self.game, decision)) != SCORED:
             return next((each for each in legal if (each == yes) == answer), legal[0])
         if not isinstance(answer, str):
-            raise InputError(f"It returned {quoted(answer)}, and an action is text")
+            raise InputError(f"It returned {quoted(answer)}, but an action must be a string")
         if (action := notation.read_action(answer)) not in legal:
             names = ", ".join(map(notation.action_name, legal))
             raise InputError(f"{quoted(notation.action_name(action))} is not legal. Legal: {names}")

@@ -103,7 +103,7 @@ def edited(name, edit):
         (edited("rounds.csv", lambda _: None), "lacks rounds.csv"),
         (
             edited("rounds.csv", lambda text: "".join(text.splitlines(True)[:9])),
-            "rounds are missing",
+            "more or fewer rounds",
         ),
         (edited("tallies.csv", lambda text: text.replace("\n0,", "\n7,")), "do not fit"),
         (edited("tallies.csv", lambda text: text + "0,0,payoff,x"), "damaged"),

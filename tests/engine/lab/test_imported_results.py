@@ -61,9 +61,12 @@ def test_a_file_as_people_save_it(imported, text):
         ("first,second,score\n", "no rounds"),
         (f"Title\n\n{CLEAN}Ada,Bo,lots\n", "Line 11: 'lots' is not a number"),
         (f"{CLEAN}Ada,Bo,inf\n", "Line 9: 'inf' is not a number"),
-        (f"{CLEAN}Ada,,1\n", "Line 9: a cell is empty, where second belongs"),
+        (f"{CLEAN}Ada,,1\n", "Line 9: a cell is empty, but the column second needs a name"),
         (f"{CLEAN}Ada,Bo,1,5\n", "Line 9: '5' lies beyond the header's columns"),
-        (f"{SEMICOLONS}Ada;Bo;1.234\n", "Line 2: '1,5' has a comma among scores with points"),
+        (
+            f"{SEMICOLONS}Ada;Bo;1.234\n",
+            "Line 2: '1,5' has a comma, but other scores have a decimal point",
+        ),
         (
             'first,second,score\nA,B,2\nA,B,"1,234"\n',
             "Line 3: '1,234' may mean thousands or decimals",

@@ -54,7 +54,7 @@ def test_a_bundle_adds_the_senders_notes_once(cli, bundle, title, expected):
 def test_notes_that_do_not_fit_together_are_refused_whole(bundle):
     full = "x" * limits.MAX_NOTES_LENGTH
     knocklab.match(*MATCH, rounds=10, notes=full)
-    with pytest.raises(InputError, match=r"do not fit together.*20,000 characters"):
+    with pytest.raises(InputError, match=r"would pass a limit.*20,000 characters"):
         knocklab.import_file(bundle)
     assert written() == ("", full, [])
 
@@ -95,7 +95,7 @@ def test_joining_loses_no_line_and_adds_nothing_twice(mine, theirs):
     [
         ({"title": "x" * 225}, "A title takes at most 200 characters, and this one has 225."),
         ({"tags": "a," + "x" * 51}, f"A tag takes at most 50 characters, and '{'x' * 51}' has 51."),
-        ({"tags": list(map(str, range(31)))}, "There can be at most 30 tags, and these are 31."),
+        ({"tags": list(map(str, range(31)))}, "There can be at most 30 tags, and there are 31."),
     ],
 )
 def test_a_limit_is_named_with_the_size_that_passed_it(keys, message):

@@ -142,7 +142,7 @@ def test_a_worker_with_another_engine_is_refused_by_name(cli, db, tmp_path):
 def test_a_worker_on_another_python_is_refused_by_name(cli, pair, monkeypatch):
     monkeypatch.setattr(cluster, "sys", SimpleNamespace(version_info=(3, 99)))
     ran = cli("match ninecard dynamic random --scheduler", pair.address)
-    assert (ran.code, "runs Python 3.99. Start it with the same one" in ran.err) == (2, True)
+    assert (ran.code, "runs Python 3.99. Start the worker with" in ran.err) == (2, True)
 
 
 @pytest.mark.parametrize("form", ["127.0.0.1:{}", "http://127.0.0.1:{}", "127.0.0.1:{}x"])

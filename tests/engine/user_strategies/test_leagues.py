@@ -61,7 +61,7 @@ def test_each_kind_of_bad_bot_forfeits_and_the_rest_are_ranked(cli, tmp_path, mo
 
 
 def test_a_list_in_place_of_the_names_is_explained():
-    with pytest.raises(knocklab.InputError, match="a list of them as"):
+    with pytest.raises(knocklab.InputError, match="a list of them, unpack it"):
         knocklab.tournament("ninecard", ["thumb", "dynamic"])
 
 

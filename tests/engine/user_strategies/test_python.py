@@ -140,6 +140,6 @@ def test_a_file_imports_its_neighbour_and_a_word_is_no_answer_to_knock(tmp_path,
     )
     before = dict(GAMES)
     ran = cli("match ninecard wordy random --rounds 1,000 --strategies", folder / "wordy.py")
-    assert (ran.code, "returned 'no', and knock takes True or False" in ran.err) == (2, True)
+    assert (ran.code, "returned 'no', but knock takes True or False" in ran.err) == (2, True)
     GAMES.update(before)
     assert "--strategies FILE" in cli("resume", knocklab.list_experiments()["id"][0]).err

@@ -260,7 +260,10 @@ def _position(header: Sequence[str], given: str) -> int:
     if re.fullmatch("[0-9]{1,9}", given) and 1 <= int(given) <= len(header):
         return int(given) - 1
     if found:
-        raise InputError(f"Two columns are named {quoted(given)}. Give its number, from 1.")
+        raise InputError(
+            f"Two columns are named {quoted(given)}. Give the column's number instead, counted "
+            "from 1."
+        )
     raise unknown("column", given, header)
 
 
@@ -288,7 +291,10 @@ def layouts(header: Sequence[str], choices: Choices) -> Iterator[Layout]:
         raise UnclearResultsError("Give one column for the result, or a score for each side.")
     chosen = tuple(_position(header, column) for column in given)
     if len({*names[:2], *chosen}) < 2 + len(chosen):
-        raise UnclearResultsError("One column is given for two things.")
+        raise UnclearResultsError(
+            "The same column is given twice. Each name and each score or result needs a column of "
+            "its own."
+        )
     if chosen or choices.read_as == "first-won":
         yield names._replace(results=chosen)
         return

@@ -75,7 +75,7 @@ def players_in(table: Table, columns: list[Column], headers: list[str], games: F
     """`games` marks the rows that count."""
     for column, header in zip(columns, headers, strict=True):
         if (empty := column.where(column.texts == "") & games).any():
-            refuse(table, column, empty, f"is empty, where {header} belongs.")
+            refuse(table, column, empty, f"is empty, but the column {header} needs a name.")
     names = {name.casefold(): name for name in reversed(_spellings(columns, games))}
     if not 2 <= len(names) <= MAX_IMPORTED_NAMES:
         raise _too_many(len(names))

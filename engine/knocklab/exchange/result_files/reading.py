@@ -133,7 +133,10 @@ def _read(table: Table, layout: Layout, choices: Choices) -> tuple[Games, Readin
     else:
         found = scores.from_two_columns(table, results, headers[2:], played, choices)
         if sides[0] in WINNERS_FIRST and not choices.first_score and found.margins.min() < 0:
-            raise InputError("A winner has the lower score.")
+            raise InputError(
+                "A winner has the lower score. Check the scores, or say which column holds each "
+                "side's score."
+            )
     counted = played & (players.first != players.second)
     kept = slice(None) if counted.all() else counted
     games = Games(players.names, players.first[kept], players.second[kept], found.margins[kept])

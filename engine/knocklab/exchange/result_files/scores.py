@@ -90,7 +90,10 @@ def _decimals(table: Table, column: Column) -> Floats:
             signs = _plain(texts[marked[doubtful][part]])
             is_clear = not signs.str.fullmatch(_THOUSANDS.format(doubtful)).all()
     if marked[","].any() and marked["."].any():
-        cause = "has a comma among scores with points. Use one decimal mark, and no other."
+        cause = (
+            "has a comma, but other scores have a decimal point. Use one decimal mark, and no "
+            "thousands separators."
+        )
         refuse(table, column, marked[","][column.codes], cause)
     if marked[doubtful].any() and not is_clear:
         cause = "may mean thousands or decimals. Leave out thousands separators."
@@ -199,7 +202,8 @@ class ResultColumn:
             if not layout.second < layout.results[0] < layout.first:
                 raise UnclearResultsError(
                     f"The first number in {self._name} may be that of {quoted(self._headers[0])} "
-                    f"or of {quoted(self._headers[1])}. Give its column as the first name's."
+                    f"or of {quoted(self._headers[1])}. Choose the column of the side whose score "
+                    "comes first as the first name."
                 )
             values = -values
         for letter, sign in ("W", 1), ("L", -1):  # in L 3-0 the winner's score comes first

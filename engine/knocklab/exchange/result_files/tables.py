@@ -94,7 +94,8 @@ def _header_among(lines: list[str]) -> tuple[int, str]:
     for shape, _ in Counter(filter(None, shapes)).most_common(1):
         return shapes.index(shape), shape[0]
     raise InputError(
-        "No table found. A row needs two names and a result, parted by commas, semicolons or tabs."
+        "No table found. A row needs two names and a result, separated by commas, semicolons or "
+        "tabs."
     )
 
 
@@ -109,7 +110,9 @@ class CsvTable:
         while not self.header[-1]:
             self.header.pop()
         if len(self.header) > MAX_IMPORTED_COLUMNS:
-            raise InputError(f"It has more columns than the limit of {MAX_IMPORTED_COLUMNS:,}.")
+            raise InputError(
+                f"The file has more columns than the limit of {MAX_IMPORTED_COLUMNS:,}."
+            )
         self._padding = len(_cells(lines[at], self.separator)) - len(self.header)
         self._above = at + 1  # lines
         self._repeated = self.header

@@ -145,7 +145,7 @@ def _are_decimals(cells: list[str], example: str) -> bool:
 def _unclear(cell: str, mixed: bool = False) -> UnclearCommaError:
     slip = "Some cells hold one payoff and some two, or they have decimal commas. " * mixed
     return UnclearCommaError(
-        f"{slip}The comma in {quoted(cell)} may part two payoffs, or be a decimal comma or a "
+        f"{slip}The comma in {quoted(cell)} may separate two payoffs, or be a decimal comma or a "
         "thousands separator. Put a space after it for two payoffs, or write decimals with a point."
     )
 
@@ -158,7 +158,9 @@ def payoffs_in(grid: Grid, comma: Comma | None) -> tuple[Payoffs, str]:
     for position, row in enumerate(cells, 1):
         try:
             if not all(row):
-                raise InputError(f"Cell {row.index('') + 1} is empty. Write 0 for nothing.")
+                raise InputError(
+                    f"Cell {row.index('') + 1} is empty. Write 0 for a payoff of nothing."
+                )
             table.append([list(map(number, _parts(cell, comma))) for cell in row])
         except InputError as error:
             raise InputError(f"Row {position}: {error}") from None

@@ -57,7 +57,7 @@ def _parsed(text: str) -> list[Any]:
     else:
         if len(stack) == 1:
             return [item for item in stack[0][1] if item not in (";", "\n", ",")]
-    raise InputError("The brackets do not match, or lie too deep.")
+    raise InputError("The brackets do not match, or are nested too deep.")
 
 
 def _depth(value: Any) -> int:
@@ -81,8 +81,8 @@ def _refuse_decimal_commas(text: str) -> None:
     inside = re.search(r"\d+,\d+", " ".join(rows))
     if inside and all(_DECIMALS.fullmatch(row.strip()) for row in rows if row.strip()):
         raise InputError(
-            f"The comma in {quoted(inside[0])} may be a decimal comma. In brackets write a "
-            "decimal point, and part all numbers alike."
+            f"The comma in {quoted(inside[0])} may be a decimal comma. Inside brackets, write "
+            "decimals with a point, and put the same separator between all numbers."
         )
 
 
@@ -95,7 +95,10 @@ def read_lists(text: str) -> Grid:
     is_apart = len(found) == 2 or len(_NAME.findall(_WRAPPERS.sub("", text))) == 2
     if _are_two_matrices(rows, is_apart):
         if len({tuple(map(len, matrix)) for matrix in rows}) > 1:
-            raise InputError("The two players' matrices differ in shape.")
+            raise InputError(
+                "The two players' matrices differ in shape. Give both the same number of rows and "
+                "columns."
+            )
         rows = [list(zip(*pair, strict=True)) for pair in zip(*rows, strict=True)]
         remarks.append("The first matrix is read as the row player's, the second as the other's.")
     elif _depth(rows) == 3:

@@ -209,15 +209,16 @@ def _refuse_two_blocks(rows: list[Line]) -> None:
     halves = [len(rows) / 2], [1, (len(rows) + 1) / 2]  # lrsnash puts the size above them
     if starts in halves and len(rows) >= 4 and "," not in rows[0].cells[0]:
         raise InputError(
-            "A blank line parts two blocks of one shape. Remove it if they are one matrix. For a "
-            "matrix a player, write A = [[…]] and B = [[…]], or put both payoffs in each cell."
+            "A blank line separates two blocks of the same shape. Remove it if they are one "
+            "matrix. If each player has a matrix, write A = [[…]] and B = [[…]], or put both "
+            "payoffs in each cell."
         )
 
 
 def read_table(text: str) -> Grid:
     lines, separator = _lines(text)
     if not any(line.cells for line in lines):
-        raise InputError("The matrix has no payoffs. Type a row a line, like 3, 3 | 0, 5.")
+        raise InputError("The matrix has no payoffs. Type each row on a line, like 3, 3 | 0, 5.")
     for label in (label for line in lines if line.cells for label in line.labels):
         if re.fullmatch(_NO_NUMBER, label):
             raise InputError(f"{quoted(label)} is not a number. Every cell needs a payoff.")

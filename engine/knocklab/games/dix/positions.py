@@ -66,7 +66,7 @@ def _trump(given: object) -> int | None:
 def read_ending(position: Position) -> Ending:
     simple = look_up("model", position.get("model", "full"), {"full": False, "simple": True})
     if simple and position.get("trump") is not None:
-        raise InputError("The simple model has no trump. Leave it out.")
+        raise InputError("The simple model has no trump. Leave `trump` out.")
     if position.get("leader") is None:
         raise InputError("The key 'leader' is missing. It is a seat, from 0 to 3.")
     hands, trick = read_open_hands(DECK, position, leader := read_seat(position["leader"]))

@@ -51,7 +51,11 @@ def why_illegal(view: Record, action: int) -> str:
             return "You have drawn, and must discard"
         if view["offering"]:
             return "The upcard is on offer: take it or pass"
-        return "Only the first upcard is passed" if action == PASS else "Both passed the upcard"
+        return (
+            "You can pass only while the first upcard is on offer"
+            if action == PASS
+            else "Both passed the upcard, so you must draw from the stock"
+        )
     if not view["has_drawn"]:
         return "A turn begins with a draw"
     card = int(view["knock_discard"]) if action == KNOCK else 1 << action % KNOCK_WITH
@@ -60,10 +64,13 @@ def why_illegal(view: Record, action: int) -> str:
     if card == view["barred"]:
         return "The card just taken from the pile may not go back"
     if not view["knocking"]:
-        return "Nobody may knock"
+        return "The house rules have knocking off"
     if may_knock(view) and card == view["knock_discard"]:
-        return "A plain knock discards that card"
-    return f"That leaves {deadwood(int(view['hand']) ^ card)}, and the limit is {view['limit']}"
+        return "To knock with that card, play knock without naming a card"
+    return (
+        f"That leaves {deadwood(int(view['hand']) ^ card)} deadwood, and the limit is "
+        f"{view['limit']}"
+    )
 
 
 class Showdown(NamedTuple):
@@ -161,7 +168,9 @@ def _read_melds(given: object) -> list[int]:
     melds = [_cards("A meld", meld) for meld in given]
     for meld in melds:
         if melds_of(in_runs(meld), in_sets(meld)) != [meld]:
-            raise InputError(f"{' '.join(DECK.names(meld)) or 'An empty meld'} is no set or run.")
+            raise InputError(
+                f"{' '.join(DECK.names(meld)) or 'An empty meld'} is not a set or a run."
+            )
     return melds
 
 
@@ -172,8 +181,8 @@ def _analyze_showdown(position: Mapping[str, Any]) -> dict[str, Any]:
     sizes = (sum(melds) | loose).bit_count(), defender.bit_count()
     if sizes[0] != sizes[1] or not 7 <= sizes[0] <= 10:
         raise InputError(
-            f"Both hands need the same 7 to 10 cards, not {sizes[0]} for the knocker "
-            f"and {sizes[1]} for the defender."
+            f"Both hands need the same number of cards, from 7 to 10, not {sizes[0]} for the "
+            f"knocker and {sizes[1]} for the defender."
         )
     given = position.get("rules", {})
     if not isinstance(given, Mapping):

@@ -48,7 +48,9 @@ def _turn(given: Mapping[str, Any], seen: int, discarded: int, taken: int) -> in
     )
     turn = int(str(TURN.read(given.get("turn", earliest))))
     if turn < earliest:
-        raise InputError(f"`turn` {turn} is too early for those cards: it is {earliest} or later.")
+        raise InputError(
+            f"`turn` {turn} is too early for those cards: it must be {earliest} or later."
+        )
     return turn
 
 
@@ -92,7 +94,10 @@ def read_position(position: Mapping[str, Any], state: Record) -> None:
     check_hand(size, hand, top, taken)
     drawn = hand.bit_count() > size
     if took and not (drawn and took & hand):
-        raise InputError(f"`took` is one of the {size + 1} cards in `hand` when a discard is due.")
+        raise InputError(
+            "`took` is the card just taken from the pile, so it must be in `hand`, and `hand` must "
+            f"have {size + 1} cards."
+        )
     if not (top or drawn):
         raise InputError("Before a draw the pile has a card to take. Give it as `top`.")
     if took:
@@ -109,7 +114,10 @@ def read_position(position: Mapping[str, Any], state: Record) -> None:
     unlisted, hidden = turn - 1 - (seen | discarded | taken).bit_count(), size - taken.bit_count()
     spare = len(free) - hidden + (drawn and not took) - DEAD_STOCK - 1
     if spare < 0 or unlisted > spare + turn // 3:  # about one turn in three takes the pile
-        raise InputError(f"By `turn` {turn}, with that pile, the stock is used up.")
+        raise InputError(
+            f"By `turn` {turn}, with that pile, the stock is used up. Give an earlier `turn`, or "
+            "fewer cards in the pile."
+        )
     turn -= max(unlisted - spare, 0)
     unlisted = min(unlisted, spare)
     seen |= sum(1 << free.pop(0) for _ in range(unlisted))

@@ -113,7 +113,7 @@ def why_illegal(view: Record, action: int) -> str:
         return "trump is known already" if view["trump"] else "trump has to be named first"
     card = promoted(1 << action, view["trump"]) if action < NAME_TRUMP else 0
     if not view["hand"] & card:
-        return "the hand does not hold it"
+        return "that card is not in the hand"
     legal, trump = allowed(view["hand"], view["duties"]), int(view["trump"])
     if legal & view["led"] & ~trump or (view["led"] == trump and not card & trump):
         return "a player must follow suit"
@@ -138,7 +138,10 @@ def _legal(position: Position) -> Answer:
 def _trick(position: Position) -> Answer:
     trick = read_in_order(DECK, position, "trick")
     if len(trick) != SEATS:
-        raise InputError(f"A whole trick has four cards, not {len(trick)}. Or give a hand too.")
+        raise InputError(
+            f"A whole trick has four cards, not {len(trick)}. For the legal cards in an unfinished "
+            "trick, give `hand` too."
+        )
     seen = read_lone_trick(position, trick)["seen"]
     return {
         "winner": int(seen["winner"]),
@@ -201,7 +204,10 @@ def analyze(position: Position) -> Answer:
     if strangers := [key for key in position if key not in KEYS]:
         raise unknown("key", strangers[0], KEYS)
     if "trick" in position and position.keys() & {"cards", "ask"}:
-        raise InputError("A trick does not go with cards or ask. List all played cards in cards.")
+        raise InputError(
+            "Give either `trick`, or `cards` and `ask`, but not both. `cards` lists all played "
+            "cards."
+        )
     if "hands" in position:
         if position.keys() & {"cards", "ask"}:
             return _deal(position)

@@ -61,8 +61,8 @@ def _turns_played(hands: list[int], mover: int) -> int:
     if hands[1] - hands[0] != mover:
         due = "one more than White" if mover else "as many as White"
         raise InputError(
-            f"White has {hands[0]} in hand and Black {hands[1]}, but White places first: "
-            f"with {COLOURS[mover].capitalize()} to move, Black holds {due}."
+            f"White has {hands[0]} in hand and Black {hands[1]}, but White places first: with "
+            f"{COLOURS[mover].capitalize()} to move, Black must hold {due}."
         )
     return PLACING_TURNS - sum(hands)
 

@@ -65,7 +65,9 @@ def read_position(position: Mapping[str, Any], state: Record) -> None:
     earliest, reason = _earliest_turn(state, pile, taken, knocked)
     turn = int(str(TURN.read(given.get("turn", earliest))))
     if turn < earliest:
-        raise InputError(f"Table turn {turn} is too early for {reason}: it is {earliest} or later.")
+        raise InputError(
+            f"Table turn {turn} is too early for {reason}: it must be {earliest} or later."
+        )
     drawn = hand.bit_count() > size
     stock_left = _stock_left(state, turn, pile, taken, knocked, drawn)
 

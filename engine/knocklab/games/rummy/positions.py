@@ -25,7 +25,9 @@ def read_cards(given: Mapping[str, Any], keys: tuple[str, ...]) -> list[int]:
         cards[key] = DECK.cards(texts)
     for one, other in combinations(keys, 2):
         if twice := DECK.names(cards[one] & cards[other]):
-            raise InputError(f"{twice[0]} is in both `{one}` and `{other}`. It has one place.")
+            raise InputError(
+                f"{twice[0]} is in both `{one}` and `{other}`. Remove it from one of them."
+            )
     return list(cards.values())
 
 

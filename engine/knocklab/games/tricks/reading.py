@@ -75,7 +75,7 @@ def read_hands(deck: Deck, position: Position, on_table: Sequence[int] = ()) -> 
 def check_dealt(hands: Sequence[int], size: int) -> None:
     if any(hand.bit_count() != size for hand in hands):
         sizes = ", ".join(str(hand.bit_count()) for hand in hands)
-        raise InputError(f"Uneven hands: they hold {sizes} cards, and each is dealt {size}.")
+        raise InputError(f"Uneven hands: they hold {sizes} cards, but each player is dealt {size}.")
 
 
 def read_open_hands(deck: Deck, position: Position, leader: int) -> tuple[list[int], list[int]]:
@@ -101,15 +101,16 @@ def read_beside(deck: Deck, position: Position, key: str, hand: int) -> list[int
 def revoke(deck: Deck, seat: int, card: int, due: int) -> InputError:
     """`due`: the cards that the seat should have played in place of this one."""
     return InputError(
-        f"Revoke: {SEAT_NAMES[seat]} plays {deck.name(card)} but holds {deck.names(due)[0]}, "
-        "which the rules put first."
+        f"Revoke: {SEAT_NAMES[seat]} plays {deck.name(card)} but holds {deck.names(due)[0]}, which "
+        "the rules require instead."
     )
 
 
 def check_play(deck: Deck, seat: int, card: int, hand: int, legal: int) -> None:
     if not hand >> card & 1:
         raise InputError(
-            f"It is {SEAT_NAMES[seat]}'s turn, and it does not hold {deck.name(card)}."
+            f"It is {SEAT_NAMES[seat]}'s turn, but {SEAT_NAMES[seat]} does not hold "
+            f"{deck.name(card)}."
         )
     if not legal >> card & 1:
         raise revoke(deck, seat, card, legal)
@@ -120,12 +121,16 @@ def check_held(state: Record, seat: int, hand: int, dealt: int, played: int) -> 
     size = dealt - state["seen"]["players"][:played].tolist().count(seat)
     if hand.bit_count() != size:
         raise InputError(
-            f"Uneven hands: {SEAT_NAMES[seat]} holds {size} cards now, not {hand.bit_count()}."
+            f"Uneven hands: {SEAT_NAMES[seat]} must hold {size} cards by now, not "
+            f"{hand.bit_count()}."
         )
 
 
 def deal_unseen(state: Record, belief: Record) -> None:
     """Give the other seats any hands that fit."""
     if not tally(belief):
-        raise InputError("Revoke: no deal of the unseen cards makes all these plays legal.")
+        raise InputError(
+            "Revoke: no deal of the unseen cards makes all these plays legal. Check the played "
+            "cards and their order."
+        )
     draw(belief, np.zeros(1, STREAM)[0], state["hands"])

@@ -84,7 +84,8 @@ class Cluster:
             if theirs != ours and address in workers:
                 raise ClusterError(
                     f"Worker {workers[address]['name']} runs Python {theirs[0]}.{theirs[1]}, and "
-                    f"this Knocklab runs Python {ours[0]}.{ours[1]}. Start it with the same one."
+                    f"this Knocklab runs Python {ours[0]}.{ours[1]}. Start the worker with the "
+                    "same version of Python."
                 )
 
     def lost(self) -> ClusterError:
@@ -132,7 +133,7 @@ class DaskExecutor(Executor):
         except KilledWorker as error:
             raise ClusterError(
                 f"Deals {deals.start} to {deals.stop - 1} brought down every worker that played "
-                f"them, the last being {error.last_worker.name}. See its log."
+                f"them, the last being {error.last_worker.name}. See that worker's log."
             ) from None
         except (CancelledError, OSError):
             raise self._cluster.lost() from None

@@ -38,7 +38,7 @@ def engine_version() -> str:
 
 def refusal(name: object, theirs: object, ours: str) -> ClusterError:
     """`theirs` is the worker's version, or the error that it gave when asked."""
-    has = f"engine {theirs}" if isinstance(theirs, str) else f"no Knocklab that answers ({theirs})"
+    has = f"engine {theirs}" if isinstance(theirs, str) else f"no working Knocklab ({theirs})"
     return ClusterError(
         f"Worker {name} has {has}, and this Knocklab has engine {ours}. "
         "Install the same Knocklab there, or stop that worker."
@@ -56,15 +56,16 @@ def _unpack(order: Order) -> tuple[Experiment, Game]:
         experiment, game = order.unpack()
     except ImportError as error:
         raise ClusterError(
-            f"Worker {get_worker().name} cannot load your strategy: {error}. Install that there."
+            f"Worker {get_worker().name} cannot load your strategy: {error}. Install the missing "
+            "module on that worker."
         ) from None
     for name, python in ((each.name, each.python) for each in game.strategies if each.python):
         python.home.reads.add(present_values(python)[1])
         names = {path.name for path, _ in python.files}
         for file in (each for each in uncovered(python) if each.name in names):
             raise ClusterError(
-                f"Worker {get_worker().name} has another {file.name} than the one that "
-                f"{name} reads here. Copy yours there, and restart the worker."
+                f"Worker {get_worker().name} has a different {file.name} from the one that {name} "
+                "reads here. Copy your file to the worker, and restart the worker."
             )
     return experiment, game
 

@@ -71,7 +71,10 @@ class Order:
             _loads[each.home[0]], own = each.load, self._known(each)
             if own is None or own.python is None:
                 raise StrategyFaultError(
-                    f"{each.name} is not declared each time that its file is loaded.", 0, each.name
+                    f"{each.name} was missing when a worker loaded its file again. Make the file "
+                    "declare it every time that it is loaded.",
+                    0,
+                    each.name,
                 )
             code = replace(own.python, files=each.files)
             sent.append(replace(own, name=each.name, version=each.version, choose=code))

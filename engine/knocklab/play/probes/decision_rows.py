@@ -74,6 +74,6 @@ def witnessed(
 def check_rows(rows: int) -> None:
     if rows > MAX_DECISION_ROWS:
         raise InputError(
-            f"That is more than the limit of {MAX_DECISION_ROWS:,} decisions. "
-            "Ask for one matchup, or play it again with a lower keep."
+            f"The table would have more than the limit of {MAX_DECISION_ROWS:,} decisions. Ask for "
+            "one matchup, or play it again with a lower --keep."
         )

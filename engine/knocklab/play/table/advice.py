@@ -75,7 +75,10 @@ def state_at(experiment: Experiment, position: Mapping[str, Any]) -> Record:
     """A typed position as a state. What it leaves open is filled in, and `advise` guesses anew."""
     game = find_game(experiment.game)
     if game.read_position is None:
-        raise InputError(f"{game.title} has no typed positions. Play gives hints during a game.")
+        raise InputError(
+            f"{game.title} has no advice for typed positions. The Play page gives hints during a "
+            "game."
+        )
     states = np.array([whole_state(Table(experiment))])
     game.read_position(position, states[0])
     return states[0]

@@ -124,7 +124,9 @@ class Table:
 
     def next_round(self) -> None:
         if self.seat is not None or self.game_over:
-            raise InputError("A next round comes only between the rounds of a whole game.")
+            raise InputError(
+                "The next round can start only when this round is over and the whole game is not."
+            )
         self._seat = self._simulation.advance()
         self._begin_round()
 

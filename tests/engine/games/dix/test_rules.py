@@ -52,7 +52,7 @@ def test_a_hand_of_ten_trumps_takes_everything(bid, before, after):
         ({**DEAL, "cards": IN_TURN[1:]}, "does not hold 5D"),
         ({**DEAL, "cards": IN_TURN[:8]}, "40 cards, not 8"),
         ({**DEAL, "totals_before": [0]}, "two numbers"),
-        ({"hand": SUITS[0][1:]}, "holds 10 cards now, not 9"),
+        ({"hand": SUITS[0][1:]}, "must hold 10 cards by now, not 9"),
         (
             {"hand": "AC KC QC JC TC 9C 8C 7C 5S", "bids": "50 0 0 0", "cards": "6C 5D 6D 7D"},
             "no deal",

@@ -107,12 +107,15 @@ def test_input_as_people_type_it():
         ({"trump": "H", "trick": "7S"}, "four cards, not 1"),
         ({"trump": "H", "hands": ["7C", "8C", "9C", "TC JC"]}, "Uneven hands"),
         ({"trump": "H", "hands": ["7C", "8C 7H", "9C", "TC"], "trick": "7S"}, "Uneven hands"),
-        ({"trump": "D", "hands": BY_SUIT, "cards": "7D"}, "South's turn, and it does not hold 7D"),
+        (
+            {"trump": "D", "hands": BY_SUIT, "cards": "7D"},
+            "South's turn, but South does not hold 7D",
+        ),
         (
             {"trump": "H", "hands": ["7C", "JH", "8C 9C", "TC QC"], "trick": "9H 8H"},
             "Revoke: West plays 8H but holds JH",
         ),
-        ({**OWN, "hand": "JH 8H"}, "South holds 7 cards now, not 2"),
+        ({**OWN, "hand": "JH 8H"}, "South must hold 7 cards by now, not 2"),
         ({**OWN, "cards": "AC 7D QC 8C AD 7H"}, "Revoke: West plays 7D but holds 7H"),
         ({**OWN, "cards": "AC 7H", "seat": "west"}, "Revoke: West plays 7H but holds 9C"),
         ({**OWN, "cards": "AC 7D 8D 9D"}, "no deal of the unseen cards"),
@@ -134,7 +137,7 @@ def test_an_impossible_position_is_refused_by_name(position, fault):
         ("7H", "8S JH", "8S", "must follow suit"),
         ("7S", "8C JH", "8C", "must trump"),
         ("7S 9H", "8H JH", "8H", "under-trump"),
-        ("7S", "8S JH", "AC", "does not hold it"),
+        ("7S", "8S JH", "AC", "is not in the hand"),
         ("7S", "8S JH", "clubs", "known already"),
     ],
 )

@@ -97,8 +97,8 @@ def ask(state: Record, question: Knows, only: int | None = None) -> Answer:
     """`only` is the one seat whose hand in this state is the real one, if not all are."""
     if only not in (None, question.seat):
         raise InputError(
-            f"What {SEAT_NAMES[question.seat]} knows depends on its hand, which is hidden. "
-            f'Begin with "Does {SEAT_NAMES[only or 0]} know that".'
+            f"What {SEAT_NAMES[question.seat]} knows depends on that player's hand, which is "
+            f'hidden. Begin with "Does {SEAT_NAMES[only or 0]} know that".'
         )
     hand = int(state["hands"][question.seat])
     true, worlds = Model.of(state["seen"]).share(question.seat, hand, question.that)
