@@ -1,6 +1,7 @@
 """Every kind of answer has the same life. A new kind needs one line in ASKED."""
 
 import html
+import re
 import shlex
 from typing import NamedTuple
 from urllib.parse import parse_qs
@@ -126,10 +127,12 @@ def test_its_entry_leads_to_it_and_its_link_works_on_another_store(first, tmp_pa
     knocklab.annotate(first.id, notes="Why it is so")
     said = html.escape(opened(Lab(), first.id).sentence)
     place, listed = kind_named(first.kind).page, text(visit("experiments"))
-    assert all(each in listed for each in ("1 stored", said, "3 players", "penalty=10"))
+    assert all(each in listed for each in ("1 stored", said, "3 players", "penalty 10"))
     assert f'{place.replace("heatmap", "")}?id={first.id}">Open' in listed
 
     app = visit(place, id=first.id)
+    assert re.search("Nine Card · 3 players · .*house rules: penalty 10", text(app))
+    said = html.escape(html.unescape(said), quote=False)
     assert (said in text(app), "Why it is so" in text(app)) == (True, True)
     link = copied_link(app)
     monkeypatch.setenv("KNOCKLAB_DB", str(tmp_path / "other.duckdb"))

@@ -3,11 +3,11 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from knocklab.model.errors import KnocklabError
+from knocklab.model.errors import KnocklabError, StoreError
 from knocklab.user_strategies.checks import covered
 from knocklab.user_strategies.versions import UnseenFileError
-from knocklab_dashboard.context import load_user_strategies
-from knocklab_dashboard.controls import formula_editor
+from knocklab_dashboard.context import load_user_strategies, read_only
+from knocklab_dashboard.controls import formula_editor, widgets
 from knocklab_dashboard.display.text import SCRIPT, STYLE, plain
 from knocklab_dashboard.navigation import history
 from knocklab_dashboard.navigation.places import LANDING
@@ -39,6 +39,8 @@ def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
             visit.query, visit.memory = arrived  # they may name its old version
             st.rerun()
         st.error(plain(fault))
+        if read_only() and isinstance(fault, StoreError):
+            widgets.link("See what is stored", "experiments")
     else:
         for complaint in visit.complaints:
             top.error(plain(broken_link(complaint)))

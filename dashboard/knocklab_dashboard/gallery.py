@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from knocklab.games import find_game
-from knocklab.games.rummy.solver.strategy import GROUP_NAMES
+from knocklab.games.rummy.solver.strategy import GROUPS
 from knocklab.lab.answer import Answer
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError, look_up
@@ -21,7 +21,7 @@ from knocklab.questions.tournament.answer import Tournament
 from knocklab.questions.tuning.answer import Tuned
 from knocklab.verdicts.curves import Line, curves_of
 from knocklab_dashboard import panels
-from knocklab_dashboard.curves import Curves
+from knocklab_dashboard.curves import curve_panels
 from knocklab_dashboard.figures.edges import edge_panels
 from knocklab_dashboard.figures.knocks import boundaries_panel, gains_panel
 from knocklab_dashboard.figures.panel import Panel
@@ -45,13 +45,8 @@ def _named(found: Iterable[Panel]) -> dict[str, Panel]:
 
 
 def _of_curves(game: Game, *drawn: pd.DataFrame) -> dict[str, Panel]:
-    curves = Curves(game, *drawn)
-    names = [("score_per_turn", "still_going"), ("full_length", "full_length_still_going")]
-    return {
-        name: panel
-        for title, pair in zip(curves.sets if curves.are_played else (), names, strict=False)
-        for name, panel in zip(pair, curves.panels(title), strict=False)
-    }
+    found = curve_panels(game, *drawn)
+    return dict(sorted(found.items(), key=lambda each: each[0] != "score_per_turn"))
 
 
 def _of_experiment(answer: Played, matchup: int) -> dict[str, Panel]:
@@ -59,7 +54,9 @@ def _of_experiment(answer: Played, matchup: int) -> dict[str, Panel]:
     sides = range(len(result.experiment.matchup(matchup).sides))
     if result.experiment.kind == "sweep":
         found.append(panels.sweep_panel(result))
-        found += [panels.games_won_panel(result)] if result.experiment.whole_games else []
+        found += (
+            [panels.sweep_panel(result, by_games=True)] if result.experiment.whole_games else []
+        )
     if isinstance(answer, Tournament) and answer.ranking:
         found += panels.tournament_panels(result, answer.ranking)
     if result.experiment.imported or not result.matchups["rounds"][matchup]:
@@ -81,13 +78,20 @@ def _of_study(answer: Findings) -> dict[str, Panel]:
 
 def of_answer(answer: Answer, matchup: int = 0) -> dict[str, Panel]:
     """By name, the main one first."""
+    found: dict[str, Panel]
     match answer if answer.has_figures else None:
         case Tuned(search=search):
-            return {f"rung_{n}": search_panel(search, it) for n, it in enumerate(search.begun, 1)}
+            return {
+                f"rung_{n}": search_panel(search, it, answer.names)
+                for n, it in enumerate(search.begun, 1)
+            }
         case Solved(solution=solved):
-            gains = {f"gains_{held}": gains_panel(solved, held) for held in range(len(GROUP_NAMES))}
-            return gains | {"boundaries": boundaries_panel(solved)}
-        case Explained(explanation=explanation):
+            found = {}
+            for hand, prefix in enumerate(solved.prefixes):
+                found |= {f"{prefix}gains_{n}": gains_panel(solved, n, hand) for n in range(GROUPS)}
+                found[f"{prefix}boundaries"] = boundaries_panel(solved, hand)
+            return found
+        case Explained(told=explanation):
             return _named(edge_panels(explanation))
         case Findings() as findings:
             return _of_study(findings)

@@ -1,6 +1,7 @@
 """HTML that the pages and the offline report share."""
 
 import html
+import re
 
 import pandas as pd
 
@@ -19,8 +20,10 @@ STYLE = """<style>
 .numbers td { white-space: nowrap; font-variant-numeric: tabular-nums; }
 .numbers tbody th, .numbers.rows :is(th, td) { text-align: left; }
 .numbers tbody th { font-weight: 400; }
-.plotly-graph-div { margin-top: 26px; }
-.js-plotly-plot .modebar-container { top: -26px !important; }
+.numbers td.words { white-space: normal; text-align: left; overflow-wrap: break-word; }
+.js-plotly-plot .modebar-container { top: -24px !important; }
+@media (max-width: 640px) { .numbers :is(th, td) { padding: .4rem .25rem; font-size: .85rem; }
+  .numbers td.words:first-child { min-width: 42vw; } }
 </style>"""
 
 
@@ -33,5 +36,7 @@ def figures_html(values: dict[str, str]) -> str:
 
 
 def table_html(table: pd.DataFrame, *, index: bool = True) -> str:
+    """Figures stay on one line, and words wrap to make room for them."""
     cells = table.to_html(border=0, escape=True, index=index)
+    cells = re.sub(r"<td>(?=[^<]*[^\W\d]{3})", '<td class="words">', cells)
     return f'<div class="numbers {"" if index else "rows"}">{cells}</div>'

@@ -1,25 +1,28 @@
 """What there is to show of a result, for a page and for a report alike. No Streamlit here."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from knocklab.kernel.records import TABLE_SIDE
-from knocklab.model.experiment import Axis, Experiment
 from knocklab.model.game import Game
 from knocklab.model.measures import Measure
-from knocklab.model.parameters import as_text
 from knocklab.model.study import Figure as Published
 from knocklab.play.estimates import Columns, estimate_columns
 from knocklab.play.result import Result
 from knocklab.questions.study import Finding
-from knocklab.verdicts import games_won, words
+from knocklab.verdicts import matches, words
+from knocklab.verdicts.axes import axes_of
 from knocklab.verdicts.contrasts import difference
-from knocklab.verdicts.curves import worth_drawing
-from knocklab.verdicts.sweep_verdict import Criterion, SweepVerdict, sweep_verdict
-from knocklab_dashboard.figures.matchup import bars_by_side, payoff_distribution
+from knocklab.verdicts.curves import Line, curves_of
+from knocklab.verdicts.grid_verdict import SweepVerdict
+from knocklab.verdicts.names import names_in, title_of
+from knocklab.verdicts.scales import Scale
+from knocklab.verdicts.sweep_verdict import Criterion, sweep_verdict
+from knocklab_dashboard.figures.matchup import TAILS, bars_by_side, payoff_distribution
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.ranks import dots
 from knocklab_dashboard.figures.style import Figure
@@ -29,56 +32,37 @@ from knocklab_dashboard.figures.turns import score_curves
 if TYPE_CHECKING:
     from knocklab.verdicts.ranking import Ranking  # SciPy's solver is slow to load
 
-BAND_HELP = "The band is the 95% interval. An open point's interval includes zero."
+BAND_HELP = "The band is the 95% interval. An open point: neither side is surely ahead."
+UNSURE = "Brackets or a dot"
 MOST_DRAWN = 64  # of a league's entries
 
 
-def named(rows: pd.DataFrame, result: Result, matchup: int) -> pd.DataFrame:
-    names = dict(enumerate(words.distinct(result.experiment.matchup(matchup).labels)))
-    return rows.assign(name=rows["side"].map(names).fillna(""))
-
-
-def _axis_title(experiment: Experiment, axis: Axis) -> str:
-    first, second, *_ = experiment.sides
-    return {
-        "first": f"{axis.parameter} of the player ({first.strategy})",
-        "second": f"{axis.parameter} of the opponent ({second.strategy})",
-        "rule": f"{axis.parameter} (house rule)",
-    }.get(axis.varies or "", "number of players")
-
-
 def _sweep_picture(
-    experiment: Experiment,
-    cells: pd.DataFrame,
-    unit: str,
-    verdict: SweepVerdict | None,
-    roomy: bool,
+    result: Result, scale: Scale, verdict: SweepVerdict | None, roomy: bool
 ) -> tuple[Figure, str]:
     """With its caption. The cells may be a part of the sweep's."""
-    x, y = experiment.axes[0], experiment.axes[1] if experiment.y else None
-    best = verdict.best if verdict else None
-    matchups = [experiment.matchups[index] for index in cells["matchup"]]
-    columns = [as_text(value) for value in x.values if any(each.x == value for each in matchups)]
-    x_title = _axis_title(experiment, x)
-    if y is not None and len(x.values) == 1 < len(y.values):
-        rows = [as_text(each.y) for each in matchups if each.y is not None]
-        y_title = _axis_title(experiment, y)
-        return sweep_curve(cells.assign(x=cells["y"]), rows, y_title, unit, None), BAND_HELP
-    if y is None or experiment.together:
-        if y is not None:
-            x_title += f", with {_axis_title(experiment, y)} in step"
-        return sweep_curve(cells, columns, x_title, unit, best), BAND_HELP
-    rows = [as_text(value) for value in y.values if any(each.y == value for each in matchups)]
-    titles = x_title, _axis_title(experiment, y), unit
-    drawn = heatmap(cells, columns, rows, titles, best, roomy)
-    return outlined(drawn, len(rows), verdict.marks if verdict else {}), _grid_caption(cells)
-
-
-def _grid_caption(cells: pd.DataFrame) -> str:
-    return (
-        f"Blue is above zero. 95% intervals are ± {widest(cells):.2g} at most; "
-        "brackets or a dot mark one that includes zero."
+    experiment, (x, *y), best = (
+        result.experiment,
+        axes_of(result),
+        verdict.best if verdict else None,
     )
+    cells = scale.cells.assign(
+        pairing=np.array(matches.pairings(experiment, names_in(result)))[scale.cells["matchup"]]
+    )
+    scale, shown = replace(scale, cells=cells), [experiment.matchups[it] for it in cells["matchup"]]
+    columns, *rows = (
+        [axis.short(it) for it in axis.values if it in {getattr(m, axis.place) for m in shown}]
+        for axis in (x, *y)
+    )
+    stopped = f" {matches.STOPPED_EARLY}" * scale.is_biased
+    if y and len(x.values) == 1 < len(y[0].values):
+        return sweep_curve(scale, cells["y"], rows[0], y[0].title, None), BAND_HELP + stopped
+    if not y or experiment.together:
+        title = ", in step with ".join(axis.title for axis in (x, *y))
+        return sweep_curve(scale, cells["x"], columns, title, best), BAND_HELP + stopped
+    drawn = heatmap(scale, columns, rows[0], (x.title, y[0].title), best, roomy)
+    marked = outlined(drawn, len(rows[0]), verdict.marks if verdict else {})
+    return marked, scale.doubt(UNSURE) + stopped
 
 
 def _with_outcomes(result: Result) -> pd.DataFrame:
@@ -100,53 +84,49 @@ def _with_outcomes(result: Result) -> pd.DataFrame:
     )
 
 
-def sweep_panel(result: Result, criterion: Criterion = "worst", *, roomy: bool = True) -> Panel:
-    cells, unit = _with_outcomes(result), f"{result.unit} a round for the player"
-    verdict = sweep_verdict(result, criterion)
-    drawn, caption = _sweep_picture(result.experiment, cells, unit, verdict, roomy)
+def sweep_panel(
+    result: Result, criterion: Criterion = "worst", *, by_games: bool = False, roomy: bool = True
+) -> Panel:
+    scale = Scale.of_games(result) if by_games else Scale.of_payoffs(result)
+    verdict, more = sweep_verdict(result, criterion, scale), ""
     if names := result.game.outcomes:
-        caption += f" Point at the player's {' / '.join(names)}, in percent, for their intervals."
-    return Panel("The sweep", f"{caption} {verdict.question}".strip(), drawn)
-
-
-def games_won_panel(result: Result, criterion: Criterion = "worst") -> Panel:
-    cells, verdict = games_won.cells_of(result), games_won.verdict_of(result, criterion)
-    drawn, _ = _sweep_picture(result.experiment, cells, games_won.UNIT, verdict, True)
-    caption = (
-        f"Above zero, or blue, is more than an even share of the games. 95% intervals are "
-        f"± {widest(cells):.2g} at most; brackets, a dot or an open point mark one that includes "
-        f"the even share. {verdict.question}"
-    )
-    return Panel("Games won", caption, drawn)
+        scale = replace(scale, cells=_with_outcomes(result))
+        more = f"Point at the player's {' / '.join(names)}, in percent, for their intervals."
+    drawn, caption = _sweep_picture(result, scale, verdict, roomy)
+    ahead = "Blue: the player is ahead. Orange: behind." * (drawn.data[0].type == "heatmap")
+    captions = filter(None, [ahead, verdict.legend.strip(), caption, more])
+    return Panel("Games won" if by_games else "The sweep", " ".join(captions), drawn)
 
 
 def difference_panel(one: Result, other: Result) -> Panel:
-    unit = f"difference in {one.unit} a round"
-    drawn, caption = _sweep_picture(one.experiment, difference(one, other), unit, None, roomy=True)
+    scale = Scale(difference(one, other), f"{one.unit} more")
+    drawn, caption = _sweep_picture(one, scale, None, roomy=True)
     return Panel("Difference", f"{one.id[:6]} minus {other.id[:6]}. {caption}", drawn)
 
 
 def matches_panel(results: Sequence[Result]) -> Panel:
-    rows = pd.concat(
-        [result.matchups.assign(name=f"{result.name} · {result.id[:6]}") for result in results]
-    )
-    unit = f"{results[0].unit} a round for the first strategy"
+    rows = pd.concat([it.matchups.assign(name=f"{title_of(it)} · {it.id[:6]}") for it in results])
+    unit = f"{results[0].unit} for the first strategy"
     return Panel("Matches", "Whiskers are 95% intervals.", dots(rows, unit))
 
 
 def side_by_side_panels(results: Sequence[Result]) -> Iterator[Panel]:
     played = [result for result in results if result.matchups["rounds"].any()]
-    if len(matches := [result for result in played if result.experiment.kind == "match"]) > 1:
-        yield matches_panel(matches)
+    if len(single := [result for result in played if result.experiment.kind == "match"]) > 1:
+        yield matches_panel(single)
     if len(sweeps := [result for result in played if result.experiment.kind == "sweep"]) == 2:
         yield difference_panel(*sweeps)
 
 
 def tournament_panels(result: Result, ranking: "Ranking") -> list[Panel]:
-    standings, unit = ranking.standings.head(MOST_DRAWN), f"{result.unit} a round"
+    standings, unit = (
+        ranking.standings.head(MOST_DRAWN),
+        f"margin {result.unit}" if ranking.is_imported else result.unit,
+    )
     cut = f" These are the first {MOST_DRAWN}." * (len(ranking.names) > MOST_DRAWN)
+    names = [ranking.shown[entry] for entry in standings.index]
     scores = standings.assign(
-        name=standings["strategy"], mean=standings["score"], strong=standings["tied_for_best"]
+        name=names, mean=standings["score"], strong=standings["tied_for_best"]
     )
     if ranking.by_elo:
         scores = scores.assign(mean=scores["elo"], low=scores["elo_low"], high=scores["elo_high"])
@@ -160,17 +140,17 @@ def tournament_panels(result: Result, ranking: "Ranking") -> list[Panel]:
     cells = pd.DataFrame(
         [rows.get(place, (-1, np.nan, np.nan, np.nan)) for place in places],
         columns=["matchup", "mean", "low", "high"],
-    ).assign(strategies=pd.Series([[ranking.names[entry] for entry in place] for place in places]))
-    names = standings["strategy"].tolist()
-    matrix = heatmap(cells, names, names[::-1], ("Against", "", unit))
+    ).assign(pairing=[" v ".join(ranking.shown[entry] for entry in place) for place in places])
+    scale = Scale(cells, unit, is_biased=ranking.is_biased)
+    matrix = heatmap(scale, names, names[::-1], ("Against", ""))
     return [
         Panel(
             "Ratings" if ranking.by_elo else "Against the rest",
-            f"Whiskers are 95% intervals. Blue: tied for best.{cut}",
+            f"Whiskers are 95% intervals. Blue: best, or tied for best.{cut}",
             dots(scores, "Elo" if ranking.by_elo else unit),
         ),
         Panel(
-            "Payoff matrix", f"What a row wins from a column.{cut} {_grid_caption(cells)}", matrix
+            "Payoff matrix", f"What a row wins from a column.{cut} {scale.doubt(UNSURE)}", matrix
         ),
     ]
 
@@ -188,7 +168,7 @@ def main_panel(result: Result) -> Panel:
 
 def published_panels(result: Result, published: Mapping[tuple[Any, Any], Published]) -> list[Panel]:
     """A published grid and ours, on one colour scale."""
-    ours, unit = result.matchups, f"{result.unit} a round"
+    ours = result.matchups
     cells = [
         published.get((each.x, each.y), Published.bare(np.nan))
         for each in result.experiment.matchups
@@ -197,7 +177,7 @@ def published_panels(result: Result, published: Mapping[tuple[Any, Any], Publish
     reach = max(np.abs(table["mean"]).max() for table in (theirs, ours))
     found = []
     for title, table in {"Published": theirs, "Ours": ours}.items():
-        drawn, caption = _sweep_picture(result.experiment, table, unit, None, roomy=False)
+        drawn, caption = _sweep_picture(result, Scale(table, result.unit), None, roomy=False)
         found.append(Panel(title, caption, drawn.update_traces({"zmin": -reach, "zmax": reach}, 0)))
     return found
 
@@ -219,8 +199,9 @@ def curve_title(game: Game) -> str:
 
 def curve_panel(result: Result, matchup: int) -> Panel:
     measure = result.game.measures[result.game.curve.measure]
-    curves = worth_drawing(named(result.curve(matchup), result, matchup))
-    caption = "Among the rounds still going; points fade with their share. Pale bands: the spread."
+    sides = range(len(result.experiment.matchup(matchup).sides))
+    curves = curves_of([Line(result, matchup, side) for side in sides])
+    caption = "Among the rounds still going. Bands are 95% intervals."
     return Panel(
         "Score per turn",
         caption,
@@ -228,14 +209,10 @@ def curve_panel(result: Result, matchup: int) -> Panel:
     )
 
 
-def widest(cells: pd.DataFrame) -> float:
-    return float((cells["high"] - cells["mean"]).max())
-
-
 def headline_figures(result: Result, matchup: int) -> dict[str, str]:
     row = result.matchups.iloc[matchup].to_dict()
     figures = {
-        f"{result.game.unit.capitalize()} a round": words.signed(*Published.of(row)),
+        result.unit.capitalize(): matches.payoff(result, *Published.of(row)),
         "Rounds won": words.percent(*(row[f"win_rate{end}"] for end in words.ENDS)),
         "Turns a round": words.amount(*(row[f"turns{end}"] for end in words.ENDS)),
         "Rounds played": f"{row['rounds']:,}",
@@ -254,7 +231,7 @@ def game_figure(result: Result, matchup: int) -> dict[str, str]:
 
 def _by_side(result: Result, matchup: int, name: str) -> dict[int, Columns]:
     """Plain arrays, since a dozen data frames would take longer than playing the matchup."""
-    rows = estimate_columns(result.tallies, result.game.measures[name], matchup=matchup)
+    rows = estimate_columns(result.columns, result.game.measures[name], matchup=matchup)
     return {
         side: {column: values[rows["side"] == side] for column, values in rows.items()}
         for side in np.unique(rows["side"]).tolist()
@@ -269,13 +246,13 @@ def _cell(measure: Measure, rows: Columns | None, result: Result, matchup: int) 
     if rows:
         return (words.amount if measure.kind == "mean" else words.percent)(*_first(rows))
     if measure.kind == "share":
-        return words.never(result, matchup)
+        return matches.never(result, matchup)
     return words.NO_FIGURE
 
 
 def measure_table(result: Result, matchup: int) -> pd.DataFrame:
     """The game's own figures as text: a row a measure, a column a strategy."""
-    names = words.distinct(result.experiment.matchup(matchup).labels)
+    names = names_in(result).by_seat(result.experiment.matchup(matchup).labels)
     table, unmeasured = {}, result.unmeasured
     for measure in result.game.measuring.SLOTS.measures:
         if measure.name in unmeasured:
@@ -291,21 +268,28 @@ def measure_table(result: Result, matchup: int) -> pd.DataFrame:
 
 def matchup_panels(result: Result, matchup: int) -> list[Panel]:
     game, labels = result.game, result.experiment.matchup(matchup).labels
-    names = dict(enumerate(words.distinct(labels)))
+    names = dict(enumerate(names_in(result).by_seat(labels)))
 
     def by_name(measure: str) -> dict[str, Columns]:
         sides = _by_side(result, matchup, measure)
         return {names.get(side, ""): rows for side, rows in sides.items()}
 
     payoffs = payoff_distribution(_by_side(result, matchup, "payoff_spread")[0], game.unit)
-    panels = [Panel("Payoff distribution", f"What single rounds bring {labels[0]}.", payoffs)]
+    panels = [
+        Panel(
+            "Payoff distribution",
+            f"What single rounds bring {names[0]}: wins in blue, losses in orange. {TAILS}",
+            payoffs,
+        )
+    ]
     left_out = (game.curve.measure, *result.unmeasured)
     for measure in game.measuring.SLOTS.measures:
         charted = len(measure.buckets) > 1 and measure.name not in left_out
         if charted and (sides := by_name(measure.name)):
             y_title = {"share": "% of rounds", "rate": "%", "mean": "mean"}[measure.kind]
             drawn = bars_by_side(sides, measure.bucket_label, y_title, share=measure.kind != "mean")
-            panels.append(Panel(measure.label, "Whiskers are 95% intervals.", drawn))
+            caption = "Whiskers are 95% intervals." + f" {TAILS}" * (measure.kind != "mean")
+            panels.append(Panel(measure.label, caption, drawn))
     seats = {
         name: rows | {"bucket": rows["bucket"] + 1} for name, rows in by_name("seat_payoff").items()
     }

@@ -10,12 +10,11 @@ from plotly.offline import get_plotlyjs
 from knocklab.exchange import bundles
 from knocklab.exchange.files import experiment_file, write_whole
 from knocklab.exchange.spreadsheets import as_csv
-from knocklab.games import GAMES
 from knocklab.lab.answer import Answer
 from knocklab.model.errors import InputError
 from knocklab.questions.experiment import Played
 from knocklab.questions.tournament.answer import Tournament
-from knocklab.verdicts import words
+from knocklab.verdicts import matches
 from knocklab_dashboard import gallery, panels
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import CONFIG
@@ -43,7 +42,11 @@ def _table(table: pd.DataFrame) -> str:
 def _body(answer: Answer) -> list[str]:
     if not answer.has_figures or not isinstance(answer, Played):
         blocks = answer.blocks() if answer.has_figures else [answer.sentence]
-        parts = [_text("p", it, "said") if isinstance(it, str) else _table(it) for it in blocks]
+        parts = [
+            _text("p", it, "said") if isinstance(it, str) else _table(it)
+            for it in blocks
+            if len(it)
+        ]
         return parts + _charts(gallery.of_answer(answer).values())
     result, parts = answer.result, [_text("p", answer.sentence, "lead")]
     absent = [
@@ -59,12 +62,16 @@ def _body(answer: Answer) -> list[str]:
     if not isinstance(answer, Tournament):
         parts += _charts([panels.sweep_panel(result)])
     elif ranking := answer.ranking:
-        parts += [_table(ranking.readable), _text("p", ranking.help, "small")]
+        parts += [
+            _table(ranking.readable),
+            _table(ranking.in_theory),
+            _text("p", ranking.help, "small"),
+        ]
         parts += [_text("p", sentence) for sentence in ranking.cycle_sentences]
         parts += absent + _charts(panels.tournament_panels(result, ranking))
     else:
         parts += absent
-    numbers = _table(words.matchup_table(result))
+    numbers = _table(matches.matchup_table(result))
     return [*parts, f"<details><summary>Every matchup</summary>{numbers}</details>"]
 
 
@@ -80,8 +87,8 @@ def _charts(pictures: Iterable[Panel]) -> list[str]:
 
 def as_html(answer: Answer) -> bytes:
     entry, notes, parts = answer.entry, answer.notes, _body(answer)
-    facts = [f"Knocklab {entry.kind} {answer.id}", entry.game, answer.status, f"seed {entry.seed}"]
-    facts += [entry.rules or "the usual rules"] * (entry.game in GAMES) + [*notes.tags]
+    facts = [answer.setting(), f"Knocklab {entry.kind} {answer.id}", answer.status]
+    facts += [f"seed {entry.seed}", *notes.tags]
     parts.insert(1, _text("p", notes.notes, "said"))
     if answer.command:
         parts += [_text("h2", "To reproduce it"), _text("div", answer.command, "typed")]
@@ -117,7 +124,7 @@ STANDINGS: dict[str, Callable[[Tournament], bytes]] = {
 
 def export(answer: Answer, out: Path, *, standings: bool = False) -> None:
     if (form := out.suffix.lower()) not in (forms := STANDINGS if standings else FORMS):
-        raise InputError(f"The file's extension picks the form. Use one of {', '.join(forms)}.")
+        raise InputError(f"The file's extension says what to write. Use one of {', '.join(forms)}.")
     if not standings:
         write_whole(out, FORMS[form][1](answer))
     elif isinstance(answer, Tournament):

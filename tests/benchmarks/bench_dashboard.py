@@ -28,7 +28,7 @@ def drawn(page, words):
 
 def slide(page, knock):
     nudge(page, "knock")
-    drawn(page, f"conservative:knock={knock} ")
+    drawn(page, f"Knock under {knock} ")
 
 
 def start(profile, folder, port, command=None):

@@ -13,8 +13,8 @@ from tests.browser.harness import chromium, new_page, serving, settle
 MOVES, WARM_UP = 20, 3
 
 BARE_PAGE = """import streamlit as st
-knock = st.sidebar.slider("knock", 0, 100, 25)
-name = f"conservative:knock={knock}"
+knock = st.sidebar.slider("Knock under", 0, 100, 25)
+name = f"Knock under {knock}"
 st.html(f'<p class="lead">{name} wins</p>')
 bars = {"type": "bar", "y": [knock, 50], "name": name, "showlegend": True}
 st.plotly_chart({"data": [bars]})"""
@@ -24,7 +24,7 @@ FLAGS = [*streamlit_flags(None, [], None, browser=False), "--server.port"]
 # the new value. Timed in the page, so that Playwright's own delays are no part of it.
 STOPWATCH = """() => {
   window.took = new Promise(resolve => addEventListener("pointerup", event => {
-    const name = `conservative:knock=${document.querySelector("input[type=range]").value}`;
+    const name = `Knock under ${document.querySelector("input[type=range]").value}`;
     const names = element => element.textContent.includes(name);
     const look = () => {
       const legends = [...document.querySelectorAll(".js-plotly-plot .legend")];

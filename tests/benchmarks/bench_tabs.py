@@ -19,7 +19,7 @@ def all_at_once(tabs, knock):
             "{key: 'ArrowRight', bubbles: true}))"
         )
     for tab in tabs:
-        drawn(tab, f"conservative:knock={knock} ")
+        drawn(tab, f"Knock under {knock} ")
 
 
 def run():

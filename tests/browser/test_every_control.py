@@ -17,6 +17,7 @@ STARTS = {
     "heatmap": f"?{SHORT}&x=knock=20,30&y=until=3,5",
     # With its drawers in use, and so open. Their controls are the same code on every page.
     "compare": f"?{SHORT}:until=5&rule=penalty=10",
+    "knock": "?game=ninecard&rounds=1000",
     "turns": f"?{SHORT}",
     "replay": f"?{SHORT}",
     "tournament": f"?{SHORT}&tournament=on",
@@ -149,7 +150,8 @@ def check_controls(page, view, done, skipped):
             lambda _, name=name: f"The link omits {name}.",
             calm=500 if loosely else 150,  # the browser fills in new values after the script ends
         )
-        assert values(after).get(name) != values(before)[name]
+        # "Add a strategy" changes the list above it, and is then ready for the next.
+        assert values(after).get(name) != values(before)[name] or name.endswith("-add")
         assert page.evaluate("navigation.currentEntry.index") == entries + 1, name
         page.go_back()
         restored(page, before, f"Back after {name}")

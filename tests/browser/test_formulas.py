@@ -3,8 +3,10 @@ import re
 from playwright.sync_api import expect
 
 import knocklab
-from knocklab.verdicts.words import amount
-from tests.browser.harness import button, lead, new_page, select, settle
+from knocklab.games import GAMES
+from knocklab.lab.kept_formulas import kept
+from knocklab.verdicts.words import worth
+from tests.browser.harness import button, lead, new_page, nudge, select, settle
 
 
 def write(page, label, text):
@@ -17,7 +19,8 @@ def write(page, label, text):
 
 def test_a_formula_is_written_mended_kept_and_sent_elsewhere(browser, site, server, tmp_path):
     same = knocklab.match("ninecard", "conservative:knock=10", "conservative:knock=40").iloc[0]
-    answer = f"my_formula wins {amount(*same[['mean', 'low', 'high']])}"
+    size = worth(*same[["mean", "low", "high"]], "points a round")
+    answer = f"my_formula beats Knock under 40 by {size}"
     server.use(tmp_path / "here.duckdb")
     page = new_page(browser, f"{site}/compare")
     select(page, "Strategy 1", "Write a formula…")
@@ -38,8 +41,8 @@ def test_a_formula_is_written_mended_kept_and_sent_elsewhere(browser, site, serv
 
     button(page, "Keep").click()
     expect(button(page, "Kept")).to_be_disabled()
-    select(page, "Strategy 1", "thumb")
-    expect(lead(page)).to_contain_text("thumb wins")
+    select(page, "Strategy 1", "Thumb")
+    expect(lead(page)).to_contain_text("Thumb beats")
     expect(page.locator(".facts")).to_have_count(0)
     select(page, "Strategy 1", "my_formula (kept formula)")
     expect(lead(page)).to_contain_text(answer)
@@ -75,10 +78,10 @@ def test_a_formula_is_written_mended_kept_and_sent_elsewhere(browser, site, serv
 def test_the_best_knock_for_each_penalty_is_one_heatmap(browser, site):
     link = "game=ninecard&s=conservative&s=dynamic&x=knock=0:40:10&y=knock=25&rounds=10000"
     page = new_page(browser, f"{site}/?{link}")
-    select(page, "Vary up", "House rule penalty")
-    expect(page.get_by_role("textbox", name="Values up")).not_to_have_value("25")
+    select(page, "Vary up", "Rule: penalty for a failed knock")
+    expect(page.get_by_role("textbox", name="Values up")).to_have_value("0:10:1")
     write(page, "Values up", "0,50").press("Enter")
-    expect(lead(page)).to_contain_text("The best knock moves with the penalty")
+    expect(lead(page)).to_contain_text("The best choice moves with “Penalty")
     cells = knocklab.sweep(
         "ninecard",
         "conservative",
@@ -89,7 +92,7 @@ def test_the_best_knock_for_each_penalty_is_one_heatmap(browser, site):
     )
     best = cells.loc[cells.groupby("y")["mean"].idxmax()]
     for cell in best.itertuples():
-        expect(lead(page)).to_contain_text(f"{cell.x} with penalty={cell.y}")
+        expect(lead(page)).to_contain_text(f"{cell.x or 'gin only'} with penalty {cell.y}")
     frames = "document.querySelector('.js-plotly-plot')?.layout.shapes"
     frames += "?.filter(s => s.line.width > 2)"
     page.wait_for_function(f"{frames}?.length == 2")
@@ -107,5 +110,29 @@ def test_a_chart_saves_as_png_and_svg_with_its_title_and_intervals(browser, site
         assert download.value.suggested_filename == f"who-knocked-and-when.{form.lower()}"
         saved[form] = download.value.path().read_bytes()
     assert saved["PNG"].startswith(b"\x89PNG")
-    for text in (b"Who knocked, and when", b"Whiskers are 95% intervals.", b"dynamic"):
+    for text in (b"Who knocked, and when", b"Whiskers are 95% intervals.", b"Dynamic"):
         assert text in saved["SVG"]
+
+
+def test_a_formulas_two_parameters_are_the_grid_and_keep_takes_its_sliders(browser, site, lab):
+    link = "game=ninecard&s=conservative&s=conservative&x=knock=20,30&y=knock=20,30&rounds=500"
+    page = new_page(browser, f"{site}/?{link}")
+    select(page, "Player", "Write a formula…")
+    write(page, "Parameters ·", "start = 30 from 20 to 40\nfall = 2 from 0 to 4")
+    expect(page).to_have_url(re.compile("x=start"))
+    write(page, "knock ·", "deadwood < start - fall * own_turn")
+    expect(page).to_have_url(re.compile("start-fall|start\\+-\\+fall"))
+    settle(page)
+    page.get_by_role("radio", name="Grid").click()
+    expect(page.get_by_role("combobox", name="Vary up")).to_have_value("Player: fall")
+    expect(lead(page)).to_contain_text("pair")
+    assert lead(page).bounding_box()["y"] < 200
+
+    settle(page)
+    page.get_by_role("radio", name="One axis").click()
+    nudge(page, "Fall")
+    expect(page).to_have_url(re.compile("fall=3"))
+    settle(page)
+    button(page, "Keep").click()
+    expect(button(page, "Kept")).to_be_disabled()
+    assert "fall={default=3," in kept(lab, GAMES["ninecard"])["my_formula"]

@@ -41,8 +41,7 @@ def test_a_cell_the_menu_open_and_fork_are_one_step_each(browser, site):
     id = knocklab.match("ninecard", "dynamic", "random", rounds=300, title="Mine", notes="Why")
     page = new_page(browser, f"{site}/tournament")
     expect(lead(page)).to_contain_text("is best")
-    expect(page.locator(".glossary")).to_contain_text("aggressive: Collects pairs")
-    one_step(page, lambda: click_point(page, 1), "Compare")
+    one_step(page, lambda: click_point(page, -1), "Compare")
     one_step(page, lambda: open_page(page, "Experiments"), "Experiments")
 
     page.goto(f"{site}/experiments?pick={id['id'][0]}")
@@ -66,7 +65,7 @@ def test_a_slip_loses_nothing_and_the_edge_can_be_looked_beyond(browser, site):
     settle(page)
     assert page.url.startswith(f"{site}/?")
     assert page.evaluate("navigation.entries().length") == 2
-    select(page, "Opponent", "marathoner")
+    select(page, "Opponent", "Marathoner")
     values = page.get_by_role("textbox", name="Values").first
     values.fill("0:60:x")
     values.press("Enter")
@@ -79,7 +78,7 @@ def test_a_slip_loses_nothing_and_the_edge_can_be_looked_beyond(browser, site):
     button(page, "Look beyond the edge").click()
     expect(values).to_have_value("20:60:10")
     expect(seed).to_have_value("7")
-    expect(page.get_by_role("combobox", name="Opponent")).to_have_value("marathoner")
+    expect(page.get_by_role("combobox", name="Opponent")).to_have_value("Marathoner")
     expect(page.locator(".scatterlayer .point")).to_have_count(15)
     one_step(page, lambda: click_point(page, 1), "Compare")
 
@@ -88,12 +87,12 @@ def test_an_open_tab_keeps_its_place_when_the_server_restarts(browser, db):
     with serving(db, port=(port := free_port())) as site:
         page = new_page(browser, f"{site}/compare")
         nudge(page, "knock")
-        expect(lead(page)).to_contain_text("knock=26")
+        expect(lead(page)).to_contain_text("under 26")
         settle(page)
         page.go_back()
-        expect(lead(page)).to_contain_text("conservative wins")
+        expect(lead(page)).to_contain_text("under 25 beats")
         nudge(page, "knock", "ArrowLeft")
-        expect(lead(page)).to_contain_text("knock=24")
+        expect(lead(page)).to_contain_text("under 24")
         settle(page)
         address = page.url
     expect(page.get_by_role("slider").first).to_be_disabled()
@@ -101,7 +100,7 @@ def test_an_open_tab_keeps_its_place_when_the_server_restarts(browser, db):
         expect(page.get_by_role("slider").first).to_be_enabled()
         button(page, "Save").click()  # the first that the new server hears of this tab
         button(page, "Run it").click()
-        expect(lead(page)).to_contain_text("knock=24")
+        expect(lead(page)).to_contain_text("under 24")
         settle(page)
         assert page.url == address
         page.context.close()

@@ -37,10 +37,11 @@ def test_the_hosted_recipe_as_it_is_written_and_under_a_base_path(browser, db, t
         # From the menu, Streamlit gives the front page an address without its closing slash.
         open_page(page, "Heatmap")
         expect(page).to_have_url(re.compile(rf"^{site}/\?game="))
+        expect(page.locator(".welcome a")).to_have_count(len(ids) + 1)
         settle(page)
-        page.goto(f"{site}/experiments")
+        page.get_by_role("link", name="Everything that is stored").click()
         page.get_by_role("link", name="Open").nth(2).click()  # the oldest
-        expect(lead(page)).to_contain_text("knock=")
+        expect(lead(page)).to_contain_text("Knock under")
         said = lead(page).text_content()
         expect(lead(new_page(browser, copied(page)))).to_have_text(said)
         for context in browser.contexts:

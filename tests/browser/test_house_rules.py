@@ -13,18 +13,29 @@ def named(page):
 
 def test_rules_are_named_once_and_found_on_every_page(browser, site):
     page = new_page(browser, f"{site}/compare?game=ninecard&s=champion&s=thumb&rule=aces=both")
-    expect(page.get_by_text("champion was not trained for aces=both")).to_be_visible()
+    expect(page.get_by_text("Champion was not trained for aces high or low")).to_be_visible()
     button(page, "Keep the rules").click()
     expect(page.get_by_text("Give the rules a name")).to_be_visible()
     page.get_by_role("textbox", name="Name these rules").fill(NAME)
     button(page, "Keep the rules").click()
     expect(named(page)).to_have_value(NAME)
 
-    for title in ("Study", "Tournament", "Tune", "Play", "Replay", "Advisor", "Score per turn"):
+    for title in (
+        "Study",
+        "Tournament",
+        "Tune",
+        "Play",
+        "Replay",
+        "Advisor",
+        "When to knock",
+        "Score per turn",
+    ):
         open_page(page, title)
         expect(named(page)).to_have_value(NAME)
         expect(page).to_have_url(re.compile("rule=aces=both"))
         settle(page)
+
+    expect(page.locator(".st-key-headline")).to_contain_text(f"house rules: {NAME}")
 
     page = new_page(browser, f"{site}/study?game=ninecard")
     select(page, "Named rules", NAME)
@@ -43,7 +54,7 @@ def test_rules_are_named_once_and_found_on_every_page(browser, site):
     expect(page.get_by_text("the game's own rules")).to_be_visible()
     name.fill(NAME.upper())
     button(page, "Keep the rules").click()
-    expect(page.get_by_role("dialog")).to_contain_text(f"“{NAME}” stands for aces=both,")
+    expect(page.get_by_role("dialog")).to_contain_text(f"“{NAME}” stands for aces high or low,")
     button(page, "Keep it").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(named(page)).to_have_value("Changed, and not named")
@@ -59,10 +70,10 @@ def test_rules_are_named_once_and_found_on_every_page(browser, site):
 
 def test_gins_heatmap_is_knock_against_knock_and_can_show_games_won(browser, site):
     page = new_page(browser, f"{site}/heatmap?game=gin")
-    expect(lead(page)).to_contain_text("knock=0 is best")
+    expect(lead(page)).to_contain_text("Gin only is best")
     expect(page).to_have_url(re.compile("x=knock=0:10:1&y=knock=0:10:1"))
     page.get_by_text("Games won", exact=True).first.click()
-    expect(lead(page)).to_contain_text("knock=0 wins the most games")
+    expect(lead(page)).to_contain_text("of the games")
     settle(page)
     other = new_page(browser, page.url)
     expect(other.locator(".textpoint text").nth(10)).to_have_text(re.compile(r"6[5-9]%|70%"))

@@ -23,7 +23,7 @@ def test_an_unclear_league_is_asked_about_ranked_and_read_another_way(browser, s
     select(page, "Result, winner or first score", "3. stand")
     settle(page)
     dialog.get_by_role("button", name="Rank").click()
-    expect(lead(page)).to_contain_text("Zoë is best, with +185 ± 92 Elo")
+    expect(lead(page)).to_contain_text("Zoë is best, with +185 Elo (± 92)")
     expect(page.get_by_text("'stand' is 1 for a win of the first")).to_be_visible()
     settle(page)
 
@@ -46,12 +46,16 @@ def test_an_unclear_league_is_asked_about_ranked_and_read_another_way(browser, s
 
 def test_a_matrix_file_is_opened_and_its_commas_are_asked_about(browser, site):
     page = new_page(browser, f"{site}/theory")
-    expect(lead(page)).to_contain_text("no mill is dominant")
+    expect(lead(page)).to_contain_text("defect is dominant")
     upload(page, "game.csv", ";links;rechts\r\nhoog;0,5;-1,5\r\nlaag;-2,5;1,5\r\n", "utf-16")
     expect(page.get_by_text("may separate two payoffs")).to_be_visible()
     button(page, "A decimal comma").click()
-    answer = "White plays hoog 2/3, laag 1/3, and Black plays links 0.5, rechts 0.5"
+    answer = "Row plays hoog 2/3, laag 1/3, and Column plays links 0.5, rechts 0.5"
     expect(lead(page)).to_contain_text(answer)
     expect(page.get_by_text("Commas are read as decimal commas")).to_be_visible()
     settle(page)
     expect(lead(new_page(browser, page.url))).to_contain_text(answer)
+
+    page.get_by_role("textbox", name="Payoffs").fill("(2,1) (0,0)\n(0,0) (1,2)")
+    page.get_by_role("textbox", name="Payoffs").blur()
+    expect(lead(page)).to_contain_text("3 equilibria: 2 pure")

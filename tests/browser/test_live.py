@@ -47,7 +47,7 @@ def test_a_chart_neither_blinks_nor_moves_and_its_toolbar_covers_no_legend(brows
         (page.go_back, 26),
     ]:
         act()
-        expect(page.locator(".legend").last).to_contain_text(f"knock={knock}")
+        expect(page.locator(".legend").last).to_contain_text(f"under {knock}")
         settle(page)
     button(page, "Save").click()
     expect(button(page, "Saved")).to_be_visible()
@@ -66,7 +66,7 @@ def test_a_redraw_leaves_an_open_list_open_and_the_cursor_in_its_field(browser, 
     # The answer is held back until the list is open, as a slow server would hold it.
     page.route_web_socket("**/stream", lambda socket: hold(socket, held))
     page.reload()
-    expect(lead(page)).to_contain_text("wins")
+    expect(lead(page)).to_contain_text("beats")
     settle(page)
 
     def redrawn_during(change, begin, said):
@@ -81,16 +81,16 @@ def test_a_redraw_leaves_an_open_list_open_and_the_cursor_in_its_field(browser, 
 
     play = page.get_by_role("combobox", name="Play", exact=True)
     for change, said in [
-        (lambda: nudge(page, "knock"), "knock=26"),
-        (lambda: select(page, "Strategy 1", "dynamic"), "dynamic"),
-        (page.get_by_role("radio", name="3").click, " and "),
+        (lambda: nudge(page, "knock"), "under 26"),
+        (lambda: select(page, "Strategy 1", "Dynamic"), "Dynamic"),
+        (page.get_by_role("radio", name="3").click, " against "),
     ]:
         redrawn_during(change, lambda: open_list(play), said)
         expect(page.get_by_role("option", name="Until decided")).to_be_visible(timeout=1)
         page.keyboard.press("Escape")
 
     seed = page.get_by_role("spinbutton", name="Seed")
-    redrawn_during(lambda: select(page, "Strategy 1", "thumb"), lambda: seed.fill("4"), "thumb")
+    redrawn_during(lambda: select(page, "Strategy 1", "Thumb"), lambda: seed.fill("4"), "Thumb")
     page.keyboard.type("2")
     expect(seed).to_be_focused()
     expect(seed).to_have_value("42")
@@ -101,9 +101,9 @@ def test_a_drawer_is_whole_from_its_first_frame_so_that_a_list_in_it_stays_open(
     page.evaluate("window.scrolled = []")
     page.evaluate("addEventListener('scroll', event => scrolled.push(event.target.tagName), true)")
     page.get_by_text("More parameters").first.click()
-    page.get_by_role("combobox", name="discard").press("ArrowDown")
-    page.get_by_role("option", name="best", exact=True).click()
-    expect(lead(page)).to_contain_text("discard=best")
+    page.get_by_role("combobox", name="Throws").press("ArrowDown")
+    page.get_by_role("option", name="Throws for least deadwood", exact=True).click()
+    expect(lead(page)).to_contain_text("least deadwood")
     assert "DETAILS" not in page.evaluate("scrolled")
 
 
@@ -111,9 +111,9 @@ def test_a_control_that_was_just_removed_changes_nothing(browser, site):
     keep_removed_controls(page := new_page(browser))
     page.goto(f"{site}/compare")
     for act, said in [
-        (lambda: nudge(page, "knock"), "conservative:knock=26 wins"),
-        (lambda: select(page, "Strategy 1", "thumb"), "thumb wins"),
-        (lambda: select(page, "Strategy 2", "random"), re.compile("^thumb wins .* random")),
+        (lambda: nudge(page, "knock"), "under 26 beats"),
+        (lambda: select(page, "Strategy 1", "Thumb"), "Thumb beats"),
+        (lambda: select(page, "Strategy 2", "Random"), re.compile("^Thumb beats Random")),
     ]:
         settle(page)
         act()
@@ -128,10 +128,10 @@ def test_a_chart_that_changes_while_plotly_loads_is_drawn(browser, site):
     page.goto(f"{site}/compare")
     expect(page.locator(".chart")).to_have_count(3)
     nudge(page, "knock")
-    expect(lead(page)).to_contain_text("knock=26")
+    expect(lead(page)).to_contain_text("under 26")
     settle(page)
     held.pop().continue_()
-    expect(page.locator(".legend").last).to_contain_text("knock=26")
+    expect(page.locator(".legend").last).to_contain_text("under 26")
     settle(page)
     expect(page.locator(".js-plotly-plot:has(.cartesianlayer .trace)")).to_have_count(3)
 

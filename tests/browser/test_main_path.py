@@ -22,20 +22,20 @@ def test_from_an_empty_store_to_a_saved_matchup(browser, site, lab):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(site)
-    expect(lead(page)).to_contain_text("knock=25 is best")
+    expect(lead(page)).to_contain_text("Knock under 25 is best")
     expect(button(page, "Cancel")).to_have_count(0)
     assert lab.listing()[["status", "rounds"]].to_numpy().tolist() == [["done", 169 * 100_000]]
 
     click_point(page, 5 * 13 + 8)
     expect(lead(page)).to_have_text(
-        re.compile(r"conservative:knock=25 wins 1\.[34]\d ± 0\.0\d points a round against .*=40")
+        re.compile(r"Knock under 25 beats Knock under 40 by 1\.[34]\d points a round \(± 0\.0\d\)")
     )
     for shown in ("Chance to win a game to 100", "Who knocked", "knocks that failed", "Seat 1 is"):
         expect(page.get_by_text(shown).first).to_be_visible()
 
     for knock in (26, 27):
         nudge(page, "knock")
-        expect(lead(page)).to_contain_text(f"conservative:knock={knock} wins")
+        expect(lead(page)).to_contain_text(f"Knock under {knock} beats")
     assert len(lab.listing()) == 1
     settle(page)
     button(page, "Save").click()
@@ -43,25 +43,25 @@ def test_from_an_empty_store_to_a_saved_matchup(browser, site, lab):
     assert lab.listing()["description"][0] == "conservative:knock=27 v conservative:knock=40"
 
     page.get_by_text("More parameters").first.click()
-    select(page, "discard", "best")
-    expect(lead(page)).to_contain_text("conservative:knock=27,discard=best")
-    page.get_by_text("schedule", exact=True).click()
-    expect(lead(page)).to_contain_text("conservative:schedule=27,discard=best")
+    select(page, "Throws", "Throws for least deadwood")
+    expect(lead(page)).to_contain_text("Knock under 27, throws for least")
+    page.get_by_role("radio", name="turn by turn").click()
+    expect(page).to_have_url(re.compile("conservative:schedule=27,discard=best"))
     page.get_by_text("More parameters").first.click()
     nudge(page, "knock")
-    expect(lead(page)).to_contain_text(re.compile("schedule=27,discard=best .*knock=41"))
+    expect(lead(page)).to_contain_text(re.compile("under 27, throws for least .*under 41"))
 
     open_page(page, "Score per turn")
-    expect(lead(page)).to_contain_text("When nobody knocks")
+    expect(lead(page)).to_contain_text("the good hands have knocked")
     button(page, "Play it against its teacher").click()
-    expect(lead(page)).to_contain_text(re.compile("dynamic:schedule=46/40/36.* wins 0"))
+    expect(lead(page)).to_contain_text(re.compile("Dynamic, knock under 46 at first .* by 0"))
     assert all(url.startswith((site, "data:", "blob:")) for url in asked)
 
 
 def test_a_long_run_outlives_sliders_pages_and_its_tab(browser, site, server, db, lab):
     server.use(db, threads="1")  # leaves a core to the browser
     page = new_page(browser, f"{site}/compare")
-    expect(lead(page)).to_contain_text("wins")
+    expect(lead(page)).to_contain_text("beats")
     nudge(page, "Rounds a matchup", "End")
     button(page, "Run").click()
     expect(page.get_by_text(re.compile(r"Playing: \d+%, .* left"))).to_be_visible()
@@ -91,11 +91,11 @@ def test_streamlit_run_serves_curves(browser, db):
     with serving(db, command=[*command, "--server.port"]) as site:
         link = "?game=ninecard&s=conservative&s=conservative&x=knock=5:25:5&rounds=30000"
         page = new_page(browser, site + link)
-        select(page, "Opponent", "marathoner")
-        expect(lead(page)).to_contain_text(re.compile("knock=1[05] is best: .* against marathoner"))
-        select(page, "Opponent", "aggressive")
+        select(page, "Opponent", "Marathoner")
+        expect(lead(page)).to_contain_text(re.compile("under 1[05] .* best: .* against Marathoner"))
+        select(page, "Opponent", "Aggressive")
         page.get_by_text("In step").click()
-        expect(lead(page)).to_contain_text("against aggressive:knock=")
+        expect(lead(page)).to_contain_text("against Aggressive, knock")
         click_point(page, 4)
-        expect(lead(page)).to_contain_text(re.compile(r"knock=25 wins 13\..* aggressive:knock=25"))
+        expect(lead(page)).to_contain_text(re.compile(r"under 25 beats Aggressive.* by 13\."))
         page.context.close()

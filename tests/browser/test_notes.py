@@ -140,10 +140,10 @@ def test_a_tuning_opens_from_its_link_on_a_copy_of_its_store_even_without_its_st
 
     page.get_by_text("Stored tunings").click()
     page.locator(f"a[href*='tune?id={foreign}']").click()
-    expect(lead(page)).to_contain_text("mine:below=")
+    expect(lead(page)).to_contain_text("mine, below ")
     expect(page.get_by_test_id("stAlert")).to_contain_text("shown as it was stored")
     page.get_by_role("link", name="Ask something new").click()
-    expect(lead(page)).to_contain_text("Which")
+    expect(lead(page)).to_contain_text("How should")
     page.goto(f"{site}/experiments?pick={foreign}")
     button(page, "Delete").click()
     button(page, "Delete it").click()

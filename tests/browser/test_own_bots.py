@@ -17,7 +17,7 @@ def mine(view, more=knocklab.integer(0, 0, 9)):
 
 def said(strategy):
     row = knocklab.match("ninecard", strategy, "conservative", rounds=400).iloc[0]
-    return f"{abs(row['mean']):.1f} ± "
+    return f"{abs(row['mean']):.1f} points"
 
 
 def test_pages_follow_an_edit_and_outlast_a_broken_file(browser, db, tmp_path):
@@ -49,7 +49,7 @@ def test_pages_follow_an_edit_and_outlast_a_broken_file(browser, db, tmp_path):
         page.reload()
         expect(lead(page)).to_have_text(before)
         button(page, "Run the new version").click()
-        expect(page.get_by_text("Free parameters")).to_be_visible()
+        expect(page.get_by_text("What it may change")).to_be_visible()
         expect(page.get_by_text("These are the old numbers")).to_have_count(0)
         expect(lead(page)).to_contain_text("on fresh deals")
         expect(lead(page)).not_to_have_text(before)

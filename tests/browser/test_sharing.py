@@ -20,9 +20,9 @@ def test_a_saved_results_link_shows_the_same_here_and_on_another_knocklab(
     browser, site, server, tmp_path
 ):
     page = new_page(browser, f"{site}/compare")
-    expect(lead(page)).to_contain_text("wins")
+    expect(lead(page)).to_contain_text("beats")
     nudge(page, "knock")
-    expect(lead(page)).to_contain_text("knock=26")
+    expect(lead(page)).to_contain_text("under 26")
     settle(page)
     before = copied(page)
     button(page, "Save").click()
@@ -39,7 +39,7 @@ def test_a_saved_results_link_shows_the_same_here_and_on_another_knocklab(
 
 def test_saved_curves_get_a_title_at_once_and_travel_whole(browser, site, server, tmp_path, lab):
     page = new_page(browser, f"{site}/turns?game=ninecard")
-    expect(lead(page)).to_contain_text("When nobody knocks")
+    expect(lead(page)).to_contain_text("the good hands have knocked")
     settle(page)
     said = lead(page).text_content()
     button(page, "Save").click()
@@ -60,7 +60,7 @@ def test_saved_curves_get_a_title_at_once_and_travel_whole(browser, site, server
     page.locator("input[type=file]").set_input_files(tmp_path / "curves.zip")
     expect(lead(page)).to_have_text(said)
     expect(page.locator(".about")).to_have_text("SundaysWhy they flatten")
-    expect(page.locator(".js-plotly-plot").first.locator(".legendtext")).to_have_count(4)
+    expect(page.locator(".js-plotly-plot").nth(1).locator(".annotation")).to_have_count(4)
 
 
 def test_where_no_link_can_work_it_says_so_and_offers_the_bundle(browser, site, tmp_path):

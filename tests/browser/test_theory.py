@@ -7,7 +7,7 @@ from tests.browser.harness import lead, new_page, select
 
 def test_a_matrix_is_typed_solved_and_linked(browser, site):
     page = new_page(browser, f"{site}/theory")
-    expect(lead(page)).to_contain_text("no mill is dominant")
+    expect(lead(page)).to_contain_text("defect is dominant")
     typed = page.get_by_role("textbox", name="Payoffs")
     typed.fill("1 2\n3")
     typed.blur()

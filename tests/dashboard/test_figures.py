@@ -3,6 +3,7 @@ import re
 import pandas as pd
 import pytest
 
+import knocklab
 from knocklab.verdicts.curves import worth_drawing
 from knocklab.verdicts.ranking import ranking_of
 from knocklab_dashboard.figures.quick import quick_panel
@@ -41,8 +42,8 @@ def test_a_curve_ends_where_only_stuck_rounds_are_left():
 def test_the_payoff_matrix_reads_row_against_column():
     result = played("random", "conservative", tournament=True, rounds=100)
     figure = tournament_panels(result, ranking_of(result))[1].figure
-    row = figure.layout.yaxis.ticktext.index("conservative")
-    column = figure.layout.xaxis.ticktext.index("random")
+    row = figure.layout.yaxis.ticktext.index("Conservative")
+    column = figure.layout.xaxis.ticktext.index("Random")
     assert figure.data[0].z[row][column] == -result.matchups["mean"][0] > 0
 
 
@@ -85,3 +86,27 @@ def test_every_grid_goes_through_the_one_that_is_safe_to_copy():
     grids = re.compile(r"\.(dataframe|data_editor)\(")
     sources = (ROOT / "dashboard").rglob("*.py")
     assert [path.name for path in sources if grids.search(path.read_text("utf-8"))] == ["tables.py"]
+
+
+def test_bars_that_share_a_label_are_not_added_up():
+    table = pd.DataFrame({"opponent": ["a", "a", "b", "a"], "mean": [1.4, 1.4, 2, 1.39]})
+    [bars] = quick_panel(table, "bars", "opponent", "mean", None).figure.data
+    assert (len(set(bars.x)), list(bars.y)) == (4, table["mean"].tolist())
+
+
+def test_a_quick_chart_says_on_itself_what_it_left_out():
+    table = pd.DataFrame({"x": range(21_000), "y": 1.0, "by": [n // 1000 for n in range(21_000)]})
+    drawn = quick_panel(table.assign(y=table["y"].mask(table["x"] < 5)), "line", "x", "y", "by")
+    [note] = drawn.figure.layout.annotations
+    assert len(drawn.figure.data) == 21
+    assert f"{sum(len(each.y) for each in drawn.figure.data):,} of 20,995 rows" in note.text
+    assert "NULL: 5 of 21,000" in note.text
+    assert not quick_panel(table.head(9000), "line", "x", "y", "by").figure.layout.annotations
+
+
+def test_a_leagues_matrix_names_every_entry(tmp_path, lab):
+    rows = "".join(f"p{a},p{b},{a % 3 - 1}\n" for a in range(40) for b in range(a))
+    (path := tmp_path / "league.csv").write_text("first,second,score\n" + rows)
+    result = lab.result(knocklab.import_file(path)["id"][0])
+    layout = tournament_panels(result, ranking_of(result))[1].figure.layout
+    assert len(layout.xaxis.ticktext) == len(layout.yaxis.ticktext) == 40

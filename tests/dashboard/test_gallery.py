@@ -17,7 +17,7 @@ def test_a_heatmap_has_the_cells_and_the_best_of_each_row():
     assert [round(s.y0) for s in drawn.layout.shapes if s.line.dash == "solid"] == best
     assert drawn.layout.title.text == "The sweep: &lt;b&gt;Mine"
     assert "95%" in drawn.layout.title.subtitle.text
-    assert drawn.layout.xaxis.title.text == "penalty (house rule)"
+    assert drawn.layout.xaxis.title.text == "House rule: penalty for a failed knock"
     assert knocklab.figure(cells, "Score per turn", matchup=5).data
     with pytest.raises(knocklab.InputError, match="Choose from: sweep, payoff_distribution"):
         knocklab.figure(cells, "pie")
@@ -26,7 +26,7 @@ def test_a_heatmap_has_the_cells_and_the_best_of_each_row():
 def test_tunings_solvings_and_explanations_have_figures_too(cli):
     for line, title in {
         "tournament ninecard thumb dynamic random --rounds 200": "Against the rest",
-        "tune ninecard --against thumb --trials 4 --rounds 200": "Which",
+        "tune ninecard dynamic --against thumb --trials 4 --rounds 200": "Which",
         "solve ninecard conservative --against dynamic --rounds 20000": "What a knock gains",
         "explain ninecard thumb dynamic --rounds 400 --costliest 0": "By decision",
     }.items():
@@ -34,7 +34,7 @@ def test_tunings_solvings_and_explanations_have_figures_too(cli):
 
 
 def test_the_frames_of_a_tuning_and_an_explanation_stand_for_their_ids():
-    tuned = knocklab.tune("ninecard", against="thumb", trials=4, rounds=200)
+    tuned = knocklab.tune("ninecard", "dynamic", against="thumb", trials=4, rounds=200)
     assert knocklab.figure(tuned).layout.title.text.startswith("Which")
     explained = knocklab.explain("ninecard", "thumb", "dynamic", rounds=400, costliest=0)
     assert knocklab.figure(explained, "waterfall").layout.title.text == "By decision"
@@ -61,7 +61,7 @@ def test_a_saved_score_per_turn_has_every_curve(lab):
     id = knocklab.curves("ninecard", "conservative", "thumb", rounds=400).attrs["id"]
     for name, shown in {None: ids[:2], "full_length": ids[2:]}.items():
         lines = {line.name: line.y for line in knocklab.figure(id, name).data if line.name}
-        assert list(lines) == ["conservative", "thumb"]
+        assert list(lines) == ["Conservative", "Thumb"]
         for part, drawn in zip(shown, lines.values(), strict=True):
             assert list(drawn[:3]) == knocklab.curve(part).query("side == 0")["mean"][:3].tolist()
     assert knocklab.figure(id, "still_going").data

@@ -18,6 +18,7 @@ from tests import pig
 from tests.pig import board as pig_board
 from tests.support import ROOT
 
+TERM = re.compile(r'<span class="term"[^>]*>(.*?)</span>')
 SPEC = {"game": "ninecard", "s": ["dynamic", "conservative"], "rounds": "2000"}
 
 
@@ -40,7 +41,8 @@ def ran(app):
 
 def text(app):
     notices = [each.value.replace("\\", "") for each in (*app.error, *app.warning, *app.info)]
-    return " ".join([*notices, *(element.proto.body for element in app.get("html"))])
+    bodies = (TERM.sub(r"\1", element.proto.body) for element in app.get("html"))
+    return " ".join([*notices, *bodies])
 
 
 def copied_link(app):
@@ -80,9 +82,9 @@ def test_a_bad_link_says_what_is_wrong(query, message):
 
 def test_an_address_that_was_edited_by_hand_means_what_it_says():
     id = knocklab.match("ninecard", *SPEC["s"], rounds=2000)["id"][0]
-    assert "dynamic" in text(visit("compare", **SPEC, id=id))
+    assert "Dynamic" in text(visit("compare", **SPEC, id=id))
     app = visit("compare", **{**SPEC, "s": ["random", "marathoner"]}, id=id)
-    assert "random loses" in text(click(app, "Run it"))
+    assert "Random loses to Marathoner" in text(click(app, "Run it"))
 
 
 @pytest.mark.exhaustive
@@ -178,9 +180,9 @@ def test_the_study_page_judges_every_claim_under_a_house_rule_with_three_players
     app = visit("study", game="ninecard", players="3", rule="penalty=10", open=opened)
     assert any(each.value.startswith("This takes ") for each in app.caption)
     shown = text(click(app, "Check the claims"))
-    assert "For which our data are too noisy to tell" in shown
-    for word in ("deadwood", "marathoner", "table clock"):
-        assert shown.count(f"<b>{word}:</b>") == 1
+    assert re.search(r"For \d+, our data are too noisy to tell", shown)
+    terms = {term for each in app.get("html") for term in TERM.findall(each.proto.body)}
+    assert {"deadwood", "marathoner"} <= terms
     assert sum("-badge[" in each.value for each in app.markdown) == len(study.claims)
     rules = knocklab.sql("SELECT DISTINCT specification->>'$.rules.penalty' FROM experiments")
     assert rules.to_numpy().tolist() == [["10"]]

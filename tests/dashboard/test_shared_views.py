@@ -13,7 +13,7 @@ def test_score_per_turn_is_saved_as_one_entry_that_opens_whole_and_goes_whole(la
     field = {"game": "ninecard", "s": ["dynamic", "thumb", "aggressive"], "rounds": "400"}
     app = click(visit("turns", **field), "Run it")
     [head] = set(lab.listing()["id"]) - {own}
-    assert lab.entry(head).name == "Score per turn: dynamic, thumb and aggressive"
+    assert lab.name_of(lab.entry(head)) == "Score per turn: Dynamic, Thumb and Aggressive"
 
     next(each for each in app.number_input if each.label == "Seed").set_value(2)
     assert len(lab.listing()) == 2
@@ -43,7 +43,7 @@ def test_the_list_tells_experiments_apart_by_their_house_rules():
     for rules in ({}, {"penalty": 10, "hand_size": 9}):
         knocklab.match("ninecard", "dynamic", "random", rounds=10, rules=rules)
     shown = text(visit("experiments"))
-    assert re.findall(r"ninecard[^·<]*·", shown) == ["ninecard with penalty=10 ·", "ninecard ·"]
+    assert re.findall(r"Nine Card · ([^·<]*) ·", shown) == ["house rules: penalty 10", "2 players"]
 
 
 def test_a_link_spells_out_a_formula_from_a_file_and_is_not_offered_for_python(tmp_path):

@@ -15,7 +15,7 @@ from knocklab.play.table.replays import record
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.games.dix.calibration import Calibration
-from knocklab_dashboard.table import sheet, story
+from knocklab_dashboard.table import seats, sheet, story
 from knocklab_dashboard.table.form import in_its_words
 from knocklab_dashboard.table.review import grade
 from tests.dashboard.test_pages import click, text, visit
@@ -167,3 +167,23 @@ def searched(verdict, value=None, close=False):
 def test_a_searched_move_is_a_mistake_only_if_that_is_proved(played, best, start, is_mistake):
     found = grade(searched(*played), searched(*best, close=True), "b2", "points")
     assert (found.text.startswith(start), found.is_mistake) == (True, is_mistake)
+
+
+@pytest.mark.parametrize(
+    ("told", "addressed"),
+    [
+        ("Seat 1 has knocked.", "You have knocked."),
+        (
+            "Seat 1 goes gin, and scores 25 and Seat 2's 9.",
+            "You go gin, and score 25 and Conservative's 9.",
+        ),
+        ("Seat 2 scores Seat 1's deadwood.", "Conservative scores your deadwood."),
+        (
+            "Seat 2 knocks. Seat 1 lays off, and is left.",
+            "Conservative knocks. You lay off, and are left.",
+        ),
+        ("An undercut: Seat 1 scores.", "An undercut: you score."),
+    ],
+)
+def test_the_person_at_the_table_is_you(told, addressed):
+    assert seats.addressed(HumanGame(usual("ninecard", games=1), 15).now, told) == addressed

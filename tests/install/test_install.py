@@ -82,7 +82,7 @@ def test_a_read_only_install_plays_and_serves(home, programs, db):
         command = [*knocklab, "--no-browser", "--port"]
         with chromium() as browser, serving(db, command=command, cwd=home, **settings) as site:
             page = new_page(browser, f"{site}/compare?id={played['id']}")
-            expect(lead(page)).to_contain_text("dynamic")
+            expect(lead(page)).to_contain_text("Dynamic beats")
             page.goto(f"{site}/study")  # its claims are shipped data
             theme = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())["theme"]
             colour = tuple(bytes.fromhex(theme["light"]["primaryColor"][1:]))

@@ -116,10 +116,30 @@ def _boxes(game: Game, head: Field[str], slip: InputError | None) -> None:
     )
 
 
-def _keeping(game: Game, head: Field[str], is_sound: bool) -> None:
+def _as_it_stands(game: Game, side: str) -> str | None:
+    """The formula's text, with its sliders' values as their defaults. None if it has a slip."""
+    try:
+        own = read_side(game, side)
+    except InputError:
+        return None
+    formula = Formula.of_text(game, own.formula or "")
+    sliders = {
+        name: slider.model_copy(update={"default": own.parameters[name]})
+        for name, slider in formula.parameters.items()
+        if own.parameters[name] != slider.default
+    }
+    return formula.model_copy(update={"parameters": formula.parameters | sliders}).text
+
+
+def _keeping(game: Game, head: Field[str], side: Field[str]) -> None:
     key, name = head.visit.key(head.name), name_of(head.get())
     stored = kept_formulas.kept(lab(), game).get(name)
-    text = strategy_named(game, head.get()).formula if is_sound else None
+    text = _as_it_stands(game, side.get())
+
+    def keep() -> None:
+        kept_formulas.keep(lab(), game, text or "")
+        head.put(text or "")
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widgets.text("Name", _key_field(head, "name"), width=170)
         widgets.text(
@@ -131,10 +151,9 @@ def _keeping(game: Game, head: Field[str], is_sound: bool) -> None:
         )
         label = "Keep" if stored is None else "Kept" if stored == text else "Replace the kept one"
         unable = read_only() or text in (None, stored)
-        help = "Lists it among the strategies of this store. Old results keep their own copy."
+        help = "Lists it among the strategies of this store, with its sliders as they stand."
         goes = f"What is kept as {name} goes for good. Stored results keep their own copy."
         if st.button(label, key=f"{key}-keep", disabled=unable, help=help):
-            keep = partial(kept_formulas.keep, lab(), game, head.get())
             if stored is None:
                 keep()
                 st.rerun()
@@ -155,26 +174,28 @@ def _keeping(game: Game, head: Field[str], is_sound: bool) -> None:
         )
 
 
-def edit_formula(game: Game, label: str, head: Field[str], side: str) -> None:
-    """`side` is the strategy's whole text, with the values of its parameters."""
+def edit_formula(game: Game, label: str, head: Field[str], side: Field[str]) -> None:
+    """`side` is the strategy's whole text. A link opens the boxes only to show a slip."""
     slip: InputError | None = None
     try:
         strategy_named(game, head.get())
     except InputError as error:
         slip = error
     with st.session_state["bench"]:
-        drawer = widgets.drawer(plain(f"{label}: its formula"), head, True, icon=":material/edit:")
+        drawer = widgets.drawer(
+            plain(f"{label}: its formula"), head, slip is not None, icon=":material/edit:"
+        )
     if not drawer.open:
         return
     with drawer:
         left, right = st.columns([3, 2])
         with left:
             _boxes(game, head, slip)
-            _keeping(game, head, slip is None)
+            _keeping(game, head, side)
             if slip and not isinstance(slip, FormulaError):
                 st.html(f'<div class="slip" role="alert">{html.escape(str(slip))}</div>')
         with right:
             _show_facts(game)
         if slip is None:
             with compiling(), suppress(InputError):  # a value that does not fit: the page says so
-                show_preview(game, read_side(game, side), head)
+                show_preview(game, read_side(game, side.get()), head)

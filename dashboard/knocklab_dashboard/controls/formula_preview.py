@@ -4,6 +4,7 @@ import html
 
 import streamlit as st
 
+from knocklab.games.card_words import with_suits
 from knocklab.model.experiment import Side
 from knocklab.model.facts import Question
 from knocklab.model.game import Game
@@ -23,7 +24,7 @@ def _position(question: Question, sample: Sample) -> str:
     shown = ((name, getattr(sample.view, name)) for name in question.shown)
     texts = [f"{name} {it if isinstance(it, str) else ' '.join(it)}" for name, it in shown if it]
     facts = ", ".join(f"{name} = {value}" for name, value in sample.facts.items())
-    return f"{html.escape(' · '.join(texts))}<small>{facts}</small>"
+    return f"{html.escape(with_suits(' · '.join(texts)))}<small>{facts}</small>"
 
 
 def _answer(question: Question, sample: Sample) -> str:
@@ -33,7 +34,8 @@ def _answer(question: Question, sample: Sample) -> str:
     choice = listed(best, 4).replace(" and ", " or ") + ", by lot" * (len(best) > 1)
     scores = [f"{action}:\xa0{score:z.4g}" for action, score in sample.answer[:MOST_SCORES]]
     more = " · …" * (len(sample.answer) > MOST_SCORES)
-    return f"<b>{html.escape(choice)}</b><small>{html.escape(' · '.join(scores))}{more}</small>"
+    told = f"<b>{html.escape(choice)}</b><small>{html.escape(' · '.join(scores))}{more}</small>"
+    return with_suits(told)
 
 
 def _show_samples(preview: Preview, question: Question) -> None:

@@ -7,10 +7,10 @@ import streamlit as st
 from knocklab.lab import house_rules
 from knocklab.lab.house_rules import MAX_NAME_LENGTH, NamedRules, changed_rules
 from knocklab.model.errors import InputError, KnocklabError
-from knocklab.model.experiment import pairs_text
 from knocklab.model.game import Game
-from knocklab.model.parameters import as_text
+from knocklab.model.parameters import Values
 from knocklab.model.text import read_pairs
+from knocklab.verdicts.names import rules_in_words
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.controls.confirming import confirm
@@ -27,6 +27,15 @@ def _chosen() -> dict[str, str]:
     return chosen
 
 
+def chosen(game: str) -> str | None:
+    return _chosen().get(game)
+
+
+def rules_told(game: Game, rules: Values) -> str:
+    """By the name that they have here, or else one by one."""
+    return _named(game).told(changed_rules(game, rules), chosen(game.name))
+
+
 def _named(game: Game) -> NamedRules:
     return NamedRules(lab().documents, game)
 
@@ -36,11 +45,7 @@ def _name_of(game: Game, rules: Rules) -> str:
         changed = changed_rules(game, read_pairs(rules.get()))
     except InputError:
         return UNNAMED
-    texts = {rule: as_text(value) for rule, value in changed.items()}
-    names = [name for name, kept in _named(game).all().items() if kept == texts]
-    if _chosen().get(game.name) in names:
-        return _chosen()[game.name]
-    return names[0] if names else UNNAMED if texts else STANDARD
+    return _named(game).name_of(changed, chosen(game.name)) or (UNNAMED if changed else STANDARD)
 
 
 def pick_named(game: Game, rules: Rules) -> None:
@@ -82,7 +87,8 @@ def name_rules(game: Game, rules: Rules) -> None:
             visit.memory["rules-refused"] = str(error)
 
     def kept(name: str) -> str:
-        return f"“{name}” stands for {', '.join(pairs_text(named.all()[name]))}, for every visitor."
+        told = ", ".join(rules_in_words(game, named.all()[name]))
+        return f"“{name}” stands for {told}, for every visitor."
 
     if name := visit.memory.pop("rules-kept", None):
         st.session_state[key] = ""

@@ -120,7 +120,7 @@ def edit_notes(visit: Visit, answer: Answer, close: Close | None = None) -> None
 
     with st.container(key=editor):
         with st.container(horizontal=True):
-            hint = answer.entry.description
+            hint = answer.names.in_text(answer.entry.description, answer.entry.strategies)
             st.text_input("Title", placeholder=hint, **bound("title"))  # not in the link: a draft
             hint = "With commas between"
             st.text_input("Tags", placeholder=hint, **bound("tags"))  # not in the link: a draft

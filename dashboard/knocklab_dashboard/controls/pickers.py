@@ -1,6 +1,7 @@
 """Controls for a strategy, generated from its declaration."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -9,9 +10,10 @@ from knocklab.lab import kept_formulas
 from knocklab.model.facts import facts_of, has_facts
 from knocklab.model.formula import written
 from knocklab.model.game import Game
-from knocklab.model.parameters import Parameter, by_name
+from knocklab.model.parameters import Parameter
 from knocklab.model.strategy import Strategy
 from knocklab.model.text import examples
+from knocklab.verdicts.names import Names
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import formula_editor, widgets
 from knocklab_dashboard.controls.strategy_fields import (
@@ -22,7 +24,7 @@ from knocklab_dashboard.controls.strategy_fields import (
     seat_field,
     value_field,
 )
-from knocklab_dashboard.display.text import plain
+from knocklab_dashboard.display.text import small
 from knocklab_dashboard.navigation.visit import Field
 
 DRAFT = "{}"  # among the names in a list of strategies
@@ -53,32 +55,50 @@ def _pick_parameters(side: Field[str], strategy: Strategy, swept: Collection[str
                 widgets.parameter(each, value_field(side, strategy, each))
     if not (others := {each.name for each in shown} - leading):
         return
-    in_use = bool(others & Typed.of(side.get()).given.keys())
+    in_use = bool((others - set(strategy.tabled)) & Typed.of(side.get()).given.keys())
     drawer = widgets.drawer("More parameters", side, in_use, type="compact")
     if drawer.open:
         with drawer:
             for each in shown:
                 if each.rival:
-                    pair = [n for n in by_name(strategy.parameters) if n in (each.name, each.rival)]
+                    pair = {
+                        it.name: it.title
+                        for it in strategy.parameters
+                        if it.name in (each.name, each.rival)
+                    }
                     widgets.toggle_between("Set by", rival_field(side, strategy, each), pair)
                 if each.name in others:
                     widgets.parameter(each, value_field(side, strategy, each))
 
 
-def _on_offer(game: Game) -> dict[str, tuple[str, str]]:
-    """By name: each strategy's label and text."""
-    shipped = examples(game) if has_facts(game) else {}
-    offered = {s.name: (s.name, s.formula or s.name) for s in game.strategies}
-    kept = {
-        name: (f"{name} (kept formula)", text)
-        for name, text in kept_formulas.kept(lab(), game).items()
-    }
-    offered |= {name: each for name, each in kept.items() if name not in offered}
-    return offered | {
-        name: (f"{name} (example formula)", formula.text)
-        for name, formula in shipped.items()
-        if name not in offered
-    }
+def on_offer(game: Game) -> dict[str, str]:
+    """The strategies to pick from: each one's name, by its text."""
+    names, formulas = Names(game), dict[str, tuple[str, str]]()
+    offered = {s.formula or s.name: names.of(s.name) for s in game.strategies if not s.tabled}
+    offered |= {each.text: each.name for each in lab().solved_knocks(game.name) if game.knock}
+    for name, formula in (examples(game) if has_facts(game) else {}).items():
+        formulas[name] = formula.text, f"{names.of(name)} (example formula)"
+    for name, text in kept_formulas.kept(lab(), game).items():
+        formulas[name] = text, f"{name} (kept formula)"
+    loaded = {each.name for each in game.strategies}
+    return offered | dict(each for name, each in formulas.items() if name not in loaded)
+
+
+def _text_of(game: Game, typed: str) -> str:
+    """What is typed may be a name as the pages give it."""
+    named = {name.lower(): text for text, name in on_offer(game).items()}
+    return named.get((typed := typed.strip()).lower()) or Names(game).text_named(typed) or typed
+
+
+def choose_text(game: Game, label: str, field: Field[str], options: Mapping[str, str]) -> None:
+    """From a list of strategies, into which any other's text can be pasted."""
+    if (text := field.get()) not in options:
+        options = {**options, text: lab().names(game.name).of(text)}
+    help = "Pick one, or type a name or paste a strategy's text and press Enter."
+    read = field.part("", str, lambda _, new: _text_of(game, new), field.default)
+    widgets.choose(
+        label, replace(read, name=field.name), options, accept_new_options=True, help=help
+    )
 
 
 def _new_formula(game: Game) -> str:
@@ -88,25 +108,26 @@ def _new_formula(game: Game) -> str:
 
 def _pick_name(game: Game, label: str, side: Field[str], formula: Field[str]) -> None:
     """A formula that was written here stays in the list while another strategy is tried."""
-    offered, head = _on_offer(game), formula.get()
+    offered, head, typed = on_offer(game), formula.get(), Typed.of(side.get())
     drafts = st.session_state.setdefault(f"drafts-{game.name}", {})
-    name = next(
-        (name for name, (_, text) in offered.items() if text == head.lower() or text == head), None
-    )
-    if name is None and formula_editor.draft(head) is not None:
-        drafts[side.name], name = head, DRAFT
+    knocks = lab().solved_knocks(game.name) if (key := Names(game).table_key(side.get())) else []
+    same = [it.text for it in knocks if it.key == key]
+    same += [
+        it for it in offered if it in (head, head.lower()) and not (typed.decides or typed.base)
+    ]
+    shown = next(iter(same), side.get())
+    if head not in offered and formula_editor.draft(head) is not None:
+        drafts[side.name], shown = head, DRAFT
     if side.name in drafts:
-        offered[DRAFT] = (
-            f"{formula_editor.name_of(drafts[side.name])} (your draft)",
-            drafts[side.name],
-        )
+        offered[DRAFT] = f"{formula_editor.name_of(drafts[side.name])} (your draft)"
     elif has_facts(game):
-        offered[DRAFT] = "Write a formula…", _new_formula(game)
-    if name is None:
-        offered[name := side.get()] = side.get(), side.get()
-    picked = side.part("name", lambda _: name, lambda _, new: offered[new][1], name)
-    picked = picked.then(lambda: widgets.open_drawer(formula))
-    widgets.choose(label, picked, {key: shown for key, (shown, _) in offered.items()})
+        offered[DRAFT] = "Write a formula…"
+
+    def put(_: str, new: str) -> str:
+        widgets.open_drawer(formula)
+        return new if new != DRAFT else drafts.get(side.name) or _new_formula(game)
+
+    choose_text(game, label, side.part("name", lambda _: shown, put, shown), offered)
 
 
 def pick_strategy(game: Game, label: str, side: Field[str], swept: Collection[str] = ()) -> str:
@@ -115,21 +136,17 @@ def pick_strategy(game: Game, label: str, side: Field[str], swept: Collection[st
     _pick_name(game, label, side, head)
     with st.container():
         if strategy:
-            _, decides, _, base = Typed.of(side.get())
-            others = (
-                f" It takes {decides or 'its decisions'}, and {base[1:]} the rest." if base else ""
-            )
-            st.caption(plain(strategy.summary + others))
+            small(Names(game).summary(Typed.of(side.get()).head))
             _pick_parameters(side, strategy, swept)
     if formula_editor.draft(head.get()) is not None and has_facts(game):
-        formula_editor.edit_formula(game, label, head, side.get())
+        formula_editor.edit_formula(game, label, head, side)
     return side.get()
 
 
 def pick_strategies(game: Game, sides: Field[list[str]], count: int) -> None:
     with st.container():  # what follows keeps its place when the count changes
         for index in range(count):
-            with st.container(border=True):
+            with widgets.main_control(index == 0):
                 pick_strategy(game, f"Strategy {index + 1}", seat_field(sides, index))
 
 
@@ -141,44 +158,54 @@ def _shared(game: Game, sides: Field[list[str]], lines: list[int]) -> Field[str]
     return first
 
 
-def pick_field(game: Game, label: str, sides: Field[list[str]]) -> list[str]:
+def pick_field(
+    game: Game, label: str, sides: Field[list[str]], *, is_main: bool = False
+) -> list[str]:
     """Many strategies, as text. A line each, so that one can be there twice."""
-    offered = {name: text for name, (_, text) in _on_offer(game).items()}
-    heads = [Typed.of(text).head for text in sides.get()]
+    offered, heads = on_offer(game), [Typed.of(text).head for text in sides.get()]
+    names = lab().names(game.name)
     formulas: dict[str, str] = {}  # a line holds only the name of a formula
-    for head in (each for each in heads if formula_editor.draft(each) is not None):
+    for head in (it for it in (*heads, *offered) if formula_editor.draft(it) is not None):
         formulas.setdefault(formula_editor.name_of(head), head)
 
     def with_head(text: str, heads: Mapping[str, str]) -> str:
         head = Typed.of(text).head
         return text.replace(head, heads.get(head, heads.get(head.lower(), head)), 1)
 
-    def get(texts: list[str]) -> str:
-        return "\n".join(
-            with_head(text, {h: name for name, h in formulas.items()}) for text in texts
-        )
+    def line_of(text: str, name: str) -> str:
+        """Its name, if that can be typed too or stands for a table of digits."""
+        is_listed = text in offered and not text.startswith("{")
+        if is_listed or names.text_named(name) or names.table_key(text):
+            return name
+        return with_head(text, {head: short for short, head in formulas.items()})
 
-    def put(_: list[str], text: str) -> list[str]:
+    def lines_of(texts: list[str]) -> list[str]:
+        return list(map(line_of, texts, names.of_all(texts)))
+
+    def put(texts: list[str], text: str) -> list[str]:
+        same = dict(zip(lines_of(texts), texts, strict=True))
         lines = filter(None, map(str.strip, text.splitlines()))
-        return [with_head(line, offered | formulas) for line in lines]
+        return [same.get(line) or _text_of(game, with_head(line, formulas)) for line in lines]
 
     widgets.text_area(
         label,
-        sides.part("lines", get, put, ""),
+        sides.part("lines", lambda texts: "\n".join(lines_of(texts)), put, ""),
         height="content",
-        help="One a line: a name, or name:key=value,key=value.",
+        help="One a line: a name, or any strategy's text, like name:key=value,key=value.",
     )
-    st.caption(plain(f"Names: {', '.join(offered)}."))
+    with widgets.main_control(is_main):
+        added = sides.part("add", lambda _: "", lambda texts, new: [*texts, new], "")
+        choose_text(game, "Add a strategy", added, {"": "Pick one…"} | offered)
     if has_facts(game):
         new, key = _new_formula(game), sides.visit.key(f"{sides.name}-formula")
-        added = head_field(game, seat_field(sides, len(heads)))
-        add = sides.then(lambda: widgets.open_drawer(added)).change
+        written_in = head_field(game, seat_field(sides, len(heads)))
+        add = sides.then(lambda: widgets.open_drawer(written_in)).change
         more = [*sides.get(), new]
         st.button("Write a formula", key=key, on_click=add, args=[more], disabled=new in heads)
         for head in dict.fromkeys(h for h in heads if formula_editor.draft(h) is not None):
             lines = [line for line, each in enumerate(heads) if each == head]
-            text = sides.get()[lines[0]]
+            side = seat_field(sides, lines[0])
             formula_editor.edit_formula(
-                game, f"Line {lines[0] + 1}", _shared(game, sides, lines), text
+                game, f"Line {lines[0] + 1}", _shared(game, sides, lines), side
             )
     return sides.get()

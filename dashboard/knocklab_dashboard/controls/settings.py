@@ -1,6 +1,6 @@
 """Controls for what many pages set: the game, its players and rules, and the length of a run."""
 
-import re
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -12,17 +12,14 @@ from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.parameters import Parameter, Value, as_text
 from knocklab.model.request import DEFAULT_MARGIN, DEFAULT_SEED, UNTIL_PATIENCE
-from knocklab.model.text import read_pairs
+from knocklab.model.text import read_pairs, typed_pairs
+from knocklab.verdicts.matches import pairings
+from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import house_rules, widgets
+from knocklab_dashboard.display.terms import speak_of
 from knocklab_dashboard.navigation.visit import Field, Visit, broken_link
 
 LEAST_MARGIN, MOST_MARGIN = 1e-6, 1e6
-
-
-def typed_pairs(text: str) -> dict[str, str]:
-    """Like `read_pairs`, but a value that is still wrong is kept for its control to show."""
-    pairs = (pair.partition("=") for pair in re.split(r",(?=\s*\w+\s*=)", text) if pair.strip())
-    return {key.strip().lower(): value.strip() for key, _, value in pairs}
 
 
 def current_game(visit: Visit) -> Game:
@@ -37,8 +34,9 @@ def current_game(visit: Visit) -> Game:
     return game
 
 
-def pick_game(visit: Visit, game: Game) -> None:
+def pick_game(visit: Visit, game: Game, among: Callable[[Game], object] = bool) -> None:
     """Each game has a query of its own, which waits while another is shown."""
+    speak_of(game)
     st.session_state["game"] = game.name
     parked = st.session_state.setdefault(f"parked-{visit.place}", {})
 
@@ -50,7 +48,9 @@ def pick_game(visit: Visit, game: Game) -> None:
 
     if len(GAMES) > 1:
         field = Field(visit, "game", lambda: game.name, put, game.name)
-        widgets.choose("Game", field, {name: each.title for name, each in GAMES.items()})
+        widgets.choose(
+            "Game", field, {name: it.title for name, it in GAMES.items() if among(it) or it is game}
+        )
 
 
 def pick_players(game: Game, field: Field[str]) -> int:
@@ -133,7 +133,11 @@ def _always_linked(visit: Visit, name: str, default: object) -> Field[str]:
 
 def pick_length(visit: Visit, game: Game, *, goals: bool = True) -> None:
     """The keys of a request that say how long to play, and on which deals."""
-    modes = {"rounds": "A number of rounds", "precision": "Until ± x", "decided": "Until decided"}
+    modes = {
+        "rounds": "A number of rounds",
+        "precision": "Until it is this sharp",
+        "decided": "Until decided",
+    }
     modes |= {"games": "A number of whole games"} if game.whole_game else {}
     mode = widgets.choose("Play", mode_field(visit, game), modes) if goals else "rounds"
     with st.container():  # what follows keeps its place, and so its cursor
@@ -151,7 +155,7 @@ def pick_length(visit: Visit, game: Game, *, goals: bool = True) -> None:
 
 
 def pick_matchup(visit: Visit, experiment: Experiment) -> int:
-    names = {str(n): " v ".join(matchup.labels) for n, matchup in enumerate(experiment.matchups)}
+    names = {str(n): it for n, it in enumerate(pairings(experiment, lab().names(experiment.game)))}
     return (
         int(widgets.choose("Matchup", visit.field("matchup", 0), names))
         if names.keys() - {"0"}

@@ -7,8 +7,7 @@ from knocklab.model.errors import InputError
 from knocklab.model.game import Game
 from knocklab.model.parameters import Parameter, as_text, by_name, stand_in
 from knocklab.model.strategy import Strategy
-from knocklab.model.text import parts_of, strategy_named
-from knocklab_dashboard.controls.settings import typed_pairs
+from knocklab.model.text import parts_of, strategy_named, typed_pairs
 from knocklab_dashboard.navigation.visit import Field
 
 

@@ -6,16 +6,18 @@ Other keyword arguments go to the Streamlit widget.
 
 import html
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from datetime import date
 from typing import Any, TypeVar
 from zlib import crc32
 
 import streamlit as st
 
+from knocklab.games.card_words import with_suits, without_suits
 from knocklab.lab.links import Query
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.parameters import Choice, Integer, Parameter, Real, Switch, as_text
-from knocklab.verdicts.words import distinct
+from knocklab.verdicts.words import capital, distinct
 from knocklab_dashboard.display.text import plain
 from knocklab_dashboard.navigation.visit import Field, invitation
 
@@ -113,7 +115,7 @@ def choose(label: str, field: Field[str], options: Options, **more: Any) -> str:
     index = list(labels).index(value)
     # The browser sends the label back, so one that has been reworded would pass for a choice.
     bound = _bound(field, value, bounds=crc32(repr(labels).encode()))
-    st.selectbox(label, labels, index, labels.__getitem__, **bound, **more)
+    st.selectbox(label, labels, index, lambda it: labels.get(it, it), **bound, **more)
     return value
 
 
@@ -180,6 +182,13 @@ def text(label: str, field: Field[str], **more: Any) -> str:
     return field.get()
 
 
+def text_with_cards(label: str, field: Field[str], **more: Any) -> str:
+    """It shows 7♣ for the link's 7C."""
+    signs = field.part("", with_suits, lambda _, typed: without_suits(typed), "")
+    text(label, replace(signs, name=field.name), **more)
+    return field.get()
+
+
 def text_area(label: str, field: Field[str], **more: Any) -> str:
     st.text_area(label, field.get(), **_bound(field, field.get()), **more)
     return field.get()
@@ -240,8 +249,8 @@ def _drawer_key(field: Field[Any]) -> str:
 
 
 def open_drawer(field: Field[Any]) -> None:
-    """From a callback, for the next time that it is drawn `in_use`."""
-    field.visit.memory.pop(_drawer_key(field), None)
+    """From a callback."""
+    st.session_state[_drawer_key(field)] = True
 
 
 def drawer(label: str, field: Field[Any], in_use: bool, **more: Any) -> Any:
@@ -257,7 +266,7 @@ def drawer(label: str, field: Field[Any], in_use: bool, **more: Any) -> Any:
 
 def parameter(declared: Parameter, field: Field[str]) -> None:
     """The control that suits a strategy's parameter or a house rule."""
-    label, more = plain(declared.name), {"help": plain(declared.help) or None}
+    label, more = plain(declared.title), {"help": plain(declared.help) or None}
 
     def tidy(given: str) -> str:
         try:
@@ -276,9 +285,16 @@ def parameter(declared: Parameter, field: Field[str]) -> None:
         case Switch():
             switch(label, field, **more)
         case Choice(options=options):
-            choose(label, tidied, options, **more)
+            choose(
+                label, tidied, {it: capital(declared.cases.get(it, it)) for it in options}, **more
+            )
         case _:
             text(label, field, **more)
+
+
+def main_control(is_main: bool = True) -> Any:
+    """A frame for some controls. On a phone, the page's main ones stay in sight: see phone.css."""
+    return st.container(border=True, key="main-control" if is_main else None)
 
 
 def link(label: str, place: str, query: Query | None = None, **keys: object) -> None:

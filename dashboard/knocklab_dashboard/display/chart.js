@@ -34,17 +34,31 @@ function template(style) {
       xaxis: {...axis, showgrid: false, zeroline: false},
       yaxis: {...axis, ticklabelstandoff: 4},
       hoverlabel: {bgcolor: paper, bordercolor: line, font: {color, family}},
-      modebar: {bgcolor: clear, color: "rgba(128,128,128,0.6)", activecolor: color},
+      modebar: {bgcolor: paper, color: "rgba(128,128,128,0.6)", activecolor: color},
     },
     data: {bar: [{marker: {line: {width: 0}}}], heatmap: [{colorbar: {outlinewidth: 0}}]},
   };
 }
 
+// Tables, and lists of tables, are merged. Anything else is replaced.
+function patched(whole, patch) {
+  for (const [key, value] of Object.entries(patch)) {
+    const merges = [value].flat().every(each => typeof each == "object");
+    whole[key] = merges && whole[key] ? patched(whole[key], value) : value;
+  }
+  return whole;
+}
+
 async function draw(frame, data, look) {
   const Plotly = await loaded(data.library), plot = frame.firstElementChild;
   if (frame.shown.figure !== data.figure || !frame.isConnected) return;
-  const {data: traces, layout} = JSON.parse(data.figure);
-  plot.style.minWidth = `${layout.meta?.least_width ?? 0}px`;
+  const whole = JSON.parse(data.figure), meta = whole.layout.meta ?? {};
+  const isNarrow = () => plot.clientWidth < meta.least_width, wasNarrow = isNarrow();
+  const {data: traces, layout} = wasNarrow ? patched(whole, meta.narrow) : whole;
+  frame.resize = () => isNarrow() == wasNarrow ? Plotly.Plots.resize(plot) : inTurn(frame, async () => {
+    await draw(frame, frame.shown, look);
+    await Plotly.Plots.resize(plot);
+  });
   await Plotly.react(plot, traces, {...layout, height: undefined, template: look},
     {...data.config, modeBarButtonsToAdd: BUTTONS,
       modeBarButtonsToRemove: [...data.config.modeBarButtonsToRemove, "toImage"]});
@@ -52,7 +66,7 @@ async function draw(frame, data, look) {
   let size = `${plot.clientWidth} ${plot.clientHeight}`;
   frame.resizing = new ResizeObserver(() => {
     if (size !== (size = `${plot.clientWidth} ${plot.clientHeight}`) && plot.clientWidth)
-      Plotly.Plots.resize(plot);
+      frame.resize();
   });
   frame.resizing.observe(plot);
   plot.on("plotly_click", ({points}) => {

@@ -14,10 +14,9 @@ from plotly.io.json import to_json_plotly
 
 from knocklab.play.result import Result
 from knocklab_dashboard.display import plotly_library
-from knocklab_dashboard.display.text import plain
+from knocklab_dashboard.display.text import plain, table
 from knocklab_dashboard.figures.panel import USUAL_HEIGHT, Panel
-from knocklab_dashboard.figures.style import CONFIG, TOOLBAR_HEIGHT
-from knocklab_dashboard.markup import table_html
+from knocklab_dashboard.figures.style import CONFIG
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.panels import matchup_panels, measure_table
 
@@ -28,7 +27,7 @@ SCRIPT = f"const loaded = {plotly_library.LOAD};" + (files(__package__) / "chart
 
 def _draw(panel: Panel, key: str, clickable: bool) -> Any:
     sketch = panel.drawing if isinstance(panel.drawing, dict) else panel.drawing.to_dict()
-    height = sketch["layout"].get("height", USUAL_HEIGHT) + TOOLBAR_HEIGHT
+    height = sketch["layout"].get("height", USUAL_HEIGHT)
     chart = st.components.v2.component(
         "chart", html='<div class="chart"><div></div></div>', js=SCRIPT, isolate_styles=False
     )
@@ -69,6 +68,6 @@ def show_matchup(result: Result, matchup: int, key: str) -> None:
     for index, panel in enumerate(matchup_panels(result, matchup)):
         with card(panel, grid):
             show(panel, f"{key}-{index}")
-    if len(table := measure_table(result, matchup)):
+    if len(measures := measure_table(result, matchup)):
         with grid.card("In figures"):
-            st.html(table_html(table))
+            table(measures, index=True)

@@ -57,8 +57,8 @@ def edge_by_hand(explanation: Explanation) -> Figure:
 
 def edge_panels(found: Explanation) -> list[Panel]:
     shares = (
-        "Each decision's Shapley share: what it adds, on average over all hybrids of the two that "
-        "are played on the same deals. The lines are 95% intervals."
+        "What each decision adds, found by swapping decisions between the two on the same deals. "
+        "The lines are 95% intervals."
     )
     return [
         Panel("By decision", shares, waterfall(found)),

@@ -6,18 +6,19 @@ import numpy as np
 import plotly.graph_objects as go
 
 from knocklab.games import find_game
-from knocklab.games.rummy.solver.strategy import GROUP_NAMES
+from knocklab.games.rummy.solver.strategy import GROUP_NAMES, GROUPS
 from knocklab.questions.solving.answer import Solution
 from knocklab.questions.solving.question import FEWEST_SHOWN
 from knocklab.verdicts.words import signed
+from knocklab_dashboard.figures import labels
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import DIVERGING, Figure, colour, figure
 
 GAINS_TITLE = "What a knock gains against playing on"
 GAINS_CAPTION = (
     "Blue: a knock pays more than playing on. Orange: it pays less. Point at a cell for its "
-    f"95% interval. Blank cells came up under {FEWEST_SHOWN} times, and the boundary is dotted "
-    "where the data run out."
+    f"95% interval. Left out: what came up under {FEWEST_SHOWN} times, and deadwood far above the "
+    "line. The line is dotted where the data run out."
 )
 TURN_TITLE, DEADWOOD_TITLE = "Turn, counting everybody's", "Your deadwood (points)"
 ABOVE_LIMIT = 15  # points of deadwood that the heatmap shows above the highest limit
@@ -94,30 +95,41 @@ def gain_heatmap(solution: Solution, held: int) -> Figure:
             "tickformat": "+",
         },
     )
-    line = _boundary(solution, held, colour(2), "The boundary")
+    line = _boundary(solution, held, colour(2), "Knock below this line")
     drawn = figure([cells, *line], TURN_TITLE, DEADWOOD_TITLE, height=440)
     grid = {"showgrid": False, "zeroline": False}
     return drawn.update_layout(xaxis=grid, yaxis=grid, showlegend=True)
 
 
-def boundaries(solution: Solution) -> Figure:
+def boundaries(solution: Solution, hand: int) -> Figure:
     """One for each number of cards from the pile that the opponents hold."""
-    seen = set(solution.gain_table["held"])
-    traces = [
-        trace
-        for held, name in enumerate(GROUP_NAMES)
-        if held in seen
-        for trace in _boundary(solution, held, colour(held), name)
-    ]
-    drawn = figure(traces, TURN_TITLE, DEADWOOD_TITLE, height=440)
-    return drawn.update_layout(yaxis={"rangemode": "tozero"}, showlegend=True)
+    seen, last = set(solution.gain_table["held"]), _last_turn(solution)
+    traces, lines = [], []
+    for held, name in enumerate(GROUP_NAMES):
+        if (group := hand * GROUPS + held) in seen:
+            traces += _boundary(solution, group, colour(held), name)
+            turns = np.arange(
+                min(solution.gain_table.query(f"held == {group}")["turn"].min(), last), last + 1
+            )
+            limits = np.array(solution.limits[group])[turns - 1] + 0.5
+            lines.append(labels.Line(name, turns, limits, colour(held)))
+    ranges = [0, last + 1], [0, 1.15 * max((line.y.max() for line in lines), default=0) + 1]
+    return figure(traces, TURN_TITLE, DEADWOOD_TITLE, height=440).update_layout(
+        xaxis={"range": ranges[0]},
+        yaxis={"range": ranges[1]},
+        showlegend=False,
+        annotations=labels.line_labels(lines, ranges),
+    )
 
 
-def gains_panel(solution: Solution, held: int) -> Panel:
-    caption = f"{solution.card.held_heading}: {GROUP_NAMES[held]}. {GAINS_CAPTION}"
-    return Panel(GAINS_TITLE, caption, gain_heatmap(solution, held))
+def gains_panel(solution: Solution, held: int, hand: int = 0) -> Panel:
+    situation = [solution.hands[hand], f"The opponents hold {GROUP_NAMES[held]} from the pile"]
+    caption = ". ".join([*filter(None, situation), GAINS_CAPTION])
+    return Panel(GAINS_TITLE, caption, gain_heatmap(solution, hand * GROUPS + held))
 
 
-def boundaries_panel(solution: Solution) -> Panel:
-    title = "How the boundary moves when cards are taken"
-    return Panel(title, solution.data_text, boundaries(solution))
+def boundaries_panel(solution: Solution, hand: int = 0) -> Panel:
+    title = "The limit, by the cards that the opponents took"
+    told = "The most deadwood to knock with. Dotted: it rests on few rounds."
+    caption = ". ".join(filter(None, [solution.hands[hand], told]))
+    return Panel(title, caption, boundaries(solution, hand))

@@ -14,6 +14,16 @@ from knocklab_dashboard.figures.style import GREY, Sketch, colour, error_bars, i
 
 MOST_STEP = 10  # between buckets, which is the width of a bar
 RARE = 2e-4  # of the rounds: so thin a tail would only squeeze the picture
+TAILS = f"Bars under {RARE:.2%} at either end are left out."
+
+
+def _frame(x_title: str, y_title: str, *, legend: bool) -> dict[str, Any]:
+    """With fixed margins: to find them, Plotly would draw each chart several times."""
+    frame = layout(x_title, y_title)
+    frame["showlegend"] = legend
+    frame["margin"] |= {"l": 56, "b": 46, "t": 8 + 30 * legend}
+    frame["xaxis"]["automargin"] = frame["yaxis"]["automargin"] = False
+    return frame
 
 
 def _bars(rows: Columns, name: str, colours: object, share: bool, whiskers: bool) -> dict[str, Any]:
@@ -41,7 +51,7 @@ def _without_thin_tails(buckets: Any, means: Any) -> dict[str, Any]:
 def payoff_distribution(rows: Columns, unit: str) -> Sketch:
     buckets, win, loss = rows["bucket"], colour(0), colour(1)
     colours = [win if at > 0 else loss if at < 0 else GREY for at in buckets.tolist()]
-    frame = layout(f"Payoff of one round ({unit})", "% of rounds")
+    frame = _frame(f"Payoff of one round ({unit})", "% of rounds", legend=False)
     frame["bargap"] = 0.1
     frame["xaxis"] |= _without_thin_tails(buckets, rows["mean"])
     bars = _bars(rows, "", colours, share=True, whiskers=len(buckets) < 30)
@@ -59,8 +69,7 @@ def bars_by_side(
     buckets, means = (
         np.concatenate([rows[column] for rows in sides.values()]) for column in ("bucket", "mean")
     )
-    frame = layout(x_title, y_title)
-    frame["showlegend"] = len(traces) > 1
+    frame = _frame(x_title, y_title, legend=len(traces) > 1)
     if len(distinct := np.unique(buckets)) <= 12:
         frame["xaxis"]["tickvals"] = distinct.tolist()
     if share:

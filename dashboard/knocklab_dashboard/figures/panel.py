@@ -35,10 +35,11 @@ class Panel:
             **{"x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top"},
             "pad": {"t": 12, "l": 12},
         }
+        needs = layout.get("meta", {})
         return {
             "title": title,
-            "width": max(WIDTH, layout.get("meta", {}).get("least_width", 0)),
-            "height": layout.get("height", USUAL_HEIGHT) + room,
+            "width": max(WIDTH, needs.get("least_width", 0)),
+            "height": max(layout.get("height", USUAL_HEIGHT), needs.get("whole_height", 0)) + room,
             "margin": margin | {"t": margin.get("t", 0) + room},
         }
 

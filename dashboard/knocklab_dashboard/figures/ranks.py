@@ -4,7 +4,15 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from knocklab.verdicts.words import signed
-from knocklab_dashboard.figures.style import GREY, Figure, colour, error_bars, figure, ticks
+from knocklab_dashboard.figures.style import (
+    GREY,
+    Figure,
+    colour,
+    error_bars,
+    figure,
+    ticks,
+    with_narrow_form,
+)
 
 
 def dots(rows: pd.DataFrame, x_title: str) -> Figure:
@@ -19,7 +27,7 @@ def dots(rows: pd.DataFrame, x_title: str) -> Figure:
         hovertext=list(map(signed, rows["mean"], rows["low"], rows["high"])),
         hoverinfo="text",
     )
-    return figure([points], x_title, "", height=110 + 30 * len(rows)).update_layout(
+    drawn = figure([points], x_title, "", height=60 + 30 * len(rows)).update_layout(
         xaxis={"zeroline": True, "zerolinecolor": GREY, "showgrid": True},
         yaxis={
             **ticks(rows["name"].tolist(), len(rows)),
@@ -27,3 +35,4 @@ def dots(rows: pd.DataFrame, x_title: str) -> Figure:
             "zeroline": False,
         },
     )
+    return with_narrow_form(drawn, 480, {"yaxis": ticks(rows["name"].tolist(), len(rows), 18)})

@@ -4,6 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from knocklab.questions.tuning.answer import Rung, Search
+from knocklab.verdicts.names import Names
 from knocklab.verdicts.words import signed
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import GREY, Figure, colour, error_bars, figure, inert
@@ -53,15 +54,17 @@ def search_path(trials: pd.DataFrame, fresh: pd.DataFrame, unit: str) -> Figure:
     )
 
 
-def search_panel(record: Search, rung: Rung) -> Panel:
+def search_panel(record: Search, rung: Rung, names: Names) -> Panel:
     fresh = [(rung.best[0], rung.fresh)] if rung.fresh else []
     trials, again = (
         pd.DataFrame(
-            [(text, *score) for text, score in rows], columns=["strategy", "mean", "low", "high"]
+            [(names.of(text), *score) for text, score in rows],
+            columns=["strategy", "mean", "low", "high"],
         )
         for rows in (rung.trials, fresh)
     )
     caption = (
-        "The search's own best flatters itself. The whisker is the 95% interval on fresh deals."
+        "The best of many trials was partly lucky, so it plays fresh deals: the whisker is its 95% "
+        "interval there. The worst trials may lie below the picture."
     )
     return Panel(record.question, caption, search_path(trials, again, f"{record.unit} a round"))

@@ -1,6 +1,7 @@
 """Colours and layout that every figure shares. They work on light and dark backgrounds."""
 
 import html
+import textwrap
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -13,7 +14,6 @@ Figure: TypeAlias = Any
 # A figure as plain data, for where Plotly's checks cost too much.
 Sketch: TypeAlias = dict[str, Any]
 
-TOOLBAR_HEIGHT = 26  # pixels, as in the style sheets: it stands above the figure, clear of a legend
 
 # Okabe and Ito's palette for colour-blind readers, without its black and its yellow.
 COLOURS = ("#1F83C4", "#E07B00", "#009E73", "#CC79A7", "#56B4E9", "#8C8C8C")
@@ -47,7 +47,7 @@ def layout(x_title: str, y_title: str, height: int = 320) -> dict[str, Any]:
     return {
         "template": {},  # a page or a report brings its own
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "margin": {"l": 10, "r": 10, "t": 8, "b": 10},
         "xaxis": {"title": {"text": inert(x_title)}, "automargin": True},
         "yaxis": {"title": {"text": inert(y_title)}, "automargin": True},
         "legend": {"orientation": "h", "x": 0, "y": 1.0, "yanchor": "bottom"},
@@ -59,9 +59,12 @@ def figure(traces: Sequence[Any], x_title: str, y_title: str, height: int = 320)
     return go.Figure(list(traces), layout(x_title, y_title, height))
 
 
-def needing_width(drawn: Figure, pixels: int) -> Figure:
-    """On a narrower screen it scrolls sideways, and its labels stay apart."""
-    return drawn.update_layout(meta={"least_width": pixels})
+def with_narrow_form(
+    drawn: Figure, below: int, layout: dict[str, Any], *traces: dict[str, Any]
+) -> Figure:
+    """What changes in its layout and its first traces where it is under so many pixels wide."""
+    narrow = {"least_width": below, "narrow": {"layout": layout, "data": list(traces)}}
+    return drawn.update_layout(meta=(drawn.layout.meta or {}) | narrow)
 
 
 def band(x: Any, low: Any, high: Any, fill: str, group: str = "") -> Any:
@@ -90,7 +93,11 @@ def error_bars(rows: pd.DataFrame | Columns, scale: float = 1.0) -> dict[str, An
     }
 
 
-def ticks(labels: Sequence[object], most: int = 26) -> dict[str, Any]:
-    """For an axis whose points stand at 0, 1, 2, …"""
+def ticks(labels: Sequence[object], most: int = 26, longest: int = 40) -> dict[str, Any]:
+    """For an axis whose points stand at 0, 1, 2, … A label over `longest` letters is wrapped."""
     shown = range(0, len(labels), -(-len(labels) // most))
-    return {"tickvals": list(shown), "ticktext": [inert(labels[index]) for index in shown]}
+    lines = (
+        textwrap.wrap(str(labels[index]), longest, max_lines=2, placeholder="…") for index in shown
+    )
+    texts = ["<br>".join(map(inert, each)) for each in lines]
+    return {"tickvals": list(shown), "ticktext": texts}

@@ -7,6 +7,7 @@ from importlib.resources import files
 from knocklab.games.card_words import SUIT_SIGN, in_words, rank_sign
 from knocklab.games.cards import plainly
 from knocklab.play.table.snapshot import Snapshot
+from knocklab_dashboard.table import seats
 from knocklab_dashboard.table.board import Field, Form
 
 STYLE = files(__package__).joinpath("cards.css").read_text("utf-8")
@@ -65,9 +66,8 @@ def line(*facts: str) -> str:
 
 def seat(now: Snapshot, seat: int, facts: Iterable[str], cards: str, *, near: bool = False) -> str:
     """A player's name, who plays there, these facts, and below them its cards."""
-    name = f'<b class="{"acting" * (now.seat == seat)}">{now.game.seat_name(seat)}</b>'
-    remarks = html.escape("".join(f" · {fact}" for fact in (now.strategies[seat], *facts) if fact))
-    return f'<div class="{"near" * near}"><div class="who">{name}{remarks}</div>{cards}</div>'
+    label = seats.label_html(now, seat, *facts)
+    return f'<div class="{"near" * near}"><div class="who">{label}</div>{cards}</div>'
 
 
 def felt(*parts: str) -> str:

@@ -69,7 +69,7 @@ BOARD = Board(
     landmarks=("knock",),
     outcome=outcome,
     guessing="Hidden hands are guessed by replaying past turns. Only the presets are quick enough "
-    "for that, so any other strategy's past is read as conservative's.",
+    "for that, so any other strategy's past is read as Conservative's.",
     form=rummy.form(
         "AS 2S 3S 7C 7D 7H 4D 9C KH",
         Field("turn", "Table turn", "5", "Everybody's turns, counted from 1."),

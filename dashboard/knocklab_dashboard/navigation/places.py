@@ -12,6 +12,7 @@ LANDING = "heatmap"
 
 PLACES = {
     "heatmap": ("Heatmap", "grid_on"),
+    "knock": ("When to knock", "front_hand"),
     "compare": ("Compare", "balance"),
     "turns": ("Score per turn", "show_chart"),
     "replay": ("Replay", "replay"),

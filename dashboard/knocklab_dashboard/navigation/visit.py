@@ -17,6 +17,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from knocklab.lab.answer import Answer
 from knocklab.lab.links import Query
 from knocklab.model.errors import InputError, quoted
+from knocklab.model.game import Game
 from knocklab.model.parameters import as_text
 from knocklab_dashboard.navigation import history
 from knocklab_dashboard.navigation.places import address
@@ -90,7 +91,9 @@ class Visit:
     earlier: list[str] = field(default_factory=list)  # the address before each step
     title: str = ""  # of the browser's tab, if the page's name says too little
     complaints: list[str] = field(default_factory=list)  # about the link, in this redraw
-    explained: set[str] = field(default_factory=set)  # words, in this redraw
+    # Of this redraw: whose words the page uses, and by name each strategy's summary and text.
+    game: Game | None = None
+    strategies: dict[str, tuple[str, str]] = field(default_factory=dict)
     memory: dict[str, Any] = field(default_factory=dict)  # what a page works out once a visit
     frozen: Answer | None = None  # the link's, if this Knocklab cannot ask it the same way
 
@@ -205,7 +208,7 @@ def begin(place: str) -> Visit:
         if not (query or by_history):  # from the menu
             query, from_outside = st.session_state.get(f"last-{place}", ({}, False))
         visit = st.session_state["visit"] = Visit(place, query, from_outside)
-    visit.title, visit.complaints, visit.explained = "", [], set()
+    visit.title, visit.complaints, visit.game, visit.strategies = "", [], None, {}
     return visit
 
 

@@ -1,5 +1,7 @@
 """Build a position, and learn what each action is worth."""
 
+from functools import partial
+
 import streamlit as st
 
 from knocklab.model.errors import InputError
@@ -12,7 +14,7 @@ from knocklab_dashboard.display.text import compiling, lead, plain, warn_if_untr
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.runs.sharing import copy_link
-from knocklab_dashboard.table import component, layout
+from knocklab_dashboard.table import component, layout, story
 from knocklab_dashboard.table.advice import show_advice
 from knocklab_dashboard.table.assumptions import assumed, pick_assumptions
 from knocklab_dashboard.table.form import enter_position, in_its_words
@@ -21,10 +23,10 @@ from knocklab_dashboard.table.guide import show_guide
 
 def show_answer(now: Snapshot) -> None:
     if now.seat is None:
-        lead(board.outcome(now))
+        lead(story.outcome(now))
         return
-    with st.container():
-        show_advice(now, assumptions, lead)
+    with verdict:
+        show_advice(now, assumptions, partial(layout.lead_with_setting, now=now))
         warn_if_untrained(assumptions.experiment)
     with picture:
         if form and form.palette_is_board:
@@ -55,7 +57,7 @@ with heading:
     copy_link(visit)
 assumptions = assumed(visit, game, players, rules)
 with right:
-    picture = st.container()
+    verdict, picture = st.container(), st.container()
     try:
         with compiling():
             state = state_at(assumptions.experiment, position)

@@ -1,6 +1,7 @@
 """Play a whole game against any strategies, with hints and a review."""
 
 import secrets
+from dataclasses import replace
 from urllib.parse import parse_qs, urlencode
 
 import streamlit as st
@@ -13,12 +14,11 @@ from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import pickers, settings, widgets
 from knocklab_dashboard.controls.strategy_fields import seat_field
-from knocklab_dashboard.display.glossary import explain
-from knocklab_dashboard.display.text import compiling, lead, say, warn_if_untrained
+from knocklab_dashboard.display.text import compiling, say, warn_if_untrained
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import Visit, current, invitation, with_keys
 from knocklab_dashboard.runs.sharing import copy_link
-from knocklab_dashboard.table import assumptions, component, layout, sheet, story
+from knocklab_dashboard.table import assumptions, component, layout, seats, sheet, story
 from knocklab_dashboard.table.advice import show_advice
 from knocklab_dashboard.table.board import Panel, Turn
 from knocklab_dashboard.table.review import show_review
@@ -32,8 +32,8 @@ def pick_setting() -> None:
     settings.pick_game(visit, game)
     players = settings.pick_players(game, visit.field("players", game.sides[0]))
     settings.pick_rules(visit, game)
-    seats = {str(seat): game.seat_name(seat) for seat in range(players * game.seats_per_side)}
-    widgets.toggle_between("Your seat", visit.field("seat", 0), seats)
+    places = {str(seat): game.seat_name(seat) for seat in range(players * game.seats_per_side)}
+    widgets.toggle_between("Your seat", visit.field("seat", 0), places)
     sides = visit.fields("s", [game.showcase.assumed_strategy])
     labels = ["Your partner", *(f"Opponent {number}" for number in range(1, players))]
     if players == 2:
@@ -116,14 +116,14 @@ def show_table() -> None:
     says, actions = story.lines(unseen, seat), now.legal
     if now.seat is not None:
         turn = board.turn(now)
+        turn = replace(turn, prompt=seats.addressed(now, turn.prompt))
     else:
         actions = (NEW_GAME if now.game_over else NEXT_ROUND,)
         label = "Play again" if now.game_over else "Next round"
-        turn = Turn(board.outcome(now), {actions[0]: label})
+        turn = Turn(story.outcome(now), {actions[0]: label})
     at = f"{now.experiment.id} {deal} {seat} {now.round} {visit.text('moves')}"
     html = board.draw(now, seat)
     component.playing(board, html, says, at=at, pauses=pauses, turn=turn, actions=actions, act=act)
-    explain(game, html, says, turn.prompt, *turn.buttons.values())
 
 
 def in_replay(round: int) -> Query:
@@ -184,7 +184,7 @@ with st.sidebar:
 
 with headline:
     your_turn = f"Round {now.round + 1}: your turn." if game.whole_game else "Your turn."
-    lead(sheet.result(now) if now.seat is None else your_turn)
+    layout.lead_with_setting(sheet.result(now) if now.seat is None else your_turn, now)
 with replay_link:
     if now.scores:
         last = len(now.scores) - 1

@@ -17,8 +17,7 @@ from knocklab.play.table.scores import team_name
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import settings, widgets
-from knocklab_dashboard.display.glossary import explain
-from knocklab_dashboard.display.text import compiling, lead, say, warn_if_untrained
+from knocklab_dashboard.display.text import compiling, say, warn_if_untrained
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import current, invitation
 from knocklab_dashboard.runs.opening import linked_matchup, opening, pick_stored
@@ -27,6 +26,7 @@ from knocklab_dashboard.runs.waiting import held_back, offer, warn_if_outdated
 from knocklab_dashboard.table import assumptions, component, layout, sheet, story
 from knocklab_dashboard.table.advice import show_advice
 from knocklab_dashboard.table.board import Panel
+from knocklab_dashboard.table.seats import addressed
 
 SWINGS = 20
 LAYOUTS = {"one": "With reasoning", "both": "Side by side"}
@@ -96,7 +96,7 @@ def recordings() -> dict[int, Snapshot]:
 
 
 def sentence() -> str:
-    who = "your side" if by_person else experiment.matchups[matchup].labels[0]
+    who = "your side" if by_person else found.names.of_all(experiment.matchups[matchup].labels)[0]
     did = ", and ".join(sheet.achieved(end, team) for team, end in ends.items())
     shown = {end.round for end in ends.values()}
     where = f"In round {round + 1} of deal {deal}" if experiment.whole_games else f"On deal {deal}"
@@ -107,7 +107,7 @@ def sentence() -> str:
 
 
 def told(now: Snapshot) -> str:
-    ending = f" The round is over. {board.outcome(now)}" if now.seat is None else ""
+    ending = f" The round is over. {story.outcome(now)}" if now.seat is None else ""
     return story.line(now, None) + ending
 
 
@@ -128,7 +128,7 @@ def advice(now: Snapshot, viewer: int | None) -> None:
         return
     [end] = ends.values()
     move = end.story[now.step + 1].moves[-1]
-    say(f"Next, {game.seat_name(now.seat)} {board.describe(move)}. From what it can see:")
+    say(addressed(now, f"Next, {game.seat_name(now.seat)} {board.describe(move)}. From that seat:"))
     show_advice(now, assumptions.at_table(visit, now, now.seat))
 
 
@@ -153,8 +153,7 @@ def show_replay() -> None:
         return
     left, right = layout.columns()
     with left:
-        steps(drawn := board.draw(moments[0], None), says := told(moments[0]))
-        explain(game, drawn, says)
+        steps(board.draw(moments[0], None), told(moments[0]))
     with right:
         advised = [] if read_only() else [Panel("advice", "Advice", advice)]
         panels = [*board.panels, layout.STORY, *advised, layout.GUIDE]
@@ -191,6 +190,6 @@ else:
     with st.container(), compiling():
         ends = recordings()
     with heading:
-        lead(sentence())
+        layout.lead_with_setting(sentence(), next(iter(ends.values())))
         copy_link(visit, found if start.stored else None)
     show_replay()

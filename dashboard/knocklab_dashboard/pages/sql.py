@@ -21,11 +21,10 @@ from knocklab_dashboard.runs.sharing import copy_link
 
 EXAMPLES = tomllib.loads((files("knocklab_data") / "queries.toml").read_text("utf-8"))
 CHARTS = {"points": "Points", "line": "Line", "bars": "Bars"}
-MOST_CHARTED = 5000
 NOTHING = ""
 
 
-def pick_chart(table: pd.DataFrame) -> None:
+def pick_chart(table: pd.DataFrame, cut_short: bool) -> None:
     numeric = [str(name) for name in table.select_dtypes("number")]
     if not numeric or table.empty:
         return
@@ -44,16 +43,14 @@ def pick_chart(table: pd.DataFrame) -> None:
             ("by", "Colour by", NOTHING, {NOTHING: "Nothing", **{each: each for each in columns}}),
         ]:
             picked.append(widgets.choose(label, visit.field(name, usual), options))
-    charts.show(quick_panel(table.head(MOST_CHARTED), *picked), visit.key("picture"))
-    if len(table) > MOST_CHARTED:
-        st.caption(f"The chart shows the first {MOST_CHARTED:,} rows.")
+    charts.show(quick_panel(table, *picked, cut_short=cut_short), visit.key("picture"))
 
 
 def show(answer: Rows) -> None:
     table = answer.frame
     heading = st.container(horizontal=True, vertical_alignment="center")
     with st.container():
-        pick_chart(table)
+        pick_chart(table, answer.cut_short)
     with heading:
         rows = f"{len(table):,} row{'s' * (len(table) != 1)}"
         lead(f"The first {rows}: that is the limit." if answer.cut_short else f"{rows}.")

@@ -13,11 +13,10 @@ from knocklab.verdicts import words
 from knocklab_dashboard import panels
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import settings, widgets
-from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.glossary import explain, strategies_named
-from knocklab_dashboard.display.text import entry, lead, plain
+from knocklab_dashboard.display import charts, terms
+from knocklab_dashboard.display.text import lead, plain, say, small
 from knocklab_dashboard.navigation.visit import current
-from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.sharing import headline, method
 from knocklab_dashboard.runs.waiting import answer, show_as_stored
 
 BADGES = {
@@ -43,8 +42,8 @@ def show_finding(finding: Finding) -> None:
     with st.container(border=True, gap="xsmall"):
         theirs, ours = map(figure_text, (claim.published, finding.ours))
         figures = f"Published: {theirs}. " * bool(claim.published) + f"Ours: {ours}."
-        entry(claim.text, f"{figures} {finding.reasoning}", [])
-        explain(game, claim.text, claim.quantity, strategies=strategies_named(game, claim.text))
+        say(claim.text)
+        small(f"{figures} {finding.reasoning}")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(BADGES[finding.verdict].format(finding.verdict_text), width="content")
             for result in finding.results[:1]:
@@ -58,6 +57,7 @@ def show_finding(finding: Finding) -> None:
 
 
 def draw(found: Findings) -> None:
+    terms.know_as_typed(find_game(found.entry.game))
     if found.entry.created or found.status == "done":
         headline(visit, found.sentence, found)
         st.caption(plain(found.study.credit))
@@ -69,7 +69,7 @@ def draw(found: Findings) -> None:
                     charts.show(panel, visit.key(f"{name}-{panel.title}"))
     for finding in found.findings:
         show_finding(finding)
-    commands(found)
+    method(found)
 
 
 def show_study(study: Study) -> None:
@@ -79,8 +79,10 @@ def show_study(study: Study) -> None:
         name for name in rules if all(name in run.get("rules", {}) for run in study.runs.values())
     ]
     with st.container():
-        if fixed:
-            st.info(plain(f"These claims set {words.listed(fixed)} themselves, whatever you pick."))
+        if titles := [f"“{it.title}”" for it in game.house_rules if it.name in fixed]:
+            st.info(
+                plain(f"These claims set {words.listed(titles)} themselves, whatever you pick.")
+            )
         is_changed = len(rules) > len(fixed) or players != game.sides[0]
         if is_changed and any(claim.published for claim in study.claims):
             st.info(
@@ -97,7 +99,6 @@ def show_study(study: Study) -> None:
 visit = current()
 st.title("Study", anchor=False)
 if visit.frozen:
-    game = find_game(visit.frozen.entry.game)
     show_as_stored(visit, visit.frozen, draw)
 else:
     game = settings.current_game(visit)

@@ -1,6 +1,7 @@
 """Any two-player payoff matrix: dominance, minimax strategies and Nash equilibria."""
 
 import html
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from knocklab.analysis.bimatrix import best_replies
 from knocklab.game_theory import equilibria
-from knocklab.game_theory.matrices import Example, examples, matrix_text, read_matrix
+from knocklab.game_theory.matrices import PLAYERS, Example, examples, matrix_text, read_matrix
 from knocklab.game_theory.matrix_files.cells import UnclearCommaError
 from knocklab.lab.answer import Answer
 from knocklab.model.errors import InputError
@@ -23,16 +24,16 @@ from knocklab_dashboard.display.text import figures, lead, plain
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import current, go
 from knocklab_dashboard.runs.opening import MOST_LISTED, opening
-from knocklab_dashboard.runs.sharing import commands, copy_link
+from knocklab_dashboard.runs.sharing import copy_link, method
 from knocklab_dashboard.runs.waiting import answer
 
-TOURNAMENT = "tournament"
+FIRST, TOURNAMENT = "prisoners", "tournament"
 MOST_EQUILIBRIA = 50
 SYNTAX = (
-    "A row a line, with | or spaces between cells. A cell is the row player's payoff, a comma and "
-    "the column player's, or one number in a zero-sum game. Names are optional: the columns' on a "
-    "first line, and a row's before a colon. A block from a spreadsheet, a list like "
-    "[[0,-1],[1,0]] and Gambit's .nfg will do too."
+    "Write one row on each line, with | or spaces between cells. A cell is the row player's "
+    "payoff, a comma and the column player's, or one number in a zero-sum game. Names are "
+    "optional: the columns' on a first line, and a row's before a colon. A block from a "
+    "spreadsheet, a list like [[0,-1],[1,0]] and Gambit's .nfg will do too."
 )
 COMMAS = {
     "": "What it looks like",
@@ -86,7 +87,7 @@ def show(game: equilibria.Solved, note: str = "", found: Answer | None = None) -
     st.html(matrix_html(game))
     if game.is_measured:
         st.caption(
-            f"What {players[0]} wins a round, and {players[1]} loses, with 95% intervals. "
+            f"What {players[0]} wins on average, and {players[1]} loses, with 95% intervals. "
             "Only dominance beyond the noise counts."
         )
     else:
@@ -100,8 +101,8 @@ def show(game: equilibria.Solved, note: str = "", found: Answer | None = None) -
             figures(game.findings(player))
     table = game.equilibrium_table
     caption = "Neither player gains by changing alone."
-    if len(table) > 1:
-        caption += " Where payoffs tie, blends of these can be equilibria too."
+    if game.has_blends:
+        caption += " Where two of these share a player's mix, every blend of them is one too."
     if len(table) > MOST_EQUILIBRIA:
         caption += f" These are the first {MOST_EQUILIBRIA}."
     with st.card("Nash equilibria", caption=caption):
@@ -119,22 +120,27 @@ def take_upload(file: UploadedFile | None) -> None:
 
 def show_typed(example: Example) -> None:
     with st.sidebar:
-        field = visit.field("matrix", example.matrix)
-        text = widgets.text_area("Payoffs", field, height=240)
-        st.caption(plain(SYNTAX))
+        field = visit.field("matrix", example.matrix, resets=["comma"])
+        text = widgets.text_area("Payoffs", field, height=180, help=plain(SYNTAX))
         comma: Any = widgets.choose("A comma in a cell is", visit.field("comma"), COMMAS)
         held = st.session_state.get(key := visit.key("upload"))
         st.file_uploader("Or open a file", **widgets.listen(key, held, take_upload))
         if refusal := visit.memory.pop("refusal", None):
             st.error(plain(refusal))
     try:
-        matrix = read_matrix(text, example.players, comma or None)
+        matrix = read_matrix(text, comma=comma or None)
     except UnclearCommaError as error:
         st.warning(plain(error))
         with st.container(horizontal=True):
             for meaning in filter(None, COMMAS):
                 st.button(COMMAS[meaning], on_click=partial(visit.change, comma=meaning))
         return
+    if (
+        matrix.players == PLAYERS
+        and example.players != PLAYERS
+        and matrix.choices == read_matrix(example.matrix).choices
+    ):
+        matrix = replace(matrix, players=example.players)
     edited = text.split() != example.matrix.split()
     show(equilibria.solved(matrix), matrix.reading if edited else example.note)
 
@@ -142,7 +148,7 @@ def show_typed(example: Example) -> None:
 def draw_sweep(example: Example, found: Played) -> None:
     if found.status == "done":
         show(equilibria.solved_sweep(example, found.result), example.note, found)
-        commands(found)
+        method(found)
 
 
 def usual(game: Game) -> Request:
@@ -152,12 +158,12 @@ def usual(game: Game) -> Request:
 def draw_tournament(found: Played) -> None:
     if found.status == "done" or found.result.matchups["stderr"].notna().all():
         show(equilibria.solved_tournament(found.result), found=found)
-        commands(found)
+        method(found)
 
 
 def show_tournament() -> None:
     start = opening(visit, usual)
-    names = {start.experiment.id: start.experiment.description} | lab().latest(
+    names = {start.experiment.id: lab().name_of(start.question.entry)} | lab().latest(
         MOST_LISTED, ["tournament"]
     )
     with st.sidebar:
@@ -171,11 +177,12 @@ def show_tournament() -> None:
 
 visit = current()
 st.title("Game theory", anchor=False)
-titles = {name: example.title for name, example in examples().items()}
+titles = {FIRST: ""} | {name: example.title for name, example in examples().items()}
 titles[TOURNAMENT] = "A tournament's"
 with st.sidebar:
     field = visit.field("source", next(iter(titles)))
-    source = widgets.choose("Matrix", field.then(lambda: visit.keep_only("source")), titles)
+    with widgets.main_control():
+        source = widgets.choose("Matrix", field.then(lambda: visit.keep_only("source")), titles)
 if source == TOURNAMENT:
     show_tournament()
 elif sweep := examples()[source].sweep:

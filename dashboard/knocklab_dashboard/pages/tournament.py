@@ -7,12 +7,12 @@ import streamlit as st
 from knocklab.model.game import Game
 from knocklab.model.request import Request
 from knocklab.questions.tournament.answer import Tournament
+from knocklab.verdicts.ranking import STOPPED_PAIRS
 from knocklab_dashboard import panels
 from knocklab_dashboard.controls import pickers, settings
 from knocklab_dashboard.controls.importing import importer, say_how_it_was_read
 from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.text import entry, say
-from knocklab_dashboard.markup import table_html
+from knocklab_dashboard.display.text import entry, say, small, table
 from knocklab_dashboard.navigation.visit import current, go
 from knocklab_dashboard.runs.opening import (
     fill_in,
@@ -21,8 +21,10 @@ from knocklab_dashboard.runs.opening import (
     pick_experiment,
     redirect_unless,
 )
-from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.sharing import headline, method
 from knocklab_dashboard.runs.waiting import answer
+
+FEW = 10  # entries: the picture of more would push their table off the screen
 
 
 def usual(game: Game) -> Request:
@@ -30,7 +32,7 @@ def usual(game: Game) -> Request:
 
 
 def pick_tournament(game: Game) -> None:
-    pickers.pick_field(game, "Strategies", visit.fields("s"))
+    pickers.pick_field(game, "Strategies", visit.fields("s"), is_main=True)
     settings.pick_players(game, visit.field("players", game.sides[0]))
     settings.pick_rules(visit, game)
     settings.pick_length(visit, game)
@@ -40,8 +42,15 @@ def draw(found: Tournament) -> None:
     headline(visit, found.sentence, found)
     say_how_it_was_read(found.id)
     if (ranking := found.ranking) is not None:
-        st.html(table_html(ranking.readable, index=False))
-        st.caption(ranking.help)
+        scores, matrix = panels.tournament_panels(found.result, ranking)
+        first, second = st.container(), st.container()
+        picture, standings = (first, second) if len(ranking.names) <= FEW else (second, first)
+        with picture:
+            charts.show(scores, visit.key("scores"))
+            small(scores.caption)
+        with standings:
+            table(ranking.readable)
+            small("★ Best, or tied for best." + f" {STOPPED_PAIRS}" * ranking.is_biased)
     with st.container():
         for heading, rows in found.absent.items():
             with st.grid(1).card(heading):
@@ -51,20 +60,15 @@ def draw(found: Tournament) -> None:
                     entry(name, "", [], said, folded * bool(view))
     if ranking is None:
         return
-    result = found.result
-    scores, matrix = panels.tournament_panels(result, ranking)
     with charts.card(matrix):
         matchup = charts.clicked(matrix, "matrix")
-    if matchup is not None and matchup >= 0 and not result.experiment.imported:
-        open_matchup(result, matchup)
-    grid = st.grid(2 if ranking.field else 1, min_column_width=380)
-    with charts.card(scores, grid):
-        charts.show(scores, visit.key("scores"))
-    if ranking.field:
-        with grid.card("Cycles", caption="Only wins beyond the noise count."):
-            none = "None: no chain of wins leads back to its start."
-            say("\n".join(ranking.cycle_sentences) or none)
-    commands(found)
+    if matchup is not None and matchup >= 0 and not ranking.is_imported:
+        open_matchup(found.result, matchup)
+    with st.container():
+        if ranking.cycle_sentences:
+            with st.grid(1).card("Cycles", caption="Only wins beyond doubt count."):
+                say("\n".join(ranking.cycle_sentences))
+    method(found, ranking.help, ranking.in_theory)
 
 
 visit = current()

@@ -13,12 +13,13 @@ from knocklab.play.result import LEARNED_TURNS
 from knocklab.questions.curves import ITSELF, CurveSet, Curving, full_length
 from knocklab.questions.experiment import Played
 from knocklab.verdicts.curves import Line, curve_verdict, curves_of, names_of
+from knocklab.verdicts.names import names_in
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import pickers, settings, widgets
 from knocklab_dashboard.controls.strategy_fields import count_field
-from knocklab_dashboard.curves import Curves
-from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.text import lead, plain, typed
+from knocklab_dashboard.curves import curve_panels
+from knocklab_dashboard.display import charts, terms
+from knocklab_dashboard.display.text import copy_button, lead, plain, say
 from knocklab_dashboard.navigation.visit import current, go
 from knocklab_dashboard.runs.opening import (
     asked_request,
@@ -28,7 +29,7 @@ from knocklab_dashboard.runs.opening import (
     opening,
     pick_stored,
 )
-from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.sharing import headline, method
 from knocklab_dashboard.runs.waiting import answer, show_as_stored, side_answer
 
 MOST_CURVES = 6
@@ -43,8 +44,8 @@ def pick_tables(game: Game) -> None:
     count = count_field(sides)
     shown = widgets.slider("Strategies", count, 1, max(MOST_CURVES, len(sides.get())))
     against = visit.field("against", game.curve.against or ITSELF)
-    rivals = [ITSELF, against.get(), *(strategy.name for strategy in game.strategies)]
-    widgets.choose("Each plays against", against, rivals)
+    rivals = {ITSELF: "Itself"} | pickers.on_offer(game)
+    pickers.choose_text(game, "Each plays against", against, rivals)
     settings.pick_players(game, visit.field("players", game.sides[0]))
     pickers.pick_strategies(game, sides, shown)
     settings.pick_rules(visit, game)
@@ -53,21 +54,18 @@ def pick_tables(game: Game) -> None:
 
 def draw_curves(found: Answer, lines: list[Line], *drawn: pd.DataFrame) -> None:
     game = find_game(found.entry.game)
-    if not (curves := Curves(game, *drawn)).are_played:
+    if not (panels := curve_panels(game, *drawn)):
         lead("No turn has been played here.")
         return
     headline(visit, curve_verdict(game, *drawn), found)
-    grid = st.grid(len(curves.sets), min_column_width=380)
-    for title in curves.sets:
-        with grid.card(title):
-            for panel in curves.panels(title):
-                if panel.title != title:
-                    st.markdown(f"**{panel.title}**")
-                charts.show(panel, visit.key(f"{title}-{panel.title}"))
-    st.caption(curves.caption)
+    panels.pop("full_length_still_going", None)
+    grid = st.grid(min(len(panels), 2), min_column_width=380)
+    for name, panel in panels.items():
+        with charts.card(panel, grid):
+            charts.show(panel, visit.key(name))
     if game.curve.learn:
         learn(game, lines)
-    commands(found)
+    method(found)
 
 
 def learn(game: Game, lines: list[Line]) -> None:
@@ -81,7 +79,9 @@ def learn(game: Game, lines: list[Line]) -> None:
             )
         result, matchup, side = lines[line]
         learned = result.learned(matchup, side, length)
-        typed(learned)
+        terms.know(told := names_in(result), {learned: learned})
+        say(f"It learns: {told.of(learned)}.")
+        copy_button("Copy the strategy", learned)
         if st.button("Play it against its teacher"):
             experiment = result.experiment.cell(matchup)
             teacher = experiment.sides[side].text

@@ -66,7 +66,7 @@ def open_stored(visit: Visit) -> None:
         id = shown_as(lab(), id)
     if (entry := lab().find(id)) is None and "game" not in visit.query:
         raise _not_here(id)
-    if entry is None or (entry.is_experiment and visit.place not in ("tune", "study")):
+    if entry is None or (entry.is_experiment and visit.place not in ("knock", "tune", "study")):
         return
     if (found := opened(lab(), id)).kind.page != visit.place:
         redirect(found.kind.page, visit)

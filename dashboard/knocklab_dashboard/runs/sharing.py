@@ -1,6 +1,7 @@
 """Around an answer: its sentence, and the ways to save it and pass it on."""
 
-from collections.abc import Callable, Sequence
+import html
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 from urllib.parse import urljoin
@@ -9,14 +10,16 @@ import streamlit as st
 
 from knocklab.games import GAMES
 from knocklab.lab import asking
-from knocklab.lab.answer import Answer
+from knocklab.lab.answer import Answer, Block
 from knocklab.lab.links import portable
 from knocklab.model.errors import InputError, KnocklabError
 from knocklab.questions.tournament.answer import Tournament
 from knocklab_dashboard.context import read_only
+from knocklab_dashboard.controls import house_rules
 from knocklab_dashboard.controls.notes_editor import edit_notes
-from knocklab_dashboard.display.glossary import explain
-from knocklab_dashboard.display.text import copy_button, lead, plain, say, typed
+from knocklab_dashboard.display import terms
+from knocklab_dashboard.display.text import copy_button, lead, plain, say, small
+from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.places import LANDING, address
 from knocklab_dashboard.navigation.visit import Visit
 
@@ -96,13 +99,15 @@ def _save(visit: Visit, answer: Answer, is_saved: bool) -> None:
         st.toast(plain(error), duration="infinite")
 
 
-def headline(visit: Visit, sentence: str, answer: Answer, *, terms: Sequence[str] = ()) -> None:
-    """`terms`: more of the page's text, whose words are explained here too."""
-    is_saved = bool(answer.entry.created and answer.entry.own)
-    text, buttons = st.columns([3, 2], vertical_alignment="center")
-    with text:
+def headline(visit: Visit, sentence: str, answer: Answer, *, part: Answer | None = None) -> None:
+    """With the table that it holds for: the answer's, or that of the `part` that it speaks of."""
+    told = part or answer
+    is_saved, frame = bool(answer.entry.created and answer.entry.own), st.container(key="headline")
+    terms.know(told.names, told.labels)
+    with frame:
         lead(sentence)
-    with buttons.container(horizontal=True, horizontal_alignment="right"):
+    with frame.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        small(told.setting(house_rules.chosen(answer.entry.game)))
         st.button(
             "Saved" if is_saved else "Save",
             icon=":material/edit_note:" if is_saved else ":material/save:",
@@ -115,16 +120,18 @@ def headline(visit: Visit, sentence: str, answer: Answer, *, terms: Sequence[str
     with st.container(key="noting"):
         if is_saved and visit.memory.get("noting") == answer.id:
             edit_notes(visit, answer, close=partial(visit.memory.pop, "noting", None))
-    if game := GAMES.get(answer.entry.game):
-        names = answer.entry.strategies
-        if answer.entry.kind == "tournament":  # elsewhere a summary stands under each control
-            explain(game, *terms, strategies=names)
-        else:
-            summaries = (each.summary for each in game.strategies if each.name in names)
-            explain(game, sentence, *summaries, *terms)
 
 
-def commands(answer: Answer) -> None:
+def method(answer: Answer, *blocks: Block) -> None:
+    """Last on a page and folded away, with the command that gives the same numbers."""
+    parts = [
+        f"<p>{html.escape(it)}</p>" if isinstance(it, str) else table_html(it, index=False)
+        for it in blocks
+        if len(it)
+    ]
+    inside = terms.marked("".join(parts))
     if answer.command and answer.question:  # or it would give other numbers
-        st.caption("The same numbers from the command line:")
-        typed(answer.command)
+        inside += "<p>The same numbers from the command line:</p>"
+        inside += f'<div class="typed">{html.escape(answer.command)}</div>'
+    if inside:
+        st.html(f'<details class="method"><summary>Method</summary>{inside}</details>')

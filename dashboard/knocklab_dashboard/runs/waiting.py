@@ -25,7 +25,7 @@ from knocklab_dashboard.navigation.visit import Visit
 from knocklab_dashboard.runs import activity
 from knocklab_dashboard.runs.opening import put_in_link
 from knocklab_dashboard.runs.outdated import say_why
-from knocklab_dashboard.runs.sharing import commands, copy_link
+from knocklab_dashboard.runs.sharing import copy_link, method
 
 PARTIAL_REFRESH_SECONDS = 6.0
 FINDINGS_REFRESH_SECONDS = 1.0  # for a kind whose job hands over what it has found so far
@@ -168,8 +168,12 @@ def answer(
         is_missing = not (going or found.entry.created or found.status == "done")
         if is_missing and read_only():
             st.info("This is not stored, and this Knocklab is read-only: it starts no work.")
+            widgets.link("See what is stored", "experiments")
+        elif is_missing and eager and not asking.job_for(lab(), found.id):
+            start(question)
+            going = True
         elif is_missing and question.is_live:
-            found, going = _played(visit, found, waits=waits, eager=eager)
+            found, going = _played(visit, found, waits=waits)
         if not beside:
             _show_notes(visit, found)
     if going:
@@ -189,20 +193,20 @@ def answer(
             estimate = st.container()
         _draw_if_played(found, draw)
         if not (question.is_live or beside or found.has_figures):
-            commands(found)
+            method(found)
         if estimate and not read_only():  # last: a first forecast compiles the game
             with estimate:
                 st.caption(_expected(question))
 
 
-def _played(visit: Visit, found: Answer, *, waits: bool, eager: bool) -> tuple[Answer, bool]:
+def _played(visit: Visit, found: Answer, *, waits: bool) -> tuple[Answer, bool]:
     """For a live answer that is neither stored nor in memory."""
     question = found.again()
     if waits:
         missing = [each for each in question.experiments if each.id not in found.results]
         offer(visit, f"This store does not have the link's result. It takes {_size(missing)}.")
         st.caption(_expected(question))
-    elif visit.memory.pop("accepted", False) or (eager and not asking.job_for(lab(), found.id)):
+    elif visit.memory.pop("accepted", False):
         start(question)
         return found, True
     elif played := _played_if_quick(found):

@@ -10,6 +10,7 @@ import streamlit as st
 from knocklab.model.advice import Adviser, Judgement
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts import words
+from knocklab_dashboard.display.terms import marked
 from knocklab_dashboard.display.text import plain, say
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.markup import table_html
@@ -61,7 +62,9 @@ def show_advice(now: Snapshot, assumed: Assumptions, write: Callable[[str], None
     def draw(advisers: Sequence[Adviser]) -> None:
         if rows := advisers[0].judgements():
             write(_sentence(now, rows))
-            st.html(f'<div class="advice">{table_html(_table(now, rows), index=False)}</div>')
+            st.html(
+                marked(f'<div class="advice">{table_html(_table(now, rows), index=False)}</div>')
+            )
             st.caption(plain(f"By {advisers[0].basis}. {assumed.text}"))
 
     consult([now], assumed, USUAL_SECONDS, draw)

@@ -14,6 +14,7 @@ from knocklab.model.request import Request
 from knocklab.model.text import strategies_in
 from knocklab.play.table.snapshot import PERSON, Snapshot
 from knocklab.verdicts.words import listed
+from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import pickers, widgets
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import Visit
@@ -58,7 +59,8 @@ def pick_assumptions(visit: Visit, game: Game, now: Snapshot | None = None, seat
 def _text(game: Game, experiment: Experiment, seated: Sequence[str]) -> str:
     if game.adviser:
         return ""
-    mine, *theirs = (side.label for side in experiment.sides)
+    names = lab().names(game.name).of_all([*(side.label for side in experiment.sides), *seated])
+    (mine, *theirs), seated = names[: len(experiment.sides)], names[len(experiment.sides) :]
     instead = f", and not {listed(seated)} as seated," if seated and theirs != seated else ""
     own = "your side plays" if game.seats_per_side > 1 else "you play"
     in_python = any(each.python for side in experiment.sides for each in strategies_in(game, side))

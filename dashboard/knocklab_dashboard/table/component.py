@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from knocklab_dashboard.display.terms import marked
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.table.board import Board, Form, Turn
 
@@ -32,6 +33,7 @@ def _mount(key: str, receive: Callable[[Any], None] | None, **data: Any) -> None
             st.session_state[HEARD] = sent["serial"]
             receive(sent["value"])
 
+    data["html"] = marked(data["html"])
     # Declared at each use, since the registry is the runtime's and a module outlives that in tests.
     table = st.components.v2.component("game_table", js=_JS, css=_CSS, isolate_styles=False)
     table(key=key, data=data | {"heard": st.session_state.get(HEARD, 0)}, on_sent_change=on_sent)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from knocklab.games.card_words import with_suits
 from knocklab.model.errors import InputError
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.navigation.visit import Field as Linked, Visit
@@ -27,7 +28,7 @@ def _control(field: Field, linked: Linked[str]) -> None:
         typed = {linked.get(): linked.get()} if linked.get() not in field.options else {}
         widgets.choose(field.label, linked, {**field.options, **typed}, help=help)
     else:
-        widgets.text(field.label, linked, help=help)
+        widgets.text_with_cards(field.label, linked, help=help)
 
 
 def enter_position(
@@ -66,4 +67,4 @@ def in_its_words(error: InputError, form: Form) -> InputError:
     labels = {field.key: f"“{field.label}”" for field in form.fields}
     keys = "|".join(labels)
     named = re.compile(rf"`({keys})`|^({keys})\b")
-    return InputError(named.sub(lambda key: labels[key[1] or key[2]], str(error)))
+    return InputError(with_suits(named.sub(lambda key: labels[key[1] or key[2]], str(error))))

@@ -22,8 +22,7 @@ def show_guide(now: Snapshot, viewer: int | None = None) -> None:
     rules = {}
     for rule in now.game.house_rules:
         value = now.rules[rule.name]
-        name = rule.name.replace("_", " ").capitalize()
         changed = " (not the usual)" * (value != rule.default)
-        rules[f"{name}: {'none' if value is None else as_text(value)}{changed}"] = rule.help
+        rules[f"{rule.title}: {'none' if value is None else as_text(value)}{changed}"] = rule.help
     house = f"<h4>House rules in force</h4>{_terms(rules)}" if rules else ""
     st.html(f'<div class="guide"><ol>{steps}</ol><h4>Words</h4>{_terms(guide.words)}{house}</div>')

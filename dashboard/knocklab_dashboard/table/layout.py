@@ -1,5 +1,6 @@
 """The frame of a page with a table: a heading, the board, and one panel at a time beside it."""
 
+import html
 from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
@@ -9,8 +10,10 @@ import streamlit as st
 from knocklab.model.errors import KnocklabError
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display.terms import marked
 from knocklab_dashboard.display.text import plain
 from knocklab_dashboard.navigation.visit import Field, Visit
+from knocklab_dashboard.table import seats
 from knocklab_dashboard.table.board import Panel
 from knocklab_dashboard.table.guide import show_guide
 from knocklab_dashboard.table.sheet import sheet_html
@@ -27,6 +30,11 @@ def heading(title: str) -> Any:
     row = st.container(horizontal=True, vertical_alignment="center", key="table-heading")
     row.title(title, anchor=False, width="content")
     return row
+
+
+def lead_with_setting(sentence: str, now: Snapshot) -> None:
+    line = html.escape(seats.setting(now))
+    st.html(marked(f'<p class="lead">{html.escape(sentence)}</p><p class="small">{line}</p>'))
 
 
 def columns(count: int = 2) -> Sequence[Any]:

@@ -4,17 +4,11 @@ import html
 from collections.abc import Callable, Iterable, Sequence
 
 from knocklab.play.table.scores import ScoreSheet
-from knocklab.play.table.snapshot import PERSON, Snapshot
+from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts.words import listed
 from knocklab_dashboard.games import board_of
-
-
-def _name(now: Snapshot, sheet: ScoreSheet, team: int) -> str:
-    return sheet.teams[team] + " (you)" * (PERSON in now.strategies[team :: len(sheet.teams)])
-
-
-def _does(now: Snapshot, verb: str) -> str:
-    return verb + "s" * (now.game.seats_per_side == 1)
+from knocklab_dashboard.table.seats import addressed
+from knocklab_dashboard.table.story import outcome
 
 
 def _signed(score: int) -> str:
@@ -30,17 +24,18 @@ def result(now: Snapshot) -> str:
     """Of a round that is over, or of the game if that is."""
     sheet, board = ScoreSheet.of(now), board_of(now.game)
     if not board.keeps_score:
-        return board.outcome(now)
+        return outcome(now)
+    ending = "s" * (now.game.seats_per_side == 1)
     if sheet.winner is not None:
-        winner = _name(now, sheet, sheet.winner)
-        return f"{winner} {_does(now, 'win')}, {_against(sheet.totals, sheet.winner)}."
+        wins = f"{sheet.teams[sheet.winner]} win{ending}"
+        return f"{addressed(now, wins)}, {_against(sheet.totals, sheet.winner)}."
     if sheet.over:
         return f"A draw, {_against(sheet.totals, 0)}."
     scored = [
-        f"{_name(now, sheet, team)} {_does(now, 'score')} {_signed(score)}"
+        f"{sheet.teams[team]} score{ending} {_signed(score)}"
         for team, score in enumerate(sheet.rounds[-1])
     ]
-    return f"Round {now.round + 1}: {', '.join(scored)}."
+    return addressed(now, f"Round {now.round + 1}: {', '.join(scored)}.")
 
 
 def achieved(end: Snapshot, team: int) -> str:
@@ -64,7 +59,7 @@ def sheet_html(now: Snapshot) -> str:
         return ""
     teams = range(len(sheet.teams))
     title = (sheet.goal or "Score").capitalize()
-    head = _row(title, (_name(now, sheet, team) for team in teams), "th")
+    head = _row(title, (addressed(now, team) for team in sheet.teams), "th")
     body = "".join(
         _row(f"Round {number}", map(_signed, scores))
         for number, scores in enumerate(sheet.rounds, 1)

@@ -9,6 +9,7 @@ import streamlit as st
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.table.board import Remark
+from knocklab_dashboard.table.seats import addressed
 
 DEALT = "The round begins."
 
@@ -24,7 +25,12 @@ def line(now: Snapshot, viewer: int | None) -> str:
         return DEALT
     move = now.moves[-1]
     told = f"{now.game.seat_name(move.seat)} {board_of(now.game).describe(move)}."
-    return " ".join([told, *(remark.text for remark in _remarks(now, viewer) if remark.text)])
+    remarks = (remark.text for remark in _remarks(now, viewer) if remark.text)
+    return addressed(now, " ".join([told, *remarks]))
+
+
+def outcome(now: Snapshot) -> str:
+    return addressed(now, board_of(now.game).outcome(now))
 
 
 def lines(moments: Iterable[Snapshot], viewer: int | None) -> str:

@@ -45,3 +45,10 @@ def best_at_worst(blocks: Floats) -> Best:
     leads = blocks[best][None, :, :] - hardest[:, None, :]
     out = surely_positive(leads, (options - 1) * opponents).all(axis=1)
     return Best(best, tuple(int(option) for option in np.flatnonzero(~out) if option != best))
+
+
+def best_by_intervals(figures: Floats) -> Best:
+    """Of rows of a mean, a low and a high, where there are no blocks to compare them in pairs."""
+    best = int(figures[:, 0].argmax())
+    overlapping = np.flatnonzero(figures[:, 2] >= figures[best, 1])
+    return Best(best, tuple(int(option) for option in overlapping if option != best))

@@ -14,10 +14,12 @@ from rich.table import Table
 
 from knocklab.lab.answer import Answer, Block
 from knocklab.model.errors import in_lines
-from knocklab.verdicts import words
+from knocklab.verdicts import matches
 
 PIPE_WIDTH = 10_000  # a pipe gets one line a row
-PLAIN_SIGNS = str.maketrans({"★": "*", "−": "-", "→": "->", "♣": "C", "♦": "D", "♥": "H", "♠": "S"})
+PLAIN_SIGNS = str.maketrans(
+    {"★": "*", "−": "-", "→": "->", "♣": "C", "♦": "D", "♥": "H", "♠": "S", "\ufe0e": ""}
+)
 
 
 def print_json(value: object) -> None:
@@ -74,7 +76,7 @@ def print_answer(
     blocks: list[Block] = [*answer.blocks()] if answer.has_figures else [answer.sentence]
     if getattr(answer, "ranking", None):
         hint = "--pairs prints every pair's result."
-        blocks.append(words.matchup_table(answer.results[answer.id]) if pairs else hint)
+        blocks.append(matches.matchup_table(answer.results[answer.id]) if pairs else hint)
     if not answer.entry.is_experiment:
         blocks.append(f"In the dashboard: /{answer.kind.page}?{answer.kind.id_key}={answer.id}")
     for index, block in enumerate(

@@ -13,13 +13,13 @@ def list_(db: o.Db = None, json: o.Json = False) -> None:
     from knocklab.lab.lab import Lab
     from knocklab.play.result import records
 
-    table = Lab(db).listing()
+    table = (lab := Lab(db)).listing()
     if json:
         print_json(records(table))
     elif table.empty:
         print("Nothing is stored yet. `knocklab match` and the dashboard add answers.")
     else:
-        table["name"] = table["title"].where(table["title"] != "", table["description"])
+        table["name"] = lab.names_of(table)
         table["rounds"] = table["rounds"].map("{:,}".format)
         shown = ["id", "status", "game", "kind", "rounds", "created", "name"]
         print_table(shown, table[shown].itertuples(index=False))

@@ -71,7 +71,7 @@ def _summed(keys: Integers) -> tuple[pd.DataFrame, str]:
 
 def _check_connected(names: list[str], pairs: NDArray[np.intp]) -> None:
     if len(found := groups(pairs, len(names))) > 1:
-        named = [words.listed([names[entry] for entry in group]) for group in found]
+        named = [f"({words.listed([names[entry] for entry in group])})" for group in found]
         more = len(found) - MOST_GROUPS_NAMED
         raise InputError(
             f"The league is not connected. No game links these {len(found)} groups: "

@@ -110,6 +110,12 @@ class Solved:
         return pd.DataFrame(rows, columns=["Kind", *self.matrix.players, "Payoffs"])
 
     @property
+    def has_blends(self) -> bool:
+        """Where two equilibria share one player's mix, every blend of the two is one as well."""
+        mixes = ({tuple(each.mixes[player]) for each in self.equilibria} for player in range(2))
+        return any(len(each) < len(self.equilibria) for each in mixes)
+
+    @property
     def verdict(self) -> str:
         players, table = self.matrix.players, self.equilibrium_table
         if len(table) == 1:
@@ -117,9 +123,18 @@ class Solved:
             plays = f"{players[0]} plays {first}, and {players[1]} plays {second}"
             plays = f"both play {first}" if first == second else plays
             sentence = f"In {'' if self.is_measured else 'the only '}equilibrium, {plays}."
+        elif all((own == own[0]).all() for own in self.matrix.payoffs):
+            sentence = (
+                "Every choice and every mix is an equilibrium: "
+                "nobody's own choice changes their payoff."
+            )
         else:
             pure = int((table["Kind"] == "pure").sum())
             sentence = f"There are {len(table)} equilibria: {pure} pure, {len(table) - pure} mixed."
+            if self.has_blends:
+                sentence = (
+                    f"There are infinitely many equilibria: {pure} pure, and a range of mixed ones."
+                )
         dominant = [self._dominant(player) for player in range(2)]
         if dominant[0] and dominant[0] == dominant[1]:
             return f"{sentence} For both, {dominant[0]} is dominant."
@@ -184,7 +199,7 @@ def solved_sweep(example: Example, result: Result) -> Solved:
 def solved_tournament(result: Result) -> Solved:
     """With the ranking's own figures. Both players face the same matrix, whose value is 0."""
     ranking = ranking_of(result)
-    field, names = ranking.field, ranking.names
+    field, names = ranking.field, list(ranking.shown)
     if field is None:
         raise InputError(
             f"This league has ratings but no payoff matrix. That needs {MAX_FIELD} names at most, "

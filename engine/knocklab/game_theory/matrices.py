@@ -68,11 +68,9 @@ def _grid(text: str) -> Grid:
     return (read_nfg if is_nfg(text) else read_lists if is_list(text) else read_table)(text)
 
 
-def read_matrix(
-    text: str, players: tuple[str, str] = PLAYERS, comma: Comma | None = None
-) -> Matrix:
+def read_matrix(text: str, comma: Comma | None = None) -> Matrix:
     """In any layout that docs/game-theory.md lists. `comma` says what one inside a cell means."""
-    grid = _grid(text)
+    grid, players = _grid(text), PLAYERS
     width = len(grid.columns or grid.cells[0])
     for number, row in enumerate(grid.cells, 1):
         if len(row) != width:

@@ -95,7 +95,7 @@ def bind_play_out(rules: Rules) -> Choose:
     return kernel_for(rules, play_out)
 
 
-SCOUTED = record(row=np.int32, situation=np.int16, payoff=np.int16)
+SCOUTED = record(row=np.int32, situation=np.uint16, payoff=np.int16)
 
 
 @cache
@@ -164,6 +164,7 @@ COMPARED = record(
     offered=np.int16,  # the decision that the move began with
     decision=np.int16,  # and the one at which the two part, or else its last
     turn=np.int32,
+    held=np.int64,  # the cards in the acting hand, where a game tells of them
     action=np.int32,
     other=np.int32,  # the second side's action there
     declines=np.bool_,  # the action turns down an offer, and likewise the other
@@ -179,7 +180,9 @@ def seat_of(view: Record) -> int:
 
 
 @cache
-def bind_critic(rules: Rules, decision: OF_VIEW, decline: DECLINES, hand: OF_VIEW) -> Choose:
+def bind_critic(
+    rules: Rules, decision: OF_VIEW, decline: DECLINES, hand: OF_VIEW, held: OF_VIEW
+) -> Choose:
     """Notes what the second side would do, and make of it, wherever the first has a choice."""
 
     def critic(view: Record, table: Record, stream: Record, book: Record) -> int:
@@ -212,7 +215,7 @@ def bind_critic(rules: Rules, decision: OF_VIEW, decline: DECLINES, hand: OF_VIE
             return action
         note, ours, theirs = _new_note(table, book), book.views[0], book.views[1]
         note.action, note.other, note.payoff = action, other, branch.payoff
-        note.offered, note.turn = decision(view), rules.turns(table.state)
+        note.offered, note.turn, note.held = decision(view), rules.turns(table.state), held(view)
         copy_record(ours, view)
         copy_record(theirs, view)
         note.declines, note.other_declines = decline(ours, action), decline(theirs, other)

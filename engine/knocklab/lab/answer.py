@@ -9,14 +9,19 @@ from typing import Any, cast
 
 import pandas as pd
 
+from knocklab.games import GAMES
+from knocklab.lab.house_rules import NamedRules
 from knocklab.lab.lab import Lab
-from knocklab.lab.links import command_of
+from knocklab.lab.links import STRATEGY_KEYS, command_of
 from knocklab.lab.question import Inquiry, Question
 from knocklab.model.errors import InputError
 from knocklab.model.request import FORMS, Asked
 from knocklab.model.study import Figure
+from knocklab.model.text import typed_pairs
 from knocklab.play.result import Result, Status
 from knocklab.store.entries import Entry
+from knocklab.verdicts.names import Names, table_line
+from knocklab.verdicts.words import listed
 
 UNFINISHED = "It has not been worked out yet."
 Block = str | pd.DataFrame  # a paragraph, or a table of texts
@@ -44,8 +49,43 @@ class Answer(ABC):
             if self.status == "interrupted":  # or it has finished since it was read
                 entry = lab.find(entry.id) or entry
                 self.status = lab.status(entry.id, entry.done)
-        self.entry, self.id, self.notes, self.name = entry, entry.id, entry.notes, entry.name
+        self.entry, self.id, self.notes = entry, entry.id, entry.notes
         self.reused = False  # it was asked for, and the store had it already
+
+    @cached_property
+    def names(self) -> Names:
+        return self.lab.names(self.entry.game)
+
+    @property
+    def name(self) -> str:
+        return self.entry.name_by(self.names)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """Of the strategies that it speaks of, each with its exact text."""
+        keys = self.request.model_dump(include=set(STRATEGY_KEYS)) if self.request else {}
+        texts = (
+            it for each in keys.values() for it in ([each] if isinstance(each, str) else each or ())
+        )
+        return {text: text for text in texts}
+
+    @property
+    def opponents(self) -> str:
+        """For the line under its headline."""
+        return ""
+
+    @staticmethod
+    def against(names: Iterable[str]) -> str:
+        return f"against {listed(list(dict.fromkeys(names)))}"
+
+    def setting(self, preferred: str | None = None) -> str:
+        """The game, the opponents and the house rules. `preferred`: of several names for those."""
+        if (game := GAMES.get(self.entry.game)) is None:
+            return "Results that were played elsewhere"
+        rules = NamedRules(self.lab.documents, game).told(typed_pairs(self.entry.rules), preferred)
+        axes = self.entry.experiment.axes if self.entry.kind == "sweep" else []
+        rules = rules + ", but for what it varies" * any(it.varies == "rule" for it in axes)
+        return table_line(game, self.entry.players, self.opponents, rules)
 
     @cached_property
     def request(self) -> Asked | None:

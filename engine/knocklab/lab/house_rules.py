@@ -6,6 +6,7 @@ from knocklab.model.errors import InputError
 from knocklab.model.game import Game
 from knocklab.model.parameters import Value, as_text, read_values, with_defaults
 from knocklab.store.documents import Documents
+from knocklab.verdicts.names import rules_in_words
 
 KIND = "house rules"
 MAX_NAME_LENGTH = 50
@@ -29,6 +30,18 @@ class NamedRules:
         """By name, in order: the rules that differ from the standard ones, as text."""
         kept = sorted(self._documents.list(KIND).items())
         return {body["name"]: body["rules"] for _, body in kept if body["game"] == self._game.name}
+
+    def name_of(self, changed: Mapping[str, Value], preferred: str | None = None) -> str | None:
+        texts = {rule: as_text(value) for rule, value in changed.items()}
+        names = [name for name, kept in self.all().items() if kept == texts]
+        return preferred if preferred in names else next(iter(names), None)
+
+    def told(self, changed: Mapping[str, Value], preferred: str | None = None) -> str:
+        """By their name, or else one by one."""
+        if not changed:
+            return STANDARD.lower()
+        name = self.name_of(changed, preferred)
+        return f"house rules: {name or ', '.join(rules_in_words(self._game, changed))}"
 
     def in_use(self, name: str) -> str | None:
         """The name as it is kept, if it is."""

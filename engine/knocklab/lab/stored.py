@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from threading import Lock
 
 import pandas as pd
@@ -21,6 +21,8 @@ from knocklab.play.result import Result, Status
 from knocklab.store import entries, reading, standings, writing
 from knocklab.store.database import Connection, Database
 from knocklab.store.entries import Entry
+from knocklab.store.knocks import SolvedKnock, solved_knocks
+from knocklab.verdicts.names import Names
 from knocklab.verdicts.words import listed
 
 FINISHED_RESULTS = 64  # remembered, for a page that shows many
@@ -62,12 +64,33 @@ class StoredAnswers:
         """Names by id, for a list to pick from."""
         wanted = "own AND list_contains(?, kind) AND game = coalesce(?, game)"
 
-        def read(connection: Connection) -> dict[str, str]:
+        def read(connection: Connection) -> list[Entry]:
             last = f"{wanted} ORDER BY number DESC LIMIT {most:d}"
-            found = entries.where(connection, last, list(kinds), game)
-            return {each.id: f"{each.name} · {each.id[:6]}" for each in found}
+            return entries.where(connection, last, list(kinds), game)
 
-        return self.database.remembered(("latest", most, tuple(kinds), game), read)
+        found = self.database.remembered(("latest", most, tuple(kinds), game), read)
+        return {each.id: f"{self.name_of(each)} · {each.id[:6]}" for each in found}
+
+    def solved_knocks(self, game: str) -> list[SolvedKnock]:
+        """The latest first."""
+        return self.database.remembered(("knocks", game), partial(solved_knocks, game=game))
+
+    def names(self, game: str) -> Names:
+        """A solved knock is named after the solving that this store has of it."""
+
+        def tables() -> dict[str, str]:
+            return {each.key: each.name for each in reversed(self.solved_knocks(game))}
+
+        return Names(GAMES.get(game), cache(tables))
+
+    def name_of(self, entry: Entry) -> str:
+        return entry.name_by(self.names(entry.game))
+
+    def names_of(self, listing: pd.DataFrame) -> list[str]:
+        """The same for rows of the `listing`."""
+        names = {game: self.names(game) for game in listing["game"].unique()}
+        rows = listing[["title", "game", "description", "strategies"]].to_numpy()
+        return [title or names[game].in_text(text, list(own)) for title, game, text, own in rows]
 
     def listing(self, *, whole: bool = False) -> pd.DataFrame:
         """A row an answer, newest first. `whole` adds the parts, and what folding them needs."""
@@ -243,7 +266,7 @@ class StoredAnswers:
         with self.database.transaction(write=True) as connection:
             entry = entries.get(connection, id)
             if resting := entries.resting_on(connection, id):
-                names = listed([f"{each.id} ({each.name})" for each in resting])
+                names = listed([f"{each.id} ({self.name_of(each)})" for each in resting])
                 raise InputError(
                     f"{id} was not deleted, because it is a part of {names}. Delete that first."
                 )

@@ -8,6 +8,24 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 Found = TypeVar("Found")
+# By the type of a complaint of Pydantic's, or by its first word.
+_TAKES = {
+    "int": "a whole number",
+    "float": "a number",
+    "finite": "a number",
+    "bool": "on or off",
+    "string_type": "text",
+    "tuple": "a list",
+    "list": "a list",
+    "dict": "a table of keys and values",
+    "model": "a table of keys and values",
+    "literal": "{expected}",
+    "greater_than": "more than {gt:,}",
+    "greater_than_equal": "{ge:,} or more",
+    "less_than_equal": "{le:,} at most",
+    "too_long": "{max_length:,} at most",
+    "string_too_long": "{max_length:,} characters at most",
+}
 
 
 class KnocklabError(Exception):
@@ -73,13 +91,17 @@ def look_up(kind: str, name: str, known: Mapping[str, Found]) -> Found:
 
 
 def explained(error: ValidationError, keys: Iterable[str]) -> InputError:
-    """Pydantic's complaint in one line. A misspelt key comes first: it explains a missing one."""
+    """Pydantic's complaint in our words. A misspelt key comes first: it explains a missing one."""
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-    if not fault["loc"]:
-        return InputError(f"{fault['msg']}, not {quoted(fault['input'])}.")
-    key = fault["loc"][0]
+    key = fault["loc"][0] if fault["loc"] else "It"
     if fault["type"] == "extra_forbidden":
         return unknown("key", key, keys)
     if fault["type"] == "missing":
         return InputError(f"The key {key!r} is missing.")
-    return InputError(f"{key}: {fault['msg']}, not {quoted(fault['input'])}.")
+    if fault["type"] == "too_short" and not fault["input"]:
+        return InputError(f"{str(key).capitalize()} is empty. Name at least one.")
+    kind = fault["type"] if fault["type"] in _TAKES else fault["type"].partition("_")[0]
+    if kind not in _TAKES:
+        return InputError(f"{key}: {fault['msg']}, not {quoted(fault['input'])}.")
+    takes = _TAKES[kind].format(**fault.get("ctx", {}))
+    return InputError(f"{key} cannot be {quoted(fault['input'])}: it takes {takes}.")

@@ -51,6 +51,10 @@ class Axis(Frozen):
             else f"{self.varies}.{self.parameter}"
         )
 
+    @property
+    def span(self) -> str:
+        return "…".join(dict.fromkeys(as_text(self.values[end]) for end in (0, -1)))
+
 
 class Side(Frozen):
     """A strategy with every parameter filled in."""
@@ -281,20 +285,21 @@ class Experiment(Frozen):
         return self.matchups[index]
 
     @property
-    def description(self) -> str:
-        def span(axis: Axis) -> str:
-            return "…".join(dict.fromkeys(as_text(axis.values[end]) for end in (0, -1)))
-
-        def named(index: int, side: Side) -> str:
+    def spanned_labels(self) -> list[str]:
+        """Of its sides, with the ends of an axis in place of a value."""
+        sides = list(self.sides)
+        for index in range(len(sides)):
             for axis in self.varied(index):
-                side = side.setting(axis.parameter, span(axis))
-            return side.label
+                sides[index] = sides[index].setting(axis.parameter, axis.span)
+        return [side.label for side in sides]
 
+    @property
+    def description(self) -> str:
         if self.is_round_robin:
             kind = "League" if self.imported and self.imported.met else "Round robin"
             kind += f" at tables of {self.players}" * bool(self.players)
             more = len(self.sides) - MAX_FIELD
             names = ", ".join(side.label for side in self.sides[:MAX_FIELD])
             return f"{kind}: {names}" + f" and {more} more" * (more > 0)
-        table = (f"{a.parameter}={span(a)}" for a in self.axes if a.varies in ("rule", "players"))
-        return ", ".join([" v ".join(named(*each) for each in enumerate(self.sides)), *table])
+        table = (f"{a.parameter}={a.span}" for a in self.axes if a.varies in ("rule", "players"))
+        return ", ".join([" v ".join(self.spanned_labels), *table])

@@ -1,5 +1,6 @@
 """What the generic code knows of a game and of its strategies."""
 
+import dataclasses
 import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -84,6 +85,7 @@ class Curve:
     # From the curve's means after turns 1, 2, … to the text of a strategy that plays by them.
     learn: Callable[[Sequence[float]], str] | None = None
     learn_help: str = ""
+    survivors: str = ""  # why rounds that go on look worse: "the good hands have knocked"
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,25 @@ class StartingHand:
 
     label: str
     of: Callable[[Record], int]  # compiled: of a seat's view after the deal
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Says what one action does in place of another, for an example of a disagreement."""
+
+    held: Callable[[Record], int]  # compiled: the cards in a view's hand
+    # Of those cards and the two actions: their kind of difference, and this case of it in words.
+    told: Callable[[int, int, int], tuple[str, str] | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Knock:
+    """What the knock solver needs of a rummy. See games/rummy/solver/strategy.py."""
+
+    situation: Callable[[Record], int]  # compiled
+    hands: int = 1  # the kinds of hand that it tells apart
+    counting: str = ""  # for a knock card: how its deadwood is counted
+    proviso: Callable[[Values], str] = lambda _: ""  # and a limit that it cannot show, by the rules
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,6 +127,8 @@ class Showcase:
     games: int = 0  # the Heatmap opens on so many whole games a cell, and not on single rounds
     replier: str = ""  # among whose parameters a best reply is searched; `swept` without it
     free: tuple[str, ...] = ()  # those parameters; its first without it
+    # Strong strategies that compete for a best reply. Each plays one in so many of the rounds.
+    rivals: Mapping[str, int] = dataclasses.field(default_factory=dict)
     assumed: str = ""  # a quick strategy for advice and as a base; the pair's first without it
     playing_on: str = ""  # how advice has its asker go on; as `assumed` without it
     play_rules: tuple[str, ...] = ()  # as key=value, where a person wants others than a run
@@ -141,6 +164,8 @@ class Game:
     whole_game: str | None  # a game of many rounds, with rules in braces: "game to {target}"
     showcase: Showcase
     starting_hand: StartingHand | None = None  # without it, the seat
+    contrast: Contrast | None = None
+    knock: Knock | None = None  # if it can be solved
     # Where cards are hidden, for advice: imagine(worlds, seat, assumed, stream) replaces what the
     # seat cannot know by a guess, in each of some copies of a state.
     imagine: Callable[[Array, int, Assumed, Record], None] | None = None

@@ -1,8 +1,9 @@
 """A parameter is declared once. Widgets, text, validation and the kernels' records follow."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Self, TypeAlias
 
@@ -28,12 +29,31 @@ def as_text(value: Value) -> str:
     return str(value)
 
 
+def uncapital(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Parameter(ABC):
     name: str
     help: str
     default: Value | None  # None: unset, because its rival is set
     rival: str | None = None  # another way to say the same thing: setting one unsets the other
+    label: str = ""  # of its control, where its name says too little
+    says: str = (
+        ""  # a value in a sentence, like "knock under {}"; the label and the value without it
+    )
+    cases: Mapping[str, str] = field(default_factory=dict, compare=False)  # values said otherwise
+    span: str = ""  # the values over which something happens, for a sweep to open with
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name.replace("_", " ").capitalize()
+
+    def phrase(self, text: str) -> str:
+        """A value, given as text, in words."""
+        usual = self.says or f"{uncapital(self.title)} {{}}"
+        return self.cases.get(text) or usual.format(text)
 
     @property
     @abstractmethod
@@ -158,7 +178,8 @@ class IntegerList(Parameter):
         )
 
     def read(self, given: object) -> Value:
-        items = given if isinstance(given, list | tuple) else str(given).split("/")
+        is_list = isinstance(given, list | tuple)
+        items: Any = given if is_list else re.split(r"\s*[/,;\s]\s*", str(given).strip())
         if not 1 <= len(items) <= MAX_LIST_LENGTH:
             raise self._refuse(given)
         numbers: tuple[int, ...] = tuple(self._convert(int, item) for item in items)

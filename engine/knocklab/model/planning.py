@@ -169,7 +169,15 @@ def _axis(game: Game, request: Request, texts: list[str], text: str, usual: Vari
 
 def players_parameter(game: Game, seated: int = 0) -> Integer:
     least = max(game.sides[0], seated)
-    return Integer(name="players", help="", default=least, low=least, high=game.sides[-1])
+    return Integer(
+        name="players",
+        label="Number of players",
+        says="{} players",
+        help="",
+        default=least,
+        low=least,
+        high=game.sides[-1],
+    )
 
 
 def _placed(axis: Axis, usual: Varied) -> Axis:

@@ -113,6 +113,12 @@ class TuneRequest(Asked):
         ),
     ]
     strategy: Annotated[str | None, _help("Where to start. Without it: a best reply.")] = None
+    reply: Annotated[
+        bool,
+        _help(
+            "Let the strong built-in strategies and a solved knock compete, as without STRATEGY."
+        ),
+    ] = False
     free: Annotated[Texts, _help("A parameter to search. May be repeated.", "KEY[=VALUES]")] = ()
     trials: Annotated[int, _help("Strategies to try.", ge=1, le=limits.MAX_TRIALS)] = DEFAULT_TRIALS
     rounds: Annotated[int | None, _help("Of a trial. Fresh deals get ten times that.")] = None

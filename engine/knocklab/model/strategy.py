@@ -43,6 +43,7 @@ class PythonCode:
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Strategy:
     name: str
+    title: str = ""  # what people call it, where that is not its name
     summary: str
     version: str  # changes when its play does
     parameters: tuple[Parameter, ...] = ()  # `choose` gets them as a record
@@ -58,6 +59,7 @@ class Strategy:
     # With a base it is a hybrid: it takes these decisions, and the base takes the others.
     decides: tuple[str, ...] = ()
     base: "Side | None" = None
+    tabled: tuple[str, ...] = ()  # parameters that are rows of one table: no name spells them out
     formula: str | None = None  # its text, which is all that another Knocklab needs
     file: Path | None = None  # that a user's strategy comes from
 

@@ -6,7 +6,7 @@ A formula in braces can stand for the name. `a[knock,draw]:key=value@b` is a hyb
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from itertools import pairwise
 from typing import NamedTuple
@@ -30,14 +30,25 @@ from knocklab.model.parameters import (
 from knocklab.model.strategy import Strategy
 
 
+def _pairs(text: str) -> list[str]:
+    """A comma before a digit lies within a value, as in `schedule=45,40,30`."""
+    return [pair.strip(" ,") for pair in re.split(r",(?!\s*-?\d)", text) if pair.strip(" ,")]
+
+
+def typed_pairs(text: str) -> dict[str, str]:
+    """Like `read_pairs`, but a value that is still wrong is kept, for its control to show."""
+    pairs = (pair.partition("=") for pair in re.split(r",(?=\s*\w+\s*=)", text) if pair.strip())
+    return {key.strip().lower(): value.strip() for key, _, value in pairs}
+
+
 def read_pairs(pairs: Iterable[str]) -> dict[str, str]:
     """From texts that each hold `key=value`, or several with commas between them."""
     values: dict[str, str] = {}
-    for pair in (pair for text in pairs for pair in text.split(",") if pair.strip()):
+    for pair in (pair for text in pairs for pair in _pairs(text)):
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not (key and equals and value):
             raise InputError(
-                f"Cannot read {quoted(pair.strip())}: write key=value, and a list as key=45/40/36."
+                f"Cannot read {quoted(pair)}: write key=value, and a list as key=45/40/36."
             )
         if key.lower() in values:
             raise InputError(f"{quoted(key)} is given twice. Keep one.")
@@ -108,7 +119,8 @@ def _example_files(game: str) -> list[str]:
     return [file.read_text("utf-8") for file in found]
 
 
-def examples(game: Game) -> dict[str, Formula]:
+@lru_cache(16)
+def examples(game: Game) -> Mapping[str, Formula]:
     """The formulas that Knocklab ships."""
     formulas = (Formula.of_table(game, toml_table(text)) for text in _example_files(game.name))
     return {formula.name: formula for formula in formulas}
@@ -213,13 +225,31 @@ def read_axis(strategy: Strategy, text: str) -> Axis:
     return read_axis_among(strategy.parameters, f"{strategy.name} parameter", text)
 
 
+_NUMBER = r"-?\d*\.?\d+"
+_SPOKEN_RANGE = re.compile(
+    rf"({_NUMBER})(?:-| - |\s*(?:[–—…]|\.{{2,3}}|to)\s*)({_NUMBER})"
+    rf"(?:\s*(?::|by|step|in steps of)\s*({_NUMBER}))?",
+    re.IGNORECASE,
+)
+
+
+def _as_range(parameter: Integer | Real, found: re.Match[str]) -> str:
+    """From `0-60`, `0 to 60 by 5` and the like."""
+    low, high = sorted(map(Decimal, found.group(1, 2)))
+    usual = 1 if isinstance(parameter, Integer) else (high - low) / 10 or 1
+    return f"{low}:{high}:{found[3] or usual}"
+
+
 def read_axis_among(parameters: Iterable[Parameter], kind: str, text: str) -> Axis:
     """`key=START:END:STEP`, whose end is included, or `key=A,B,C`."""
     name, _, listed = text.partition("=")
     parameter = look_up(kind, name, by_name(parameters))
-    items = [item.strip() for item in listed.split(",") if item.strip()]
+    if isinstance(parameter, Integer | Real):
+        listed = _SPOKEN_RANGE.sub(partial(_as_range, parameter), listed)
+        listed = re.sub(r"(?<=\w)\s+(?=-?\d)", ",", listed)
+    items = [item.strip() for item in re.split(r"[,;]", listed) if item.strip()]
     if not items:
-        raise InputError(f"The axis {parameter.name} needs values: =START:END:STEP or =A,B,C.")
+        raise InputError(f"The axis {parameter.name} needs values, like 0-60, 0:60:5 or 45,40,30.")
     values: list[Value] = []
     for item in items:
         values += _read_range(parameter, item) if ":" in item else [parameter.read(item)]

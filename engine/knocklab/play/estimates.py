@@ -1,7 +1,7 @@
 """From tallies to estimates with their intervals."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -21,18 +21,23 @@ HEADLINE_MEASURES = tuple(
 Columns = dict[str, NDArray[Any]]
 
 
-def _rows(tallies: pd.DataFrame, measure: Measure) -> Columns:
-    """As plain arrays: a page asks for many, and pandas takes milliseconds over each."""
-    own = np.flatnonzero(tallies["measure"].array == measure.name)
-    keys = {name: tallies[name].to_numpy()[own] for name in ("matchup", "side", "bucket")}
-    return keys | {name: tallies[name].to_numpy()[own].astype(np.float64) for name in SUMS}
+def columns_of(tallies: pd.DataFrame) -> Columns:
+    """As plain arrays: a page asks for many measures, and pandas takes milliseconds over each."""
+    numbers = {name: tallies[name].to_numpy() for name in ("matchup", "side", "bucket", *SUMS)}
+    return numbers | {"measure": cast(Any, tallies["measure"].array)}
+
+
+def _rows(tallies: Columns, measure: Measure) -> Columns:
+    own = np.flatnonzero(tallies["measure"] == measure.name)
+    keys = {name: tallies[name][own] for name in ("matchup", "side", "bucket")}
+    return keys | {name: tallies[name][own].astype(np.float64) for name in SUMS}
 
 
 def _sums(columns: Columns) -> Sums:
     return Sums(*(columns[name] for name in Sums._fields))
 
 
-def _first_side(tallies: pd.DataFrame, measure: Measure, matchups: Sequence[int]) -> Columns:
+def _first_side(tallies: Columns, measure: Measure, matchups: Sequence[int]) -> Columns:
     side = 0 if measure.per_side else TABLE_SIDE
     rows = _rows(tallies, measure)
     own = np.flatnonzero(rows["side"] == side)
@@ -58,9 +63,7 @@ def _payoff(experiment: Experiment, matchups: Sequence[int], columns: Columns) -
     return Estimate(*(part / experiment.scale for part in estimate))
 
 
-def headlines(
-    experiment: Experiment, tallies: pd.DataFrame, matchups: Sequence[int]
-) -> pd.DataFrame:
+def headlines(experiment: Experiment, tallies: Columns, matchups: Sequence[int]) -> pd.DataFrame:
     """The first strategy's main figures, a row for each matchup."""
     payoff = _first_side(tallies, measures.PAYOFF, matchups)
     estimate = _payoff(experiment, matchups, payoff)
@@ -80,12 +83,12 @@ def headlines(
 
 
 def estimates(tallies: pd.DataFrame, measure: Measure, *, as_share: bool = False) -> pd.DataFrame:
-    return pd.DataFrame(estimate_columns(tallies, measure, as_share=as_share))
+    return pd.DataFrame(estimate_columns(columns_of(tallies), measure, as_share=as_share))
 
 
 @np.errstate(divide="ignore", invalid="ignore")
 def estimate_columns(
-    tallies: pd.DataFrame, measure: Measure, *, matchup: int | None = None, as_share: bool = False
+    tallies: Columns, measure: Measure, *, matchup: int | None = None, as_share: bool = False
 ) -> Columns:
     """A row for each matchup, side and bucket in which the measure was noted.
 
@@ -147,7 +150,9 @@ class Judge:
         everyone = range(len(experiment.matchups))
         self._sums = np.zeros((len(everyone), len(SUMS)), np.int64)
         if stored is not None:
-            self._sums.T[:] = list(_first_side(stored, measures.PAYOFF, everyone).values())
+            self._sums.T[:] = list(
+                _first_side(columns_of(stored), measures.PAYOFF, everyone).values()
+            )
 
     def add(self, chunk: Chunk) -> None:
         self._sums[chunk.matchup] += chunk.sums[chunk.cells == PAYOFF][0]

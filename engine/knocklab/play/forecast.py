@@ -12,7 +12,7 @@ from knocklab.games import find_game
 from knocklab.model.experiment import Experiment
 from knocklab.play.chunk_frames import tallies_of
 from knocklab.play.clock import busy_seconds
-from knocklab.play.estimates import headlines
+from knocklab.play.estimates import columns_of, headlines
 from knocklab.play.executors.cores import Cores
 from knocklab.play.executors.executor import Halt, Timed, timed_chunk, warm_up
 from knocklab.play.progress import Progress, duration_text
@@ -113,7 +113,7 @@ def _lane_seconds(experiment: Experiment, matchup: int, halt: Halt) -> float:
     needed: float = most
     if (until := experiment.until) and deals > 1:
         tallies = tallies_of(find_game(experiment.game), [chunk])
-        stderr = headlines(experiment, tallies, [matchup])["stderr"][0]
+        stderr = headlines(experiment, columns_of(tallies), [matchup])["stderr"][0]
         enough = deals * (STDERRS_IN_GOAL[until.goal] * stderr / until.points) ** 2
         needed = min(needed, max(enough, FIRST_LOOK))
     return overhead + max(seconds - overhead, 0) * needed / deals

@@ -1,6 +1,7 @@
 """An experiment with what has been played of it."""
 
 import json
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -46,6 +47,7 @@ class Result:
     reused: bool = False  # it was asked for, and the store had it already
     unchecked: bool = False  # it came in a bundle, and has not been played here
     body: str = "{}"  # of its answer
+    knock_names: Callable[[], Mapping[str, str]] = dict  # its store's, for showing
 
     @cached_property
     def league(self) -> League:
@@ -71,7 +73,8 @@ class Result:
 
     @property
     def unit(self) -> str:
-        return "points" if self.experiment.imported else self.game.unit
+        """Of a mean payoff. What imported scores count is not known."""
+        return "a game" if self.experiment.imported else f"{self.game.unit} a round"
 
     @property
     def deals(self) -> list[int]:
@@ -80,15 +83,15 @@ class Result:
         pairs = zip(played.tolist(), self.experiment.matchups, strict=True)
         return [count // matchup.rotations for count, matchup in pairs]
 
-    @property
-    def name(self) -> str:
-        return self.notes.title or self.experiment.description
+    @cached_property
+    def columns(self) -> estimates.Columns:
+        return estimates.columns_of(self.tallies)
 
     @cached_property
     def matchups(self) -> pd.DataFrame:
         """A row a matchup, with the first strategy's figures."""
         experiment, matchups = self.experiment, self.experiment.matchups
-        table = estimates.headlines(experiment, self.tallies, range(len(matchups)))
+        table = estimates.headlines(experiment, self.columns, range(len(matchups)))
         table.insert(1, "strategies", pd.Series([matchup.labels for matchup in matchups]))
         if experiment.y:
             table.insert(2, "y", pd.Series([matchup.y for matchup in matchups]))

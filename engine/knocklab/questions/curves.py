@@ -1,6 +1,7 @@
 """Score per turn for several strategies, each at a table of its own."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -40,13 +41,22 @@ class CurveSet(Answer):
         """The curves, and the same under rules that let no round end early if the game has any."""
         asked = {each.id: each for each in self._asked.experiments} if self._asked else {}
         results = (self.results[id] for id in self.entry.parts)
-        lines = [Line(it.as_asked(asked.get(it.id, it.experiment))) for it in results]
+        named = (replace(it, knock_names=self.names.tables) for it in results)
+        lines = [Line(it.as_asked(asked.get(it.id, it.experiment))) for it in named]
         own = len(lines) // 2 if find_game(self.entry.game).curve.full_length_rules else len(lines)
         return lines[:own], lines[own:]
 
     @cached_property
     def drawn(self) -> list[pd.DataFrame]:
         return [curves_of(lines) for lines in self.lines if lines]
+
+    @property
+    def opponents(self) -> str:
+        lines = self.lines[0] if self.has_figures else []
+        tables = [result.experiment.matchups[0] for result, _, _ in lines]
+        if all(each.is_self_play for each in tables):
+            return "each against itself"
+        return self.against([self.names.of(tables[0].labels[1])])
 
     def verdict(self) -> str:
         return curve_verdict(find_game(self.entry.game), *self.drawn)

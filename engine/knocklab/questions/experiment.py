@@ -20,7 +20,7 @@ from knocklab.model.request import Request
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result, records
 from knocklab.store.entries import Entry
-from knocklab.verdicts import words
+from knocklab.verdicts import matches
 from knocklab.verdicts.training_gaps import training_gaps
 
 
@@ -81,13 +81,30 @@ class Played(Answer):
         return self._as_asked(self.lab.result(self.id, matchup=matchup))
 
     def _as_asked(self, result: Result) -> Result:
-        result = replace(result, notes=self.notes, status=self.status)
+        result = replace(
+            result, notes=self.notes, status=self.status, knock_names=self.names.tables
+        )
         return result.as_asked(self._asked.experiments[0]) if self._asked else result
 
     @property
     def sentence(self) -> str:
         is_begun = self.has_figures and self.result.matchups["rounds"].all()
         return self.verdict() if is_begun else "Not every matchup has been played yet."
+
+    @property
+    def _experiment(self) -> Experiment:
+        return self._asked.experiments[0] if self._asked else self.entry.experiment
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return {side.label: side.text for side in self._experiment.sides}
+
+    @property
+    def opponents(self) -> str:
+        experiment = self._experiment
+        if experiment.is_round_robin:
+            return "everybody meets everybody"
+        return self.against(self.names.of_all(experiment.spanned_labels)[1:])
 
     def keys(self) -> dict[str, Any]:
         result = self.result
@@ -118,4 +135,4 @@ class Played(Answer):
         yield from self.tables()
 
     def tables(self) -> Iterable[Block]:
-        yield words.matchup_table(self.result)
+        yield matches.matchup_table(self.result)

@@ -3,14 +3,14 @@
 from typing import Literal
 
 from knocklab.questions.experiment import Played, Playing
-from knocklab.verdicts import words
+from knocklab.verdicts import matches
 
 Requirement = Literal["better", "no-worse"]
 
 
 class Match(Played):
     def verdict(self) -> str:
-        return words.verdict(self.result, 0)
+        return matches.verdict(self.result, 0)
 
     def meets(self, requirement: Requirement) -> bool:
         """A run that was to go on until decided must have been. No interval meets nothing."""

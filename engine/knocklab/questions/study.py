@@ -110,9 +110,13 @@ class Findings(Answer):
             again = "published claims wait to be played again"
             return f"{waiting} {again if published else 'claims wait to be played'}."
         counts = Counter(finding.verdict_text for finding in self.findings)
-        text = f"Claims that hold: {counts['holds']}. That do not: {counts['does not hold']}."
+        held, failed = counts["holds"], counts["does not hold"]
+        text = (
+            f"Of {len(self.findings)} claims, {held} {'holds' if held == 1 else 'hold'} and "
+            f"{failed} {'does' if failed == 1 else 'do'} not."
+        )
         noisy = (each for each in (THEIRS_TOO_NOISY, OURS_TOO_NOISY) if counts[each])
-        return " ".join([text, *(f"For which {each}: {counts[each]}." for each in noisy)])
+        return " ".join([text, *(f"For {counts[each]}, {each}." for each in noisy)])
 
     def rows(self) -> pd.DataFrame:
         ends = ("published", "published_low", "published_high")

@@ -7,8 +7,12 @@ import pandas as pd
 
 from knocklab.lab.answer import Block
 from knocklab.model.parameters import as_text
+from knocklab.model.text import axis_text
 from knocklab.questions.experiment import Played, Playing
+from knocklab.verdicts.matches import STOPPED_EARLY
+from knocklab.verdicts.scales import Scale
 from knocklab.verdicts.sweep_verdict import sweep_verdict
+from knocklab.verdicts.words import NO_FIGURE
 
 
 class Sweep(Played):
@@ -16,19 +20,23 @@ class Sweep(Played):
         return sweep_verdict(self.result).sentence
 
     def tables(self) -> Iterable[Block]:
-        experiment, table = self.result.experiment, self.result.matchups
+        experiment, scale = self.result.experiment, Scale.of_payoffs(self.result)
+        for place, axis in sweep_verdict(self.result).wider.items():
+            yield f"To look beyond the edge: --{place} {axis_text(axis)}"
         if not ((x := experiment.x) and (y := experiment.y) and not experiment.together):
             yield from super().tables()
             return
-        unsure = ~((table["low"] > 0) | (table["high"] < 0))
-        cells = [f"{mean:+.2f}{'~' * it}" for mean, it in zip(table["mean"], unsure, strict=True)]
+        figures = zip(scale.cells["mean"], scale.is_unsure, strict=True)
+        cells = [
+            NO_FIGURE if np.isnan(mean) else scale.label(mean, 2) + "~" * int(it)
+            for mean, it in figures
+        ]
         grid = pd.DataFrame(
             np.reshape(cells, (len(x.values), -1)), columns=[*map(as_text, y.values)]
         )
         grid.insert(0, f"x={x.key} \\ y={y.key}", [*map(as_text, x.values)])
         yield grid
-        widest = (table["high"] - table["mean"]).max()
-        yield f"95% intervals are ± {widest:.2g} at most; ~ marks one that includes zero."
+        yield f"{scale.doubt('~')} {STOPPED_EARLY * scale.is_biased}".strip()
 
 
 class Sweeping(Playing):

@@ -17,6 +17,7 @@ from knocklab.model.experiment import Experiment, id_from
 from knocklab.model.notes import Notes, merged
 from knocklab.model.request import Asked
 from knocklab.store.sides import rules_text
+from knocklab.verdicts.names import Names
 
 SHORTEST_PREFIX = 4
 EXPERIMENT_KINDS = ("match", "sweep", "tournament")
@@ -91,9 +92,8 @@ class Entry:
     def experiment(self) -> Experiment:
         return Experiment.model_validate_json(self.specification)
 
-    @property
-    def name(self) -> str:
-        return self.notes.title or self.description
+    def name_by(self, names: Names) -> str:
+        return self.notes.title or names.in_text(self.description, self.strategies)
 
 
 def gathering_id(kind: str, parts: Sequence[str], body: str = "{}") -> str:

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection as Connection
 from knocklab.model.errors import StoreError
 from knocklab.model.experiment import Experiment
 from knocklab.model.parameters import as_text
-from knocklab.play.estimates import HEADLINE_MEASURES, headlines
+from knocklab.play.estimates import HEADLINE_MEASURES, columns_of, headlines
 from knocklab.store import entries, reading, sides
 from knocklab.store.entries import Entry
 
@@ -132,7 +132,7 @@ def extend(
         _insert(connection, "stored_rounds", under, new)
 
     totals = reading.tallies(connection, number, measures=HEADLINE_MEASURES)
-    firsts = headlines(experiment, totals, list(deals))
+    firsts = headlines(experiment, columns_of(totals), list(deals))
     firsts["deals"] = [span.stop for span in deals.values()]
     columns = ("deals", "rounds", "turns", *sides.FIGURES)
     _update(connection, "stored_matchups", number, firsts, ["matchup"], columns)

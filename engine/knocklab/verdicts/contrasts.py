@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from knocklab.analysis.best import block_mean
+from knocklab.games import GAMES
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
-from knocklab.model.parameters import as_text
+from knocklab.model.parameters import as_text, by_name
 from knocklab.play.result import Result
 from knocklab.verdicts.words import listed
 
@@ -19,8 +20,11 @@ def warnings(experiments: Sequence[Experiment]) -> list[str]:
         return [f"These are different games: {listed(list(games))}."]
     aspects: dict[str, list[str]] = {"The game's version": [e.game_version for e in experiments]}
     aspects["The number of players"] = [str(each.rotations) for each in experiments]
+    game = GAMES.get(experiments[0].game) if experiments else None
+    declared = by_name(game.house_rules if game else ())
     for rule in dict.fromkeys(rule for each in experiments for rule in each.rules):
-        aspects[f"The rule {rule}"] = [
+        title = declared[rule].title if rule in declared else rule
+        aspects[f"The rule “{title}”"] = [
             as_text(each.rules.get(rule, "none")) for each in experiments
         ]
     for side in (side for each in experiments for side in each.sides):

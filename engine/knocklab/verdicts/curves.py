@@ -1,18 +1,19 @@
 """Curves of the score after each turn: how far they are worth drawing, and what they say."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from knocklab.model.game import Game
 from knocklab.play.result import Result
 from knocklab.verdicts import words
+from knocklab.verdicts.names import names_in
 
 FEW_LEFT = 0.01  # of the rounds; a curve ends there
 FEWEST_ROUNDS = 10
 STRAGGLERS = 0.25
 LEVEL = 0.002  # of an axis's height
-LATE_SHARE = 0.05  # of the rounds, still going
+LATE_SHARE, MOST = 0.05, 0.5  # of the rounds, still going
 
 
 class Line(NamedTuple):
@@ -22,9 +23,8 @@ class Line(NamedTuple):
 
 
 def names_of(lines: list[Line]) -> list[str]:
-    return words.distinct(
-        [result.experiment.matchups[matchup].labels[side] for result, matchup, side in lines]
-    )
+    labels = [result.experiment.matchups[matchup].labels[side] for result, matchup, side in lines]
+    return names_in(lines[0].result).by_seat(labels)
 
 
 def worth_drawing(curves: pd.DataFrame) -> pd.DataFrame:
@@ -52,18 +52,21 @@ def curve_verdict(game: Game, curves: pd.DataFrame, unended: pd.DataFrame | None
         return "No turn has been played here."
     name = curves["name"].iloc[0]
     own = curves[curves["name"] == name]
-    row = own[own["going"] >= min(LATE_SHARE, own["going"].max())].iloc[-1]
-    measure = game.measures[game.curve.measure]
-    sentence = (
-        f"After {measure.bucket_label.lower()} {row['turn']}, {name} averages "
-        f"{words.amount(*row[['mean', 'low', 'high']])} {measure.label.lower()}"
-    )
-    if row["going"] == 1:
-        return f"{sentence}."
-    going = words.percent(*row[["going", "going_low", "going_high"]])
-    sentence += f", but only in the {going} of rounds that get that far."
-    if unended is not None:
-        same = unended[(unended["name"] == name) & (unended["turn"] == row["turn"])]
-        for figure in same[["mean", "low", "high"]].to_numpy():
-            sentence += f" {game.curve.full_length_label} it is {words.amount(*figure)}."
-    return sentence
+    measure, figure = game.measures[game.curve.measure], ["mean", "low", "high"]
+
+    def latest(share: float) -> tuple["pd.Series[Any]", str, str]:
+        row = own[own["going"] >= min(share, own["going"].max())].iloc[-1]
+        turn = f"{measure.bucket_label.lower().removeprefix('own ')} {row['turn']}"
+        return row, turn, words.worth(row["mean"], row["low"], row["high"], measure.label.lower())
+
+    row, turn, score = latest(LATE_SHARE)
+    on = own[:0] if unended is None else unended[unended["name"] == name]
+    for mean, low, high in on[on["turn"] == row["turn"]][figure].to_numpy():
+        if game.curve.survivors and high < row["low"]:
+            return (
+                f"The curve of {name} flattens because {game.curve.survivors}. Those left after "
+                f"{turn} hold {score}, against {words.amount(mean, low, high)} if all play on."
+            )
+    row, turn, score = latest(MOST)
+    lasting = ", where play lasts that long" if row["going"] < 1 else ""
+    return f"After {turn}, {name} averages {score}{lasting}."

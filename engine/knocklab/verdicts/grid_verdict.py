@@ -1,132 +1,135 @@
-"""A sweep that is not one strategy's values against another's: the best value of each row."""
+"""A sweep that is not one strategy's values against another's: its best pair, or each row's."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Protocol
 
 import numpy as np
 
-from knocklab.analysis.best import Best, best_at_worst
-from knocklab.analysis.intervals import Floats
+from knocklab.analysis.best import Best
 from knocklab.kernel.records import Array
-from knocklab.model.errors import InputError
-from knocklab.model.experiment import Axis, Experiment
-from knocklab.model.parameters import Integer, Parameter, Real, as_text, by_name
-from knocklab.model.text import strategy_of
+from knocklab.model.experiment import Axis
 from knocklab.play.result import Result
-from knocklab.verdicts.words import listed, signed
+from knocklab.verdicts.axes import Told, axes_of
+from knocklab.verdicts.names import names_in
+from knocklab.verdicts.scales import Scale
+from knocklab.verdicts.words import capital, listed
 
-MOST_SPELLED_OUT = 5
-QUESTION = (
-    "Outlined: the best {parameter} for each {other}. Dotted: tied with it, within the noise."
-)
-
-
-def is_duel(experiment: Experiment) -> bool:
-    return [axis.varies for axis in experiment.axes] in (["first"], ["first", "second"])
+MOST_SPELLED_OUT = 3
+DOTTED = "Dotted: too close to it to call."
 
 
-def parameter_of(result: Result, axis: Axis) -> Parameter | None:
-    """The declaration of a strategy's parameter that an axis varies."""
-    try:
-        strategy = strategy_of(result.game, result.experiment.sides[axis.varies == "second"])
-    except InputError:  # a stored result opens without its strategy
-        return None
-    return by_name(strategy.parameters).get(axis.parameter)
+@dataclass(frozen=True)
+class SweepVerdict:
+    sentence: str
+    best: Best | None = None  # among the values of x, for the picture to mark
+    method: str = ""  # what the sentence asks, beside what the picture does
+    wider: Mapping[str, Axis] = field(default_factory=dict)  # x or y, beyond a best at its edge
+    marks: Mapping[int, bool] = field(default_factory=dict)  # matchups: a best, or else a tied one
+    legend: str = ""  # of those marks
 
 
-def _named(axis: Axis) -> str:
-    return f"the opponent's {axis.parameter}" if axis.varies == "second" else axis.parameter
-
-
-def _at(axis: Axis, *ends: int) -> str:
-    value = "…".join(dict.fromkeys(as_text(axis.values[index]) for index in ends))
-    return f"{value} players" if axis.varies == "players" else f"{_named(axis)}={value}"
-
-
-def _place(result: Result, matchup: int) -> str:
-    cell, axes = result.experiment.matchups[matchup], result.experiment.axes
-    return listed([_at(a, a.values.index(v)) for a, v in zip(axes, (cell.x, cell.y), strict=False)])
-
-
-class Scale(Protocol):
-    """What a sweep is read in."""
-
-    means: Floats  # by matchup
-
-    def score(self, matchup: int) -> str: ...
-
-    def best(self, matchups: Array, sign: int) -> Best: ...
-
-
-class Payoffs:
-    def __init__(self, result: Result) -> None:
-        self._result, self.means = result, result.matchups["mean"].to_numpy()
-
-    def score(self, matchup: int) -> str:
-        figure = signed(*self._result.matchups.iloc[matchup][["mean", "low", "high"]])
-        return f"{figure} {self._result.unit} a round"
-
-    def best(self, matchups: Array, sign: int) -> Best:
-        return best_at_worst(sign * self._result.blocks[matchups][:, None])
-
-
-def _extremes(result: Result, scale: Scale) -> str:
-    low, high = int(scale.means.argmin()), int(scale.means.argmax())
-    first = result.experiment.sides[0].strategy
-    most = f"{scale.score(high)} with {_place(result, high)}"
-    if low == high:
-        return f"{first} scores {most}{', and the same with all else' * (len(scale.means) > 1)}."
-    return f"{first} scores from {scale.score(low)} with {_place(result, low)} to {most}."
-
-
-def _rows(chosen: Axis, other: Axis, bests: list[Best]) -> str:
-    """How the best value moves. It is said to move only where the noise cannot account for it."""
-    everywhere = set.intersection(*({best.index, *best.tied} for best in bests))
-    each = "number of players" if other.varies == "players" else _named(other)
-    if everywhere:
-        index = max(sorted(everywhere), key=[best.index for best in bests].count)
-        tied = "" if all(best.index == index for best in bests) else ", or tied for best,"
-        return f"{_at(chosen, index)} is best{tied} for every {each} here."
-    runs = [list(rows) for _, rows in groupby(range(len(bests)), lambda row: bests[row].index)]
-    steps = [
-        f"{as_text(chosen.values[bests[rows[0]].index])} with {_at(other, rows[0], rows[-1])}"
-        for rows in (runs if len(runs) <= MOST_SPELLED_OUT else [runs[0], runs[-1]])
-    ]
-    whose = "The opponent's best" if chosen.varies == "second" else "The best"
-    return (
-        f"{whose} {chosen.parameter} moves with the {each.removeprefix('the ')}: {listed(steps)}."
+def _place(result: Result, axes: list[Told], matchup: int) -> str:
+    cell = result.experiment.matchups[matchup]
+    return " and ".join(
+        axis.said(value) + " for the opponent" * (axis.varies == "second")
+        for axis, value in zip(axes, (cell.x, cell.y), strict=False)
+        if value is not None
     )
 
 
-def grid_verdict(result: Result, scale: Scale) -> tuple[str, dict[int, bool], str]:
-    """A sentence; the matchups to mark, True for a best and False for a tied one; their meaning."""
-    experiment, axes = result.experiment, result.experiment.axes
-    chosen = next((a for of in ("first", "second") for a in axes if a.varies == of), None)
-    if chosen is None or experiment.together or len(axes) == 1 or len(chosen.values) == 1:
-        return _extremes(result, scale), {}, ""
-    matchups = np.arange(len(experiment.matchups)).reshape([len(axis.values) for axis in axes])
-    other, rows = (axes[1], matchups.T) if chosen is axes[0] else (axes[0], matchups)
-    sign = 1 if chosen.varies == "first" else -1
-    if all((result.blocks[row] == result.blocks[row[0]]).all() for row in rows):
-        return f"{_named(chosen)} makes no difference here. {_extremes(result, scale)}", {}, ""
-    bests = [scale.best(row, sign) for row in rows]
+def _extremes(result: Result, scale: Scale, axes: list[Told]) -> str:
+    low, high = int(scale.figures[:, 0].argmin()), int(scale.figures[:, 0].argmax())
+    sides = result.experiment.sides
+    first = "The player" if result.experiment.varied(0) else names_in(result).of(sides[0].label)
+    most = f"{scale.scoring(scale.figures[high])} with {_place(result, axes, high)}"
+    if low == high:
+        return f"{first} {most}{', and the same with all else' * (len(scale.cells) > 1)}."
+    return (
+        f"{first} {most}, and {scale.score(scale.figures[low])} with {_place(result, axes, low)}."
+    )
+
+
+def _pair(result: Result, scale: Scale, axes: list[Told], grid: Array, sign: int) -> SweepVerdict:
+    """Both axes vary one side."""
+    top = scale.best(grid.reshape(-1, 1), sign)
+    whose, (x, y) = "opponent's " * (sign < 0), np.unravel_index(top.index, grid.shape)
+    pair = f"{axes[0].said(axes[0].values[x])} with {axes[1].said(axes[1].values[y])}"
+    score = f"the player {scale.scoring(scale.figures[top.index])}"
+    if len(top.tied) == grid.size - 1:
+        return SweepVerdict(
+            f"No pair is surely best: all are too close to call. At {pair}, {score}."
+        )
+    sentence, wider = f"The {whose}best pair is {pair}: {score}.", {}
+    if count := len(top.tied):
+        sentence += f" {count} more {'is' if count == 1 else 'are'} too close to call."
+    for axis, index, line in zip(axes, (x, y), (grid[:, y], grid[x]), strict=True):
+        tied = tuple(place for place, matchup in enumerate(line) if matchup in top.tied)
+        if edge := axis.edge(Best(int(index), tied)):
+            wider[axis.place] = edge.wider
+    if wider:
+        at_edge = listed(
+            [
+                axis.said(axis.values[at])
+                for axis, at in zip(axes, (x, y), strict=True)
+                if axis.place in wider
+            ]
+        )
+        sentence += f" A better one may lie beyond {at_edge}, where the grid ends."
+    marks = {matchup: matchup == top.index for matchup in (top.index, *top.tied)}
+    legend = f"Outlined: the {whose}best pair. {DOTTED * bool(top.tied)}"
+    return SweepVerdict(sentence, wider=wider, marks=marks, legend=legend)
+
+
+def _moving(chosen: Told, other: Told, bests: list[Best]) -> str:
+    """The best value is said to move only where the noise cannot account for it."""
+    whose = "The opponent's best" if chosen.varies == "second" else "The best"
+    if everywhere := set.intersection(*({best.index, *best.tied} for best in bests)):
+        index = max(sorted(everywhere), key=[best.index for best in bests].count)
+        tied = "" if all(best.index == index for best in bests) else ", or too close to call,"
+        whom = " for the opponent" * (chosen.varies == "second")
+        named = capital(chosen.said(chosen.values[index]))
+        return f"{named} is best{whom}{tied} whatever {other.noun} is here."
+    runs = [next(rows) for _, rows in groupby(range(len(bests)), lambda row: bests[row].index)]
+    steps = [
+        f"{chosen.said(chosen.values[bests[row].index])} with {other.said(other.values[row])}"
+        for row in (runs if len(runs) <= MOST_SPELLED_OUT else [runs[0], runs[-1]])
+    ]
+    return f"{whose} choice moves with {other.noun}: {listed(steps)}."
+
+
+def _rows(scale: Scale, chosen: Told, other: Told, rows: Array, sign: int) -> SweepVerdict:
+    bests = [scale.best(row[:, None], sign) for row in rows]
+    if all(len(best.tied) == len(chosen.values) - 1 for best in bests):
+        return SweepVerdict(f"No value of {chosen.noun} is surely best: all are too close to call.")
     marks = {
         int(row[index]): index == best.index
         for row, best in zip(rows, bests, strict=True)
         for index in (best.index, *best.tied)
     }
-    sentence = _rows(chosen, other, bests)
-    if other.varies == chosen.varies:
-        top = scale.best(matchups.ravel(), sign)
-        tied = f"{len(top.tied)} more tied with it" if top.tied else "no other pair tied with it"
-        sentence = (
-            f"The best pair is {_place(result, top.index)}: the player scores "
-            f"{scale.score(top.index)}, with {tied}. {sentence}"
-        )
-    numbers = [value for value in chosen.values if type(value) in (int, float)]
-    edges = {min(numbers), max(numbers)} if len(numbers) > 1 else set()
-    if isinstance(declared := parameter_of(result, chosen), Integer | Real):
-        edges -= {declared.low, declared.high}
-    if edges & {chosen.values[best.index] for best in bests if not best.tied}:
-        sentence += " A best value lies at the edge of those tried, so a better one may lie beyond."
-    return sentence, marks, QUESTION.format(parameter=chosen.parameter, other=other.parameter)
+    sentence, wider = _moving(chosen, other, bests), {}
+    if edge := next(filter(None, map(chosen.edge, bests)), None):
+        sentence += f" A best value is the {edge.end} tried, so a better one may lie beyond."
+        wider[chosen.place] = edge.wider
+    legend = (
+        f"Outlined: the best for each value of {other.noun}. {DOTTED * (not all(marks.values()))}"
+    )
+    return SweepVerdict(sentence, wider=wider, marks=marks, legend=legend)
+
+
+def grid_verdict(result: Result, scale: Scale) -> SweepVerdict:
+    axes = axes_of(result)
+    choices = (a for of in ("first", "second") for a in axes if a.varies == of and a.values[1:])
+    if (chosen := next(choices, None)) is None or result.experiment.together or len(axes) == 1:
+        return SweepVerdict(_extremes(result, scale, axes))
+    grid = np.arange(len(scale.cells)).reshape([len(axis.values) for axis in axes])
+    other, rows = (axes[1], grid.T) if chosen is axes[0] else (axes[0], grid)
+    sign, is_pair = 1 if chosen.varies == "first" else -1, other.varies == chosen.varies
+    if scale.is_flat(grid.reshape(-1, 1) if is_pair else rows.T):
+        idle = f"{chosen.noun} and {other.noun} make" if is_pair else f"{chosen.noun} makes"
+        return SweepVerdict(f"{capital(idle)} no difference here. {_extremes(result, scale, axes)}")
+    return (
+        _pair(result, scale, axes, grid, sign)
+        if is_pair
+        else _rows(scale, chosen, other, rows, sign)
+    )

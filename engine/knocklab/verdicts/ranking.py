@@ -1,8 +1,9 @@
 """A tournament's standings."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from threading import Lock
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -13,31 +14,40 @@ from knocklab.analysis.ranking import Field, Ordered, ranks, square, tied_for_be
 from knocklab.model.errors import InputError
 from knocklab.model.league import Forfeit
 from knocklab.model.limits import MAX_FIELD
+from knocklab.play.estimates import is_until_decided
 from knocklab.play.result import Result, records
 from knocklab.verdicts import words
 from knocklab.verdicts.imported_ratings import League
+from knocklab.verdicts.names import names_in
 
 RANKS_HELP = (
-    "★ Tied for best: the true best is among these 95 times in 100. The ranges of the ranks hold "
-    "for all at once."
+    "★ Tied for best: the true best is among these 95 times in 100. A range after a rank shows how "
+    "far luck could have moved it, for all entries at once."
 )
 OWN_HELP = "Own decisions: the share that a bot made itself. Its base made the rest."
+STOPPED_PAIRS = (
+    "Each pair stopped once it was decided, which exaggerates the scores. For their sizes, play a "
+    "fixed number of rounds."
+)
 NASH_HELP = (
     "A duplicated entry moves the score against the rest, but hardly ever the score against the "
-    "Nash mix. A strategy is dominated when another does surely better against everyone."
+    "Nash mix. An entry is dominated when another does surely better against everyone."
 )
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    names: list[str]
+    names: list[str]  # labels, as in JSON
     field: Field | None  # None for a league that is ranked by its ratings
     standings: pd.DataFrame  # best first; the index is the entry's place in `names`
     pairs: pd.DataFrame  # what `first` wins from `second`, and a matchup that shows it
-    unit: str
+    unit: str  # of a score
     method: list[str]  # sentences on what is unusual about it
     by_elo: bool = False
     forfeits: tuple[Forfeit, ...] = ()
+    shown: Sequence[str] = ()  # the names as people say them
+    is_imported: bool = False
+    is_biased: bool = False  # its pairs stopped once they were decided
 
     @property
     def with_forfeits(self) -> pd.DataFrame:
@@ -64,52 +74,71 @@ class Ranking:
 
     @property
     def verdict(self) -> str:
-        top = self.standings.iloc[0]
-        score = (
-            f"{words.signed(*top[['score', 'low', 'high']])} {self.unit} a round against the rest"
-        )
+        top, name = self.standings.iloc[0], self.shown[self.standings.index[0]]
+        mean, low, high = top[["score", "low", "high"]]
+        how = "with a margin of" if self.is_imported else "scoring"
+        score = f", {how} {words.worth(mean, low, high, self.unit, '+')} against the rest"
         if self.by_elo:
-            score = f"{words.signed(*(top[f'elo{end}'] for end in words.ENDS))} Elo"
-        tied = self.standings[self.standings["tied_for_best"]]["strategy"].tolist()[1:]
+            mean, low, high = (top[f"elo{end}"] for end in words.ENDS)
+            score = f", with {words.worth(mean, low, high, 'Elo', '+')}"
+        score *= not self.is_biased
+        tied = [self.shown[entry] for entry in self.standings.query("tied_for_best").index[1:]]
         if not tied:
-            return f"{top['strategy']} is best, with {score}."
-        return (
-            f"Too close to call: {top['strategy']} leads with {score}. Tied with it, within the "
-            f"noise: {words.listed(tied)}."
-        )
+            return f"{name} is best{score}."
+        return f"Too close to call: {name} leads{score}. Tied with it: {words.listed(tied)}."
 
     @property
     def cycle_sentences(self) -> list[str]:
-        return [" beats ".join([*cycle, cycle[0]]) + "." for cycle in self.cycles]
+        cycles = ([*cycle, cycle[0]] for cycle in (self.field.cycles if self.field else []))
+        return [" beats ".join(self.shown[entry] for entry in cycle) + "." for cycle in cycles]
 
-    def _readable_row(self, row: dict[Any, Any]) -> dict[str, str]:
-        def figure(name: str) -> list[float]:
-            return [row[f"{name}{end}"] for end in words.ENDS]
-
-        texts = {
-            "Rank": f"{row['rank']}"
-            + f" ({row['rank_low']}–{row['rank_high']})" * (row["rank_low"] < row["rank_high"]),
-            "Strategy": row["strategy"] + " ★" * row["tied_for_best"],
-        }
-        if not self.by_elo:
-            texts["Against the rest"] = words.signed(row["score"], row["low"], row["high"])
-        if "elo" in row:
-            texts["Elo"] = words.signed(*figure("elo"))
-            texts["Won–drawn–lost"] = "{wins:,}–{draws:,}–{losses:,}".format(**row)
-        if "own_share" in row:
-            share, low, high = figure("own_share")
-            texts["Own decisions"] = words.percent(share, low, high, 0)
-        if self.field:
-            share, low, high = figure("nash")
-            texts["Share of the Nash mix"] = words.percent(share, low, high, 0)
-            texts["Against that mix"] = words.signed(*figure("nash_score"))
-            texts["Dominated by"] = words.listed(row["dominated_by"], 3)
-        return texts
+    def _table(self, texts: Callable[[dict[Any, Any]], dict[str, str]]) -> pd.DataFrame:
+        rows = self.standings.to_dict("index").items()
+        heading = "Name" if self.is_imported else "Strategy"
+        return pd.DataFrame(
+            {
+                "Rank": f"{row['rank']}"
+                + f" ({row['rank_low']}–{row['rank_high']})" * (row["rank_low"] < row["rank_high"]),
+                heading: self.shown[cast(int, entry)] + " ★" * row["tied_for_best"],
+                **texts(row),
+            }
+            for entry, row in rows
+        )
 
     @property
     def readable(self) -> pd.DataFrame:
         """The standings as text."""
-        return pd.DataFrame(map(self._readable_row, self.standings.to_dict("records")))
+
+        def texts(row: dict[Any, Any]) -> dict[str, str]:
+            found = {}
+            if not self.by_elo:
+                found["Against the rest"] = words.signed(row["score"], row["low"], row["high"])
+            if "elo" in row:
+                found["Elo"] = words.signed(*_figure(row, "elo"))
+                found["Won–drawn–lost"] = "{wins:,}–{draws:,}–{losses:,}".format(**row)
+            if "own_share" in row:
+                found["Own decisions"] = words.percent(*_figure(row, "own_share"), 0)
+            return found
+
+        return self._table(texts)
+
+    @property
+    def in_theory(self) -> pd.DataFrame:
+        """The same for what game theory adds. It is empty where only ratings are known."""
+        shown = dict(zip(self.names, self.shown, strict=True))
+
+        def texts(row: dict[Any, Any]) -> dict[str, str]:
+            return {
+                "Share of the Nash mix": words.percent(*_figure(row, "nash"), 0),
+                "Against that mix": words.signed(*_figure(row, "nash_score")),
+                "Dominated by": words.listed([shown[each] for each in row["dominated_by"]], 3),
+            }
+
+        return self._table(texts).drop(columns="Rank") if self.field else pd.DataFrame()
+
+
+def _figure(row: dict[Any, Any], name: str) -> tuple[float, float, float]:
+    return row[name], row[f"{name}_low"], row[f"{name}_high"]
 
 
 def _is_full(result: Result) -> bool:
@@ -182,7 +211,15 @@ def ranking_of(result: Result) -> Ranking:
         columns = {f"own_share{end}": it for end, it in zip(words.ENDS, shares.T, strict=True)}
         standings, method = ranking.standings.assign(**columns), [*ranking.method, OWN_HELP]
         ranking = replace(ranking, standings=standings, method=method)
-    return replace(ranking, forfeits=league.forfeits)
+    experiment, is_biased = result.experiment, is_until_decided(result.experiment)
+    return replace(
+        ranking,
+        forfeits=league.forfeits,
+        shown=names_in(result).by_seat([side.label for side in experiment.sides]),
+        is_imported=bool(experiment.imported),
+        is_biased=is_biased,
+        method=[*ranking.method, *[STOPPED_PAIRS] * is_biased],
+    )
 
 
 def _columns(name: str, figure: Estimate) -> dict[str, Floats]:

@@ -3,8 +3,9 @@
 from knocklab.games import find_game
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
-from knocklab.model.parameters import as_text, with_defaults
+from knocklab.model.parameters import with_defaults
 from knocklab.model.text import strategies_in
+from knocklab.verdicts.names import Names, rules_in_words
 from knocklab.verdicts.words import listed
 
 
@@ -23,7 +24,8 @@ def training_gaps(*experiments: Experiment) -> str:
             rules = with_defaults(game.house_rules, dict(given))
             for strategy in playing:
                 for rule in strategy.untrained(rules):
-                    gaps.setdefault(strategy.name, set()).add(f"{rule}={as_text(rules[rule])}")
+                    met = gaps.setdefault(Names(game).of(strategy.name), set())
+                    met.update(rules_in_words(game, {rule: rules[rule]}))
     return " ".join(
         f"{name} was not trained for {listed(sorted(rules))}. It keeps to the rules, "
         "but may play below its strength."

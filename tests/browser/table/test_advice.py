@@ -44,13 +44,13 @@ def test_the_review_of_a_morris_game_goes_by_the_search(sit):
     expect(flight).not_to_contain_text("c5-d3")
     assert "points" not in panel(page).inner_text()
     page.get_by_role("link", name="c5-a7").click()
-    expect(panel(page)).to_contain_text("Next, White moves c5 to a7")
+    expect(panel(page)).to_contain_text("Next, you move c5 to a7")
 
 
 def test_hints_assume_who_sits_there(sit):
     page = sit("/play?game=ninecard&deal=3&players=3&s=thumb&s=aggressive&s=dynamic")
     open_panel(page, "Hint")
-    expect(panel(page)).to_contain_text("the opposition plays aggressive and dynamic and that you")
+    expect(panel(page)).to_contain_text("the opposition plays Aggressive and Dynamic and that you")
 
 
 def is_thinking(site):

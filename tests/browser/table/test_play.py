@@ -22,15 +22,15 @@ FAILED_CONTRACT = "/play?game=dix&deal=1&moves=80.AS.QS.JS.KD.TH.6D.JC.7H.6C.5H"
 def test_a_game_ends_with_its_winner_and_totals(sit):
     page = sit("/play?game=ninecard&deal=15&rule=target=30")
     expect(panel(page)).to_contain_text("Deadwood.")
-    expect(panel(page)).to_contain_text("Target: 30 (not the usual)")
+    expect(panel(page)).to_contain_text("Points to win a game: 30 (not the usual)")
     click(page, "knock", "next round")
     spot(page, "knock").dispatch_event("click", {"detail": 2})  # it lies where Next round lay
     expect(lead(ready(page))).to_have_text("Round 2: your turn.")
     click(page, "knock")
-    expect(lead(page)).to_have_text("Seat 2 wins, 35 to -35.")
+    expect(lead(page)).to_have_text("Conservative wins, 35 to -35.")
     head, *rounds, total = sheet(page)
     assert (head, total) == (
-        ["Game to 30", "Seat 1 (you)", "Seat 2"],
+        ["Game to 30", "You", "Conservative"],
         ["Total", "-35", "★ Winner: 35"],
     )
     assert sum(int(line[2]) for line in rounds) == 35
@@ -40,17 +40,15 @@ def test_a_game_ends_with_its_winner_and_totals(sit):
 
 def test_a_deal_has_the_rules_scores_and_opens_in_replay_with_its_panels(sit):
     page = sit(FAILED_CONTRACT)
-    expect(lead(page)).to_have_text(
-        "Round 1: South and North (you) score -80, West and East score +65."
-    )
+    expect(lead(page)).to_have_text("Round 1: you and North score -80, West and East score +65.")
     assert sheet(page)[1:] == [["Round 1", "-80", "+65"], ["Total", "-80", "65"]]
     page.get_by_role("link", name="Replay round 1").click()
     expect(lead(page)).to_contain_text("your side scores -80 to +65 as South and North")
     click(page, "Next")
-    expect(says(page)).to_have_text("South bids 80.")
+    expect(says(page)).to_have_text("You bid 80.")
     expect(page.locator(".holders table")).to_have_count(4)
     click(page, "End")
-    expect(says(page)).to_contain_text("bid 80 and took 35: the contract is failed")
+    expect(says(page)).to_contain_text("bid 80 and took 35: the contract has failed")
 
 
 def test_the_stock_and_the_cards_are_played_by_finger_and_by_keyboard(sit):
@@ -61,7 +59,7 @@ def test_the_stock_and_the_cards_are_played_by_finger_and_by_keyboard(sit):
     expect(hand).to_have_count(10)
     assert all(is_in_sight(page, card) for card in hand.all())
     click(page, thrown := hand.nth(4).get_attribute("data-spot"))
-    expect(says(page)).to_contain_text(re.compile(r"^Seat 1 discards .* Seat 2 "))
+    expect(says(page)).to_contain_text(re.compile(r"^You discard .* Conservative "))
     expect(page).to_have_url(re.compile(rf"moves=stock\.{thrown}"))
 
     spot(page, "pile").press("Enter")
@@ -111,7 +109,7 @@ def test_a_game_under_way_survives_the_sidebar(sit):
     page.reload()
     expect(page.locator(".felt")).to_have_text(felt)
     button(page, "Start that now").click()
-    expect(page.locator(".felt")).to_contain_text("conservative:knock=26")
+    expect(page.locator(".felt")).to_contain_text("Knock under 26")
     expect(page.locator(".near .card")).to_have_count(9)
 
 
@@ -130,7 +128,7 @@ def test_a_formula_with_a_slip_leaves_the_game_under_way_in_sight(sit):
 )
 def test_any_seat_is_taken_and_reasons_from_its_own_cards(sit, game, seat, name, title):
     page = sit(f"/play?game={game}&deal=1&seat={seat}")
-    expect(page.locator(".near .who")).to_contain_text(f"{name} · you")
+    expect(page.locator(".near .who")).to_contain_text(f"You · {name}")
     open_panel(page, title)
     own = page.locator(".near .card b").all_text_contents()
     shown = page.locator(".holders thead th")
@@ -149,4 +147,4 @@ def test_a_mill_is_closed_by_clicks(sit):
     expect(page.get_by_text("Click a point to place a man")).to_be_visible()
     click(page, "g1", page.locator(".morris-board .black").first.get_attribute("data-spot"))
     expect(ready(page).get_by_text("2 on the board · 6 in hand")).to_be_visible()
-    expect(says(page)).to_contain_text(re.compile("^White places a man on g1 and takes .* Black "))
+    expect(says(page)).to_contain_text(re.compile("^You place a man on g1 and take .* Black "))

@@ -60,7 +60,7 @@ def test_a_question_is_typed_or_built(sit):
         re.compile(r"No\. South does not know that North has the A♠.* 3 of the 6 deals")
     )
     select(page, "About a hand", "who has")
-    expect(box).to_have_value("Does South know who has the AS?")
+    expect(box).to_have_value(re.compile("Does South know who has the A♠"))
     expect(panel(page)).to_contain_text(re.compile("North has it in 3 of the 6 .*, East in 3"))
     assert fits(page)
 

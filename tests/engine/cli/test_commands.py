@@ -27,8 +27,8 @@ def test_match_show_and_list_agree(cli):
     assert [(row["id"], row["status"]) for row in cli("list --json").json] == [
         (ran.json["id"], "done")
     ]
-    assert "dynamic wins 0." in cli("show", ran.json["id"]).out
-    assert "dynamic v conservative" in cli("list").out
+    assert "Dynamic beats Conservative by 0." in cli("show", ran.json["id"]).out
+    assert "Dynamic v Conservative" in cli("list").out
 
 
 def test_one_deal_gives_valid_json_without_an_interval(cli):
@@ -37,9 +37,9 @@ def test_one_deal_gives_valid_json_without_an_interval(cli):
 
 
 def test_a_sweep_names_the_best_value(cli):
-    assert "knock=25 is best" in cli(f"{SWEEP} --x knock=5,25,45 --y knock=5,25,45").out
+    assert "Knock under 25 is best" in cli(f"{SWEEP} --x knock=5,25,45 --y knock=5,25,45").out
     curve = cli("sweep ninecard conservative marathoner --x knock=0:30:10")
-    assert "knock=10 is best: +2.9" in curve.out
+    assert "Knock under 10 is best: it scores +2.9" in curve.out
 
 
 def test_whole_games(cli):
@@ -89,7 +89,7 @@ def test_strategies(cli):
         ("match ninecard dynamic:knock=__import__('os') random", "knock cannot be"),
         ("match ninecard dynamic:knock=1,knock=2 random", "given twice"),
         ("match ninecard dynamic:knock=1,schedule=2 random", "not both"),
-        ("match ninecard dynamic:schedule=45,40 random", "a list as key=45/40/36"),
+        ("match ninecard dynamic:schedule random", "a list as key=45/40/36"),
         (f"match ninecard dynamic:schedule={'1/' * 50}1 random", "1 to 50 whole numbers"),
         ("match ninecard dynamic", "takes 2 to 5 strategies, not 1"),
         (f"{MATCH} --players 6", "takes 2 to 5 strategies, not 6"),

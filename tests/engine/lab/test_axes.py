@@ -69,16 +69,22 @@ def test_an_axis_that_makes_no_sense_is_refused(cli, db, flags, said):
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        ("--x knock=0,30 --y rule.penalty=0,100", "30 with penalty=0 and 0 with penalty=100."),
+        (
+            "--x knock=0,30 --y rule.penalty=0,100",
+            "30 with penalty 0 and gin only with penalty 100.",
+        ),
         (
             "--x rule.penalty=0,100 --y first.knock=0,30",
-            "30 with penalty=0 and 0 with penalty=100.",
+            "30 with penalty 0 and gin only with penalty 100.",
         ),
-        ("--x knock=25,100 --y players=2:3", "knock=25 is best for every number of players"),
-        ("--x second.knock=25,100 --y rule.penalty=0,9", "the opponent's knock=25 is best"),
-        ("--x knock=25,100 --y first.draw=melds,stock", "pair is knock=25 and draw=melds"),
-        ("--x until=5,9 --y rule.penalty=0,9", "until makes no difference"),
-        ("--x rule.penalty=0,100", "with penalty=0 to +"),
+        ("--x knock=25,100 --y players=2:3", "25 is best whatever “Number of players” is"),
+        ("--x second.knock=25,100 --y rule.penalty=0,9", "under 25 is best for the opponent"),
+        (
+            "--x knock=25,100 --y first.draw=melds,stock",
+            "pair is knock under 25 with takes to meld",
+        ),
+        ("--x until=5,9 --y rule.penalty=0,9", "turn” makes no difference"),
+        ("--x rule.penalty=0,100", "with penalty 100, and "),
     ],
 )
 def test_the_headline_names_the_best_value_of_each_row(cli, flags, said):

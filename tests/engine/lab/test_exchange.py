@@ -184,6 +184,6 @@ def test_the_difference_of_two_sweeps_is_paired():
     assert cells["mean"][1] == pytest.approx(plain.matchups["mean"][2] - other.matchups["mean"][0])
     assert (cells["stderr"] < plain.matchups["stderr"].min() / 5).all()
     assert contrasts.warnings([plain.experiment, other.experiment]) == [
-        "The rule penalty differs: 0 and 1."
+        "The rule “Penalty for a failed knock” differs: 0 and 1."
     ]
     assert contrasts.warnings([experiment("dynamic", "random", seed=seed) for seed in (1, 2)]) == []

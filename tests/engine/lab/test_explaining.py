@@ -1,3 +1,4 @@
+import re
 from itertools import permutations
 from urllib.parse import parse_qs, urlsplit
 
@@ -8,6 +9,8 @@ import pytest
 import knocklab
 from knocklab.analysis import shapley
 from knocklab.games import GAMES
+from knocklab.games.rummy.discards import CONTRAST
+from knocklab.games.rummy.melds import DECK
 from knocklab.model.errors import InputError
 from tests.support import played
 
@@ -136,7 +139,7 @@ def test_the_costliest_decisions_are_judged_again_and_lead_to_their_place():
 
 def test_the_command_prints_every_part(cli):
     ran = cli("explain ninecard thumb conservative --rounds 200 --costliest 1")
-    for text in ("in all", "deadwood dealt", "gain each time", "second look", "/replay?id="):
+    for text in ("in all", "deadwood dealt", "Gain each time", "second look", "/replay?id="):
         assert text in ran.out
     assert "10 rounds or more" in cli("explain ninecard thumb conservative --rounds 2").err
     assert "from 0 to 50" in cli("explain ninecard thumb conservative --costliest 51").err
@@ -214,3 +217,25 @@ def test_decisions_refuse_rounds_that_are_not_there_or_play_otherwise(tmp_path, 
     file.write_text("60")
     with pytest.raises(InputError, match="no longer play as they were stored"):
         knocklab.decisions(match)
+
+
+@pytest.mark.parametrize(
+    ("thrown", "kept", "told"),
+    [
+        ("8D", "KH", "keeps a pair of kings and throws a lone 8♦"),
+        ("KH", "5C", "keeps 5♣ 6♣ for a run and breaks up a pair of kings"),
+        ("2S", "8D", "keeps a lone 8♦ and throws the 2♠ out of a meld"),
+        ("KS", "KH", "keeps the K♥ and throws the K♠"),
+    ],
+)
+def test_a_discard_is_told_by_what_it_keeps_and_what_it_throws(thrown, kept, told):
+    hand = DECK.cards("AS 2S 3S KH KS 5C 6C 8D")
+    assert CONTRAST.told(hand, DECK.card(thrown), DECK.card(kept))[1].replace("\ufe0e", "") == told
+
+
+def test_a_disagreement_on_the_discard_has_an_example():
+    """Thumb keeps live pairs where Conservative throws its highest card."""
+    found = knocklab.explain("ninecard", "thumb", "conservative", rounds=2000, costliest=0)
+    most = found.attrs["disagreements"][0]
+    assert (most["decision"], most["first"]) == ("discard", "another")
+    assert re.fullmatch(r"keeps a pair of \w+ and throws a lone .+", most["example"])

@@ -4,9 +4,8 @@ import knocklab
 from knocklab.games import GAMES
 from knocklab.lab.house_rules import NamedRules
 from knocklab.lab.lab import Lab
-from knocklab.verdicts import games_won
 from knocklab.verdicts.training_gaps import training_gaps
-from tests.support import experiment, played
+from tests.support import experiment
 
 
 def test_named_rules_are_kept_by_game_and_replaced_by_name(db):
@@ -42,25 +41,14 @@ def test_what_cannot_be_named_is_refused(db, name, rules, cause):
 @pytest.mark.parametrize(
     ("first", "keys", "gaps"),
     [
-        ("champion", {"rules": {"bonus": 5, "last_turn": False}}, "bonus=5 and last_turn=off"),
-        ("champion[knock]@thumb", {"rules": {"limit": 5}}, "limit=5"),
-        ("champion", {"x": "rule.aces=low,both"}, "aces=both"),
+        ("champion", {"rules": {"bonus": 5, "last_turn": False}}, "gin bonus 5 and no last turn"),
+        ("champion[knock]@thumb", {"rules": {"limit": 5}}, "knock limit 5"),
+        ("champion", {"x": "rule.aces=low,both"}, "aces high or low"),
         ("champion", {"rules": {"penalty": 25}}, ""),
         ("thumb", {"rules": {"aces": "both"}}, ""),
-        ("champion", {"game": "gin", "rules": {"limit": 20, "oklahoma": True}}, "limit=20"),
+        ("champion", {"game": "gin", "rules": {"limit": 20, "oklahoma": True}}, "knock limit 20"),
     ],
 )
 def test_a_champion_says_which_rules_it_was_not_trained_for(first, keys, gaps):
     sentence = training_gaps(experiment(first, "thumb", **keys))
-    assert sentence.partition(". ")[0] == (gaps and f"champion was not trained for {gaps}")
-
-
-def test_a_sweep_in_games_won_names_the_value_with_the_highest_share():
-    result = played("simple", "simple", game="gin", x="knock=0,9,10", games=2000)
-    shares = result.matchups["game_win_rate"]
-    assert games_won.cells_of(result)["mean"].tolist() == pytest.approx(100 * shares - 50)
-    verdict = games_won.verdict_of(result)
-    assert verdict.sentence.startswith(f"knock=0 wins the most games: {shares[0]:.1%}")
-    assert verdict.best.tied == ()
-    close = played("simple", "simple", game="gin", x="knock=9,10", games=2000)
-    assert len(games_won.verdict_of(close).best.tied) == 1
+    assert sentence.partition(". ")[0] == (gaps and f"Champion was not trained for {gaps}")

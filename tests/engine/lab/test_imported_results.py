@@ -72,7 +72,7 @@ def test_a_file_as_people_save_it(imported, text):
             "Line 3: '1,234' may mean thousands or decimals",
         ),
         (f"Title\n{CLEAN}Ada,Bo,1,2,3\n", "Line 10 has too many cells"),
-        (f"{CLEAN}Ed,Di,1\n", "these 2 groups: Ada, Bo and Cy, Jr; Di and Ed."),
+        (f"{CLEAN}Ed,Di,1\n", "these 2 groups: (Ada; Bo; Cy, Jr); (Di and Ed)."),
         (f"{CLEAN}Ada,ADA,1\n", "Line 9: 'Ada' and 'ADA' differ only in letter case"),
         (f"{CLEAN}Ada,Bo,1e30\n", "Line 9: '1e30' is past the limit"),
     ],

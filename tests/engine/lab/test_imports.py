@@ -118,7 +118,7 @@ def test_an_imported_solving_is_shown_as_imported_and_never_reused(cli, tmp_path
 
     lab.delete(true["id"])
     knocklab.import_file(path)
-    assert "came in a bundle" in text(app := visit("tune", id=true["id"]))
+    assert "came in a bundle" in text(app := visit("knock", id=true["id"]))
     assert "came in a bundle" not in text(click(app, "Work it out here"))
     assert cli(f"show {true['id']} --json").json == true
 

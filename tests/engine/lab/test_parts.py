@@ -69,7 +69,9 @@ def test_what_the_second_release_kept_beside_its_experiments_becomes_answers(db,
     again = cli(f"curves ninecard {field} --rounds 400 --keep 10 --json")
     assert (again.json["id"], "reused" in again.err) == (curves.Index, True)
     for id in (curves.Index, "01d3439ef2b4"):  # the second is the id that the release showed
-        assert [line.name for line in knocklab.figure(id).data if line.name] == field.split()
+        assert [
+            line.name for line in knocklab.figure(id).data if line.name
+        ] == field.title().split()
     assert NamedRules(lab.documents, GAMES["ninecard"]).all() == {
         "Standard rules (changed)": {"penalty": "14"},
         "Sundays": {"penalty": "7"},

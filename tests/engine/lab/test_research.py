@@ -4,6 +4,7 @@ import pytest
 
 import knocklab
 from knocklab.model.study import Claim, Figure
+from knocklab.questions.kinds import opened
 
 # As the independent model's figures decide them.
 VERDICTS = {
@@ -100,7 +101,7 @@ def test_a_ladder_replies_to_each_reply_and_ends_in_a_mix(cli):
     assert {row["strategy"]: row["nash"] for row in found["tournament"]["ranking"]}[
         "conservative:knock=20"
     ] == 1
-    assert "marathoner can be exploited for 2." in cli(line).out
+    assert "Marathoner can be exploited for 2." in cli(line).out
 
 
 @pytest.mark.parametrize(
@@ -116,3 +117,21 @@ def test_a_ladder_replies_to_each_reply_and_ends_in_a_mix(cli):
 def test_bad_tuning_stores_nothing(cli, db, flags, message):
     ran = cli(f"tune ninecard {flags}")
     assert (ran.code, message in ran.err, db.exists()) == (2, True, False)
+
+
+def test_the_best_reply_to_thumb_is_no_worse_than_our_own_champion(cli):
+    found = cli("tune ninecard --against thumb --trials 5 --rounds 20000 --json").json
+    assert (found["strategy"], found["low"] > 0.5) == ("champion", True)
+    assert cli("", *found["command"].split()[1:], "--json").json["id"] == found["id"]
+    among = cli("tune ninecard dynamic --against thumb --trials 5 --rounds 20000 --json").json
+    assert among["high"] < 0
+
+
+def test_a_solved_knock_competes_for_the_best_reply_where_there_is_a_knock(lab):
+    def tried(**keys):
+        frame = knocklab.tune("ninecard", against="conservative", trials=2, rounds=300, **keys)
+        trials = opened(lab, frame.attrs["id"]).search.rungs[0].trials
+        return {label.partition(":")[0] for label, _ in trials}
+
+    assert tried() == {"dynamic", "thumb", "watchful", "champion", "solved"}
+    assert "solved" not in tried(rules={"knocking": False})

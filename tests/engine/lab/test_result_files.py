@@ -266,7 +266,8 @@ def test_59_to_41_is_too_close_to_call(cli, read, tmp_path):
     ranking = read("first,second,score\n" + "A,B,1\n" * 59 + "A,B,-1\n" * 41).json["ranking"]
     assert [row["tied_for_best"] for row in ranking] == [True, True]
     assert (
-        "Too close to call: A leads with +0.18 ± 0.20" in cli("import", tmp_path / "league.csv").out
+        "Too close to call: A leads, with a margin of +0.18 a game (± 0.20)"
+        in cli("import", tmp_path / "league.csv").out
     )
 
 

@@ -1,16 +1,19 @@
 import json
+import re
 
 import numpy as np
 import pytest
 
 import knocklab
+from knocklab.games import GAMES
 from knocklab.games.rummy.solver.stopping import gains_under, stops_of
-from knocklab.games.rummy.solver.strategy import LEVELS, situation, solved_text
+from knocklab.games.rummy.solver.strategy import LEVELS, solved_text
 from knocklab.lab import asking
 from knocklab.model.request import SolveRequest
 from knocklab.play.progress import Progress
 from knocklab.questions.kinds import opened
-from knocklab.questions.solving.question import NEVER, Solving, scouted_rounds
+from knocklab.questions.scouting import NEVER, scouted_rounds
+from knocklab.questions.solving.question import Solving
 from tests.support import experiment, played, playing_threads, wait_until
 
 
@@ -29,11 +32,13 @@ def mean(*strategies, **keys):
 )
 def test_the_notes_give_exactly_what_a_policy_scores_in_a_match(game, base, keys):
     """The play loop is the twin: it plays the policy for real, and knows of no notes."""
-    policy = NEVER.copy()
-    policy[0, 0], policy[1] = 2, np.array([[30], [9], [6], [3]]) - np.arange(50) // 17
+    knock = GAMES[game].knock
+    limits = np.array([30, 9, 6, 3, 7, 2, 8, 4, 2, 5, 3, 9])[: 4 * knock.hands, None]
+    policy = np.array([0 * limits + [[0] * 50], limits - np.arange(50) // 17])
+    policy[0, 0] = 2
     keys = {"game": game, "rounds": 4000, **keys}
     never = experiment(solved_text(NEVER, base), base, **keys)
-    rounds = scouted_rounds(never, "knock", situation, 2, Progress())
+    rounds = scouted_rounds(never, "knock", knock.situation, 2, Progress())
     foretold = gains_under(rounds, stops_of(policy, LEVELS)).payoff
     assert foretold == pytest.approx(mean(solved_text(policy, base), base, **keys), abs=1e-9)
 
@@ -88,11 +93,41 @@ def test_it_says_so_when_the_replies_do_not_settle(cli):
     assert "The claim covers" in ran.out
 
 
-def test_in_gin_it_waits_for_gin_with_little_deadwood():
-    found = knocklab.solve("gin", "simple", against="simple:knock=0", rounds=100_000)
-    assert found["gain_low"][0] > 0
-    assert max(found.attrs["floors"][0]) > 0
-    assert max(map(max, found.attrs["limits"])) == 10
+def test_in_gin_it_waits_with_one_loose_card_and_knocks_early_with_a_loose_ace_two_three(lab):
+    found = knocklab.solve("gin", "simple", against="simple")
+    assert found["gain_low"][0] > 3.7
+    assert min(found.attrs["limits"][0][:6] + found.attrs["limits"][1][:3]) >= 6
+    assert not any(map(any, found.attrs["floors"]))
+    assert len(found.attrs["limits"]) == len(found.attrs["single_limits"]) == 4
+    card = opened(lab, found["id"][0]).card
+    assert card.waiting == ["With one loose card, always wait for gin."]
+    # Three loose cards count 4 at the least, and two count 2.
+    for table, least in zip(card.tables.values(), (4, 2), strict=True):
+        cells = {cell.rstrip("*") for cell in table.iloc[:, 1:].to_numpy().flat} - {"–"}
+        assert "gin" in cells
+        assert min(int(cell.split("–")[-1]) for cell in cells - {"gin"}) >= least
+
+
+def test_the_card_keeps_to_oklahomas_limit(cli):
+    line = "solve gin simple --against simple --rounds 20000"
+    assert "upcard" not in cli(line).out
+    assert "never knock with more than the first upcard's" in cli(line, "--rule", "oklahoma=on").out
+
+
+@pytest.mark.parametrize(("game", "base"), [("ninecard", "conservative"), ("gin", "simple")])
+def test_the_cards_example_follows_the_card_and_its_score_is_the_cards_own(lab, game, base):
+    frame = knocklab.solve(game, base, against=base, rounds=20_000)
+    found = opened(lab, frame["id"][0])
+    cards, deadwood, said = re.search(
+        r"loose cards are (.*): deadwood (\d+)\. The card says (?:\d+–)?(\d+), so you knock",
+        found.card.example,
+    ).groups()
+    hand = cards.replace(" and ", ", ").split(", ")
+    assert knocklab.analyze(game, {"hand": hand})["deadwood"][0] == int(deadwood) <= int(said)
+    by_card = mean(frame.attrs["card"]["strategy"], base, game=game, rounds=20_000)
+    assert float(re.search(r"this card wins ([\d.]+)", found.sentence)[1]) == pytest.approx(
+        by_card, abs=0.05
+    )
 
 
 def test_threads_change_nothing_and_five_players_get_their_own_card(tmp_path):

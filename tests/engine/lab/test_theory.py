@@ -31,7 +31,13 @@ def solved(text):
         ),
         (
             "1,0 1,2\n1,1 0,0",
-            "There are 3 equilibria: 2 pure, 1 mixed. For Row, R1 (weakly) is dominant.",
+            "There are infinitely many equilibria: 2 pure, and a range of mixed ones. "
+            "For Row, R1 (weakly) is dominant.",
+        ),
+        (
+            "1,1 1,1\n1,1 1,1",
+            "Every choice and every mix is an equilibrium: "
+            "nobody's own choice changes their payoff.",
         ),
     ],
 )
@@ -104,6 +110,6 @@ def test_a_tournament_keeps_its_ranking():
         ranking_of(result).standings.sort_index(),
     )
     assert np.array_equal(game.outlooks[0].mix.mean, standings["nash"])
-    assert "random (by conservative" in game.findings(1)["Dominated"]
+    assert "Random (by Conservative" in game.findings(1)["Dominated"]
     assert game.matrix.is_zero_sum
     assert "±" in game.payoff_text(0, 0, 1)

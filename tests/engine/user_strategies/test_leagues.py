@@ -159,9 +159,9 @@ def test_a_larger_table_ranks_alike_in_any_order(cli):
 
 def test_standings_come_first_and_pairs_on_request(cli):
     line = "tournament ninecard conservative random --rounds 100"
-    assert "conservative v random" not in cli(line).out
+    assert "Conservative v Random" not in cli(line).out
     out = cli(line, "--pairs").out
-    assert out.index("Rank") < out.index("conservative v random")
+    assert out.index("Rank") < out.index("Conservative v Random")
 
 
 @pytest.fixture

@@ -74,10 +74,8 @@ def outcome(now: Snapshot) -> str:
     view: View = now.views[0]
     declarer = view.declarer or 0
     taken = view.points[declarer % 2]
-    made = "made" if taken >= points_needed(view.contract) else "failed"
-    return (
-        f"{felt.team(now, declarer)} bid {view.contract} and took {taken}: the contract is {made}."
-    )
+    made = "is made" if taken >= points_needed(view.contract) else "has failed"
+    return f"{felt.team(now, declarer)} bid {view.contract} and took {taken}: the contract {made}."
 
 
 def guide(rules: HouseRules) -> Guide:

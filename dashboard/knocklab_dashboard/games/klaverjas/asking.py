@@ -65,10 +65,10 @@ def show_questions(now: Snapshot, viewer: int | None) -> None:
         "ask", f"Does {own} know that {left} knows that {partner} has no hearts?"
     )
     help = (
-        "About a suit, trumps or a card, up to six levels deep: “Who has the AS?”, or “Does West "
-        "know that East does not know whether South has the AH?”"
+        "About a suit, trumps or a card, up to six levels deep: “Who has the A♠?”, or “Does West "
+        "know that East does not know whether South has the A♥?”"
     )
-    text = widgets.text("Ask what a player knows", question, help=help)
+    text = widgets.text_with_cards("Ask what a player knows", question, help=help)
     try:
         if text.strip():
             say(answer(state, read_question(text, int(state["seen"]["trump"]), seat), viewer))

@@ -1,13 +1,12 @@
 """The Nine Men's Morris table."""
 
-import html
-
 from knocklab.games.morris.house_rules import FEWEST_MEN, MAX_TURNS, MEN
 from knocklab.games.morris.words import COLOURS, View, turn_points
 from knocklab.model.views import HouseRules, Move
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games.morris import drawing
 from knocklab_dashboard.games.morris.panels import PANELS
+from knocklab_dashboard.table import seats
 from knocklab_dashboard.table.board import Board, Field, Form, Guide, Remark, Turn
 
 IN_HAND = {"": "None"} | {str(men): str(men) for men in range(1, MEN + 1)}
@@ -22,15 +21,14 @@ def describe(move: Move) -> str:
 
 def _side(now: Snapshot, view: View, seat: int) -> str:
     men = (view.white, view.black)[seat]
-    remarks = [now.strategies[seat], f"{len(men)} on the board"]
+    remarks = [f"{len(men)} on the board"]
     if in_hand := (view.white_in_hand, view.black_in_hand)[seat]:
         remarks.append(f"{in_hand} in hand")
     elif view.flying and len(men) == FEWEST_MEN:
         remarks.append("flying")
-    name = f'<b class="{"acting" * (now.seat == seat)}">{now.game.seat_name(seat)}</b>'
     return (
         f'<div class="morris-side"><i class="{COLOURS[seat]}"></i>'
-        f"{name} · {html.escape(' · '.join(remarks))}</div>"
+        f"{seats.label_html(now, seat, *remarks)}</div>"
     )
 
 

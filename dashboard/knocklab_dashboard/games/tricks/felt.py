@@ -10,6 +10,7 @@ from knocklab.play.table.scores import team_name
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import cards
 from knocklab_dashboard.table.board import Remark
+from knocklab_dashboard.table.seats import addressed
 
 STYLE = cards.STYLE + files(__package__).joinpath("tricks.css").read_text("utf-8")
 PLACES = ("near", "left", "far", "right")
@@ -72,13 +73,16 @@ def _hand(steps: int, shown: Sequence[str], backs: int, own: bool) -> str:
     )
 
 
-def _last_trick(played: Sequence[tuple[int, str]], first: int) -> str:
+def _last_trick(now: Snapshot, played: Sequence[tuple[int, str]], first: int) -> str:
     """The one before the trick that begins with the card at `first`, whose leader won it."""
     if not first:
         return ""
     trick, winner = dict(played[first - SEATS : first]), played[first][0]
-    fan = cards.fan(trick.values(), [trick[winner]])
-    return f'<div class="last-trick">{cards.captioned(fan, f"{SEAT_NAMES[winner]} won")}</div>'
+    fan, won = (
+        cards.fan(trick.values(), [trick[winner]]),
+        addressed(now, f"{SEAT_NAMES[winner]} won"),
+    )
+    return f'<div class="last-trick">{cards.captioned(fan, won)}</div>'
 
 
 def draw(
@@ -110,10 +114,12 @@ def draw(
         middle.append(
             f'<div style="grid-area:{place}">{card if steps else cards.landing(card)}</div>'
         )
-    played = f'<div class="trick">{"".join(middle)}</div>{_last_trick(public.played, first)}'
-    teams = "".join(cards.line(f"{team(now, side)}: {text}") for side, text in enumerate(taken))
+    played = f'<div class="trick">{"".join(middle)}</div>{_last_trick(now, public.played, first)}'
+    teams = "".join(
+        cards.line(addressed(now, f"{team(now, side)}: {text}")) for side, text in enumerate(taken)
+    )
     return cards.felt(
-        cards.line(*contract),
+        cards.line(*(addressed(now, fact) for fact in contract)),
         f'<div class="compass">{"".join(around)}{played}</div>',
         f'<div class="row teams">{teams}</div>',
     )

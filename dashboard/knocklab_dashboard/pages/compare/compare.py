@@ -2,18 +2,21 @@
 
 import streamlit as st
 
+from knocklab.lab import asking
 from knocklab.model.game import Game
 from knocklab.model.request import Request
+from knocklab.play.estimates import is_until_decided
 from knocklab.play.result import Result
 from knocklab.play.table.replays import swing_names, swings_caption
 from knocklab.questions.experiment import Played
-from knocklab.verdicts import words
+from knocklab.questions.kinds import playing
+from knocklab.verdicts import matches
 from knocklab_dashboard import panels
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import pickers, settings, widgets
 from knocklab_dashboard.controls.strategy_fields import count_field
 from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.text import figures, lead
+from knocklab_dashboard.display.text import figures, lead, small
 from knocklab_dashboard.navigation.visit import current, invitation
 from knocklab_dashboard.pages.compare import edge
 from knocklab_dashboard.runs.opening import (
@@ -26,9 +29,13 @@ from knocklab_dashboard.runs.opening import (
     pick_experiment,
     specify,
 )
-from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.sharing import headline, method
 from knocklab_dashboard.runs.waiting import answer, show_as_stored, side_answer
 
+METHOD = (
+    "Every deal is played from every seat, so that the luck of the cards cancels. The figures "
+    "under the headline are the first strategy's, each with its 95% interval."
+)
 SWINGS = 5
 ROUNDS_A_GAME = 40  # about; it sizes the run of whole games
 
@@ -79,9 +86,12 @@ def draw(found: Played) -> None:
     if not result.matchups["rounds"][matchup]:
         lead("This matchup has not been played yet.")
         return
-    measures = result.game.measuring.SLOTS.measures
-    terms = [each.label for each in measures if each.name != result.game.curve.measure]
-    headline(visit, words.verdict(result, matchup), found, terms=terms)
+    one = (
+        asking.at_hand(lab(), playing(result.experiment.cell(matchup)))
+        if result.experiment.kind != "match"
+        else None
+    )
+    headline(visit, matches.verdict(result, matchup), found, part=one)
     row = st.container()
     charts.show_matchup(result, matchup, "panel")
     # Played while the browser draws the charts, and below them so that a wait moves nothing.
@@ -89,10 +99,11 @@ def draw(found: Played) -> None:
         games = whole_games(result)
     with row:
         figures(panels.headline_figures(result, matchup) | games)
-    st.caption("Figures are for the first strategy, each with its 95% interval.")
+        if is_until_decided(result.experiment):
+            small(matches.STOPPED_EARLY)
     edge.show(visit, result, matchup, request)
     swings(result)
-    commands(found)
+    method(found, METHOD)
 
 
 visit = current()

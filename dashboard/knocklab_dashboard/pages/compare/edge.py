@@ -6,6 +6,7 @@ import streamlit as st
 
 from knocklab.exchange.decisions import FORMS, as_file, decisions_of
 from knocklab.games import find_game
+from knocklab.games.card_words import with_suits
 from knocklab.model.request import ExplainRequest, Request
 from knocklab.model.text import read_side
 from knocklab.play.result import Result
@@ -14,11 +15,10 @@ from knocklab.questions.explanation.question import LEAST_ROUNDS, Explaining
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.text import lead, plain, say
+from knocklab_dashboard.display.text import lead, plain, say, table
 from knocklab_dashboard.figures.edges import edge_panels
-from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import Visit, current, invitation
-from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.sharing import headline, method
 from knocklab_dashboard.runs.waiting import answer
 
 
@@ -29,15 +29,15 @@ def _draw(found: Explanation) -> None:
             charts.show(panel, f"edge-{index}")
     with st.card("Where they disagree", caption=plain(found.disagreements_caption)):
         if found.disagreements:
-            st.html(table_html(found.disagreements_table, index=False))
+            table(found.disagreements_table)
     with st.card("Costliest decisions", caption=plain(found.costliest_caption)):
         if found.costliest:
-            st.html(table_html(found.costliest_table, index=False))
+            table(found.costliest_table)
             widgets.links(
                 {
-                    f"Replay deal {each.deal}, move {each.step + 1}: {each.action}": invitation(
-                        "replay", None, **found.replay_keys(each)
-                    )
+                    with_suits(
+                        f"Replay deal {each.deal}, move {each.step + 1}: {each.action}"
+                    ): invitation("replay", None, **found.replay_keys(each))
                     for each in found.costliest
                 }
             )
@@ -46,15 +46,15 @@ def _draw(found: Explanation) -> None:
 def draw_alone(explained: Explained) -> None:
     headline(current(), explained.sentence, explained)
     widgets.link("Open the match", "compare", id=explained.explanation.experiment)
-    _draw(explained.explanation)
-    commands(explained)
+    _draw(explained.told)
+    method(explained)
 
 
 def _draw_beside(explained: Explained) -> None:
     lead(explained.sentence)
     widgets.link("Open it by itself, to note, link or export it", "compare", id=explained.id)
-    _draw(explained.explanation)
-    commands(explained)
+    _draw(explained.told)
+    method(explained)
 
 
 def _introduce() -> None:

@@ -13,7 +13,7 @@ from knocklab_dashboard.controls.confirming import confirm
 from knocklab_dashboard.controls.notes_editor import edit_notes
 from knocklab_dashboard.display.text import entry, plain, say
 from knocklab_dashboard.navigation.visit import Visit, go, invitation
-from knocklab_dashboard.runs.sharing import commands, copy_link, export_menu
+from knocklab_dashboard.runs.sharing import copy_link, export_menu, method
 from knocklab_dashboard.runs.waiting import start, start_button
 
 
@@ -54,7 +54,9 @@ def show_details(visit: Visit, found: Answer) -> None:
         entry(found.name, "", [], found.sentence)
         if wholes:
             st.caption("It is a part of these, so it stays for as long as they do:")
-            widgets.links({it.name: invitation("experiments", pick=it.id) for it in wholes})
+            widgets.links(
+                {lab().name_of(it): invitation("experiments", pick=it.id) for it in wholes}
+            )
         if read_only():
             say(found.notes.notes)
         else:
@@ -72,4 +74,4 @@ def show_details(visit: Visit, found: Answer) -> None:
             export_menu(visit, found)
             if st.button("Delete", icon=":material/delete:", disabled=read_only() or bool(wholes)):
                 _delete(visit, found)
-        commands(found)
+        method(found)

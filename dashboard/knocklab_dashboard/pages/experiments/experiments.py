@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from knocklab.games import GAMES
 from knocklab.questions.kinds import opened
 from knocklab.verdicts import words
 from knocklab_dashboard.context import lab
@@ -12,7 +13,7 @@ from knocklab_dashboard.controls.notes_editor import show_orphan
 from knocklab_dashboard.display.text import lead, plain
 from knocklab_dashboard.navigation.visit import Field, current, go
 from knocklab_dashboard.pages.experiments.details import show_details
-from knocklab_dashboard.pages.experiments.listing import folded, show_list
+from knocklab_dashboard.pages.experiments.listing import KINDS, folded, show_list
 from knocklab_dashboard.pages.experiments.side_by_side import show_side_by_side
 from knocklab_dashboard.runs.sharing import copy_link
 
@@ -20,17 +21,19 @@ PAGE_LENGTH = 12
 MOST_PICKED = 6
 ANY = ""
 FILTERS = {"kind": "kind", "game": "game", "strategy": "strategies", "tag": "tags"}  # and columns
+WORDS = {"kind": KINDS, "game": {name: game.title for name, game in GAMES.items()}}
 
 
 def pick_filters(stored: pd.DataFrame) -> dict[str, str]:
     def field(name: str) -> Field[str]:
         return visit.field(name, resets=["page"])
 
-    search = widgets.text("Search", field("q"), placeholder="Title, notes, strategy or id")
+    with widgets.main_control():
+        search = widgets.text("Search", field("q"), placeholder="Title, notes, strategy or id")
     picked = {"q": search.strip()}
     for name, column in FILTERS.items():
         options = sorted({ANY, field(name).get(), *stored[column].explode().dropna().unique()})
-        labels = {option: option or "Any" for option in options}
+        labels = {option: WORDS.get(name, {}).get(option, option) or "Any" for option in options}
         picked[name] = widgets.choose(name.capitalize(), field(name), labels)
     for name, label in {"from": "From", "to": "To"}.items():
         picked[name] = str(widgets.day(label, field(name)) or "")
@@ -46,9 +49,11 @@ def matching(stored: pd.DataFrame, filters: dict[str, str]) -> pd.DataFrame:
         stored = stored[stored["created"] >= pd.Timestamp(filters["from"])]
     if "to" in filters:
         stored = stored[stored["created"].dt.normalize() <= pd.Timestamp(filters["to"])]
+    if "q" in filters:
+        stored = stored.assign(name=pd.Series(lab().names_of(stored), stored.index, "str"))
     for word in filters.get("q", "").split():
         text = stored["tags"].map(" ".join).astype("str")
-        for column in ("id", "title", "notes", "description"):
+        for column in ("id", "title", "notes", "description", "name"):
             text = text + " " + stored[column]
         stored = stored[text.str.contains(word, case=False, regex=False)]
     return stored

@@ -11,7 +11,11 @@ import streamlit as st
 from cachetools import LRUCache
 
 from knocklab.games import GAMES
+from knocklab.games.rummy.solver import strategy as solved
+from knocklab.lab.house_rules import NamedRules
 from knocklab.lab.question import Inquiry
+from knocklab.model.request import FORMS
+from knocklab.model.text import typed_pairs
 from knocklab.questions.kinds import kind_named, opened_together
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
@@ -20,6 +24,11 @@ from knocklab_dashboard.display.text import entry
 from knocklab_dashboard.navigation.visit import Visit, invitation
 
 LONGEST_NAME = 120
+KINDS = {kind: kind.capitalize() for kind in FORMS} | {
+    "sweep": "Heatmap",
+    "curves": "Score per turn",
+    "solving": "Knock card",
+}
 
 _sentences: LRUCache[Hashable, str] = LRUCache(1000)
 _remembering = Lock()
@@ -55,20 +64,29 @@ def _said(rows: pd.DataFrame) -> dict[str, str]:
     if missing := [id for id in keys if id not in said]:
         for found in opened_together(lab(), missing):
             said[found.id] = found.sentence
-            may_change = found.is_unchecked or issubclass(found.kind, Inquiry)
+            may_change = (
+                found.is_unchecked
+                or issubclass(found.kind, Inquiry)
+                or solved.NAME in found.entry.strategies
+            )
             if found.status == "done" and not may_change:
                 with _remembering:
                     _sentences[keys[found.id]] = said[found.id]
     return said
 
 
+def _rules(row: dict[Hashable, Any]) -> list[str]:
+    game, changed = GAMES.get(row["game"]), typed_pairs(row["rules"] or "")
+    return [NamedRules(lab().documents, game).told(changed)] if game and changed else []
+
+
 def _fold(row: dict[Hashable, Any], below: pd.DataFrame) -> str:
     items = (
-        f"<li>{html.escape((it['title'] or it['description'])[:LONGEST_NAME])} · "
-        f"{html.escape(it['rules'] and it['rules'] + ' · ')}{it['rounds']:,} rounds "
+        f"<li>{html.escape(it['name'][:LONGEST_NAME])} · "
+        f"{html.escape(''.join(f'{rule} · ' for rule in _rules(it)))}{it['rounds']:,} rounds "
         f"{widgets.anchor('Open', invitation(kind_named(it['kind']).page, id=it['id']))}"
         f"{widgets.anchor('Details', invitation('experiments', pick=it['id']))}</li>"
-        for it in below.to_dict("records")
+        for it in below.assign(name=lab().names_of(below)).to_dict("records")
     )
     what = ("part" if len(row["parts"]) else "shorter run") + "s" * (len(below) > 1)
     return f"<details><summary>{len(below)} {what}</summary><ul>{''.join(items)}</ul></details>"
@@ -83,13 +101,18 @@ def show_list(
 ) -> None:
     """`is_full`: no more can be ticked."""
     said, picked = _said(rows), visit.fields("pick")
-    for row in rows.to_dict("records"):
+    for row in rows.assign(name=lab().names_of(rows)).to_dict("records"):
         id, ids = row["id"], under.get(row["id"], [])
         below = stored[stored["id"].isin(ids)].sort_values("id", key=methodcaller("map", ids.index))
-        facts = [row["kind"], f"{row['game']} with {row['rules']}" if row["rules"] else row["game"]]
-        if (game := GAMES.get(row["game"])) and pd.notna(row["players"]):
+        game = GAMES.get(row["game"])
+        facts = [KINDS[row["kind"]], game.title if game else "played elsewhere", *_rules(row)]
+        if game and pd.notna(row["players"]):
             facts.append(f"{row['players'] * game.seats_per_side:.0f} players")
-        facts += [f"{row['rounds']:,} rounds", f"{row['created']:%Y-%m-%d %H:%M}", id]
+        facts += [
+            f"{row['rounds']:,} {'rounds' if game else 'games'}",
+            f"{row['created']:%Y-%m-%d %H:%M}",
+            id,
+        ]
         badges = [*row["tags"], *([] if row["status"] == "done" else [row["status"]])]
         badges += ["unsaved notes"] * has_draft(id)
         with st.container(horizontal=True, wrap=False):
@@ -99,6 +122,6 @@ def show_list(
                 label_visibility="collapsed",
                 disabled=is_full and id not in picked.get(),
             )
-            name, fold = row["title"] or row["description"], _fold(row, below) if len(below) else ""
+            name, fold = row["name"], _fold(row, below) if len(below) else ""
             entry(name, " · ".join(facts), badges, said.get(id, ""), fold)
             widgets.link("Open", kind_named(row["kind"]).page, id=id)

@@ -12,8 +12,7 @@ from knocklab.questions.tournament.answer import Tournament
 from knocklab.verdicts import contrasts
 from knocklab_dashboard import panels
 from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.text import entry, plain
-from knocklab_dashboard.markup import table_html
+from knocklab_dashboard.display.text import entry, plain, table
 from knocklab_dashboard.navigation.visit import Visit
 
 
@@ -33,6 +32,6 @@ def show_side_by_side(visit: Visit, answers: Sequence[Answer]) -> None:
         with grid.container(border=True):
             entry(f"{found.name} · {found.id[:6]}", found.sentence, [])
             if isinstance(found, Tournament) and found.ranking:
-                st.html(table_html(found.ranking.readable.iloc[:, :3], index=False))
+                table(found.ranking.readable.iloc[:, :3])
             elif isinstance(found, Sweep) and found.result.matchups["rounds"].any():
                 charts.show(panels.sweep_panel(found.result, roomy=False), visit.key(found.id))

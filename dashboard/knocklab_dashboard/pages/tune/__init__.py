@@ -1,1 +1,1 @@
-"""Tune: searching parameters, and solving the knock."""
+"""Tune: searching parameters, and finding a best reply."""

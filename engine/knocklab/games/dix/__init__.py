@@ -38,6 +38,7 @@ GAME = Game(
         swept="rules",
         axis="daring=-20:20:5",
         rounds=40_000,
+        rivals={"rules": 1, "champion": 400},
         samples=1000,
     ),
 )

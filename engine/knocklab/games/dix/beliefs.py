@@ -30,7 +30,13 @@ def evidence_weight(name: str, evidence: str, default: float = 1.0) -> Real:
 
 
 EVIDENCE = (
-    Switch(name="voids", default=True, help="Rule out a suit that a player failed to follow."),
+    Switch(
+        name="voids",
+        label="Remembers voids",
+        cases={"on": "remembers voids", "off": "forgets voids"},
+        default=True,
+        help="Rule out a suit that a player failed to follow.",
+    ),
     evidence_weight("low_play", "a player who plays low cannot win, and has nothing cheaper"),
     evidence_weight("bid_strength", "a bid promises high cards, and a pass denies them", 0.5),
     evidence_weight("trump_length", "the declarer names its longest and strongest suit"),

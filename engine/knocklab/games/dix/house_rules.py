@@ -7,6 +7,9 @@ LOWEST_BID, BID_STEP, ALL_POINTS, GAME_BID = 50, 5, 100, 105
 HOUSE_RULES = (
     Integer(
         name="target",
+        label="Points to win a game",
+        says="game to {}",
+        span="200:1000:100",
         default=500,
         low=200,
         high=1000,

@@ -1,13 +1,15 @@
 """Gin rummy for two, as in the EAAI 2021 research challenge. docs/gin.md has the rules."""
 
 from knocklab.games.gin import measures, notation, rules
-from knocklab.games.gin.house_rules import HOUSE_RULES
+from knocklab.games.gin.house_rules import HOUSE_RULES, oklahoma_proviso
 from knocklab.games.gin.positions import read_position
 from knocklab.games.gin.sampling import imagine
 from knocklab.games.gin.strategies import STRATEGIES
 from knocklab.games.rummy.actions import DECISIONS, KNOCK
+from knocklab.games.rummy.discards import CONTRAST
 from knocklab.games.rummy.facts import deadwood
-from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+from knocklab.games.rummy.solver.strategy import HANDS, situation_by_hand
+from knocklab.model.game import Curve, Decisions, Game, Knock, Showcase, StartingHand
 
 GAME = Game(
     name="gin",
@@ -37,9 +39,17 @@ GAME = Game(
         unit="points",
         full_length_rules={"knocking": False},
         full_length_label="When nobody knocks",
+        survivors="the good hands have knocked",
     ),
     whole_game="game to {target}",
     starting_hand=StartingHand("Deadwood dealt", deadwood),
+    contrast=CONTRAST,
+    knock=Knock(
+        situation=situation_by_hand,
+        hands=len(HANDS),
+        counting="Count it after your discard.",
+        proviso=oklahoma_proviso,
+    ),
     showcase=Showcase(
         pair=("thumb", "simple"),
         field=("simple", "simple:knock=5", "simple:knock=0", "thumb"),
@@ -49,6 +59,7 @@ GAME = Game(
         games=3_000,
         replier="thumb",
         free=("early",),
+        rivals={"simple": 1, "thumb": 1, "champion": 5},
         assumed="simple",
         playing_on="thumb",
         samples=2_000,

@@ -1,12 +1,16 @@
 """The house rules."""
 
-from knocklab.model.parameters import Integer, Switch
+from knocklab.model.parameters import Integer, Switch, Values
 
 USUAL_LIMIT, MOST_LIMIT = 10, 30
 
 HOUSE_RULES = (
     Integer(
         name="limit",
+        label="Most deadwood for a knock",
+        says="knock limit {}",
+        cases={"0": "straight gin"},
+        span="0:20:2",
         default=USUAL_LIMIT,
         low=0,
         high=MOST_LIMIT,
@@ -14,21 +18,67 @@ HOUSE_RULES = (
     ),
     Switch(
         name="oklahoma",
+        cases={"on": "Oklahoma", "off": "no Oklahoma"},
         default=False,
         help="On: the upcard's value is the limit, and an ace allows gin only.",
     ),
-    Integer(name="gin_bonus", default=25, low=0, high=100, help="For a knock with no deadwood."),
+    Integer(
+        name="gin_bonus",
+        label="Bonus for gin",
+        says="gin bonus {}",
+        span="0:50:5",
+        default=25,
+        low=0,
+        high=100,
+        help="For a knock with no deadwood.",
+    ),
     Integer(
         name="undercut_bonus",
+        label="Bonus for an undercut",
+        says="undercut bonus {}",
+        span="0:50:5",
         default=25,
         low=0,
         high=100,
         help="For a defender who ends with no more deadwood than the knocker.",
     ),
     Switch(
-        name="layoffs", default=True, help="On: the defender may add cards to the knocker's melds."
+        name="layoffs",
+        label="Laying off",
+        cases={"on": "laying off", "off": "no laying off"},
+        default=True,
+        help="On: the defender may add cards to the knocker's melds.",
     ),
-    Integer(name="hand_size", default=10, low=7, high=10, help="Cards dealt to each player."),
-    Integer(name="target", default=100, low=1, high=1000, help="The score that wins a game."),
-    Switch(name="knocking", default=True, help="Off: nobody may knock, so every round is dead."),
+    Integer(
+        name="hand_size",
+        label="Cards in a hand",
+        says="{} cards in a hand",
+        default=10,
+        low=7,
+        high=10,
+        help="Cards dealt to each player.",
+    ),
+    Integer(
+        name="target",
+        label="Points to win a game",
+        says="game to {}",
+        span="50:300:50",
+        default=100,
+        low=1,
+        high=1000,
+        help="The score that wins a game.",
+    ),
+    Switch(
+        name="knocking",
+        label="Knocking is allowed",
+        cases={"on": "knocking allowed", "off": "no knocking"},
+        default=True,
+        help="Off: nobody may knock, so every round is dead.",
+    ),
 )
+
+
+def oklahoma_proviso(rules: Values) -> str:
+    if not rules.get("oklahoma"):
+        return ""
+    return "Oklahoma: never knock with more than the first upcard's value. After an ace, gin only."

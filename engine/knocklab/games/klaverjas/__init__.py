@@ -39,6 +39,7 @@ GAME = Game(
         swept="signals",
         axis="bluff=0:1:0.25",
         rounds=40_000,
+        rivals={"rules": 1, "signals": 1, "champion": 400},
         samples=5000,
     ),
 )

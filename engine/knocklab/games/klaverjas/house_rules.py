@@ -7,6 +7,7 @@ MATCH_DEALS = 16
 
 VARIANT = Choice(
     name="variant",
+    cases={"rotterdam": "Rotterdam", "amsterdam": "Amsterdam"},
     default="rotterdam",
     options=("rotterdam", "amsterdam"),
     help="In Rotterdam a player who cannot follow must trump. In Amsterdam it need not trump "
@@ -14,6 +15,7 @@ VARIANT = Choice(
 )
 TRUMP = Choice(
     name="trump",
+    cases={"choose": "chosen trump", "random": "random trump"},
     default="choose",
     options=("choose", "random"),
     help="The player who leads the first trick names trump, or it is drawn.",

@@ -38,6 +38,7 @@ GAME = Game(
         play_rules=("opening=0",),
         replier="minimax:depth=2",
         free=("mills", "open_mills", "mobility"),
+        rivals={"minimax": 1, "champion": 1},
         assumed="minimax:depth=2",
     ),
 )

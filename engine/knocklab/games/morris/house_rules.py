@@ -9,10 +9,25 @@ LONGEST_OPENING = 12
 MOST_TABLE_MEN = 5
 
 HOUSE_RULES = (
-    Switch(name="flying", default=True, help="On: a player with three men may move to any point."),
-    Switch(name="repetition", default=True, help="On: a position's third occurrence is a draw."),
+    Switch(
+        name="flying",
+        label="Flying with three men",
+        cases={"on": "flying", "off": "no flying"},
+        default=True,
+        help="On: a player with three men may move to any point.",
+    ),
+    Switch(
+        name="repetition",
+        label="Draw by repetition",
+        cases={"on": "draw by repetition", "off": "no draw by repetition"},
+        default=True,
+        help="On: a position's third occurrence is a draw.",
+    ),
     Integer(
         name="opening",
+        label="Random opening turns",
+        says="{} random opening turns",
+        cases={"0": "no random opening"},
         default=4,
         low=0,
         high=LONGEST_OPENING,

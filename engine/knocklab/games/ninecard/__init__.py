@@ -11,9 +11,11 @@ from knocklab.games.ninecard.positions import read_position
 from knocklab.games.ninecard.sampling import imagine
 from knocklab.games.ninecard.strategies import STRATEGIES
 from knocklab.games.ninecard.strategies.presets import SCHEDULE
+from knocklab.games.rummy.discards import CONTRAST
 from knocklab.games.rummy.facts import deadwood
+from knocklab.games.rummy.solver.strategy import situation
 from knocklab.model.experiment import strategy_text
-from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+from knocklab.model.game import Curve, Decisions, Game, Knock, Showcase, StartingHand
 
 
 def learn_schedule(deadwood_by_turn: Sequence[float]) -> str:
@@ -48,11 +50,14 @@ GAME = Game(
         unit="points",
         full_length_rules={"knocking": False},
         full_length_label="When nobody knocks",
+        survivors="the good hands have knocked",
         learn=learn_schedule,
         learn_help="The study's idea: knock with a hand that is better than usual for the turn.",
     ),
     whole_game="game to {target}",
     starting_hand=StartingHand("Deadwood dealt", deadwood),
+    contrast=CONTRAST,
+    knock=Knock(situation=situation),
     showcase=Showcase(
         pair=("conservative", "conservative:knock=40"),
         field=("conservative", "aggressive", "dynamic", "thumb"),
@@ -60,6 +65,7 @@ GAME = Game(
         axis="knock=0:60:5",
         rounds=100_000,
         replier="dynamic",
+        rivals={"thumb": 1, "watchful": 1, "champion": 5},
         playing_on="thumb",
         samples=10_000,
     ),

@@ -51,7 +51,8 @@ def witness(game: Game) -> Watcher:
 def critic(game: Game) -> Watcher:
     decisions = game.decisions
     hand = game.starting_hand.of if game.starting_hand else watchers.seat_of
-    choose = watchers.bind_critic(game.rules, decisions.at, decisions.decline, hand)
+    held = game.contrast.held if game.contrast else watchers.seat_of
+    choose = watchers.bind_critic(game.rules, decisions.at, decisions.decline, hand, held)
     return Watcher(choose, watchers.COMPARED, stand_in=1)
 
 

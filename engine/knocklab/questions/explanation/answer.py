@@ -1,18 +1,21 @@
 """What an explanation found, as it is stored, and in words."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlencode
 
 import pandas as pd
 
 from knocklab.games import find_game
+from knocklab.games.card_words import with_suits
 from knocklab.lab.answer import Answer, Block, figure_keys
 from knocklab.model.frozen import Frozen
 from knocklab.model.request import ExplainRequest
 from knocklab.model.study import Figure
 from knocklab.verdicts import words
+from knocklab.verdicts.names import Names
 
 PLAY_ON, ANOTHER = "play on", "another"
 
@@ -37,6 +40,7 @@ class Disagreement(Frozen):
     decision: str
     first: str  # what it does
     second: str  # would do
+    example: str = ""  # a typical case, where those two do not name the actions
     turns: str
     times: int
     rate: Figure  # among the first's decisions of this kind in those turns
@@ -78,16 +82,24 @@ class Explanation(Frozen):
         hand = find_game(self.request.game).starting_hand
         return hand.label if hand else "Seat"
 
+    def named(self, names: Names) -> Self:
+        """For showing: with names in place of its labels."""
+        first, second = names.of_all([self.first, self.second])
+        heads = set(re.findall(r"(?:which|against) ([\w.]+)", self.adviser))
+        return self.model_copy(
+            update={"first": first, "second": second, "adviser": names.in_text(self.adviser, heads)}
+        )
+
     @property
     def verdict(self) -> str:
-        lead = f"{self.first} scores {words.signed(*self.edge)} {self.unit} a round"
+        lead = f"{self.first} scores {words.worth(*self.edge, f'{self.unit} a round', '+')}"
         differing = sorted(
             (part for part in self.parts if not part.is_alike),
             key=lambda part: -abs(part.share.value),
         )
-        shares = [f"{words.signed(*part.share)} from “{part.decision}”" for part in differing]
+        shares = [f"{words.signed(*part.share)} from the {part.decision}" for part in differing]
         sentence = f"{lead} against {self.second}{': ' * bool(shares)}{words.listed(shares)}."
-        alike = words.listed([f"“{part.decision}”" for part in self.parts if part.is_alike])
+        alike = words.listed([f"the {part.decision}" for part in self.parts if part.is_alike])
         return f"{sentence} On these deals nothing comes from {alike}." if alike else sentence
 
     @property
@@ -116,28 +128,38 @@ class Explanation(Frozen):
         return (
             f"The most frequent come first. A gain is that of {self.first}'s action over "
             f"{self.second}'s when {self.second} plays on from there, so below 0 it is a cost. "
-            "These gains add up to the edge too, but split it otherwise than the hybrids do."
+            "These gains add up to the edge too, but split it in another way."
         )
 
     @property
     def disagreements_table(self) -> pd.DataFrame:
         def choice(each: Disagreement) -> str:
-            if each.first == each.second:
-                return "another choice"
+            if each.example:
+                return f"for example, {with_suits(each.example)}"
             first, second = (
                 "something else" if name == ANOTHER else name for name in (each.first, each.second)
             )
-            return f"{first}, not {second}"
+            if first == second:
+                return "a different one"
+            if PLAY_ON in (first, second):
+                does = "plays on" if first == PLAY_ON else f"{first}s"
+                return f"{does} where {self.second} would {second}"
+            return with_suits(f"{first} where {self.second} picks {second}")
 
         rows = [
             (
-                *(each.decision, choice(each), each.turns, f"{each.times:,}"),
-                *(words.percent(*each.rate), words.signed(*each.each), words.signed(*each.a_round)),
+                *(f"{each.decision.capitalize()}: {choice(each)}", words.signed(*each.a_round)),
+                *(
+                    each.turns,
+                    words.percent(*each.rate),
+                    words.signed(*each.each),
+                    f"{each.times:,}",
+                ),
             )
             for each in self.disagreements
         ]
-        columns = ["decision", "it chooses", "turns so far", "times", "of its chances"]
-        return pd.DataFrame(rows, columns=[*columns, "gain each time", "gain a round"])
+        columns = [f"What {self.first} does", "Gain a round", "In turns", "How often"]
+        return pd.DataFrame(rows, columns=[*columns, "Gain each time", "Times"])
 
     @property
     def costliest_caption(self) -> str:
@@ -155,15 +177,22 @@ class Explanation(Frozen):
             if figure.low == figure.high:
                 return f"{figure.value:g}"
             if find_game(self.request.game).adviser:  # a search has bounds, and no interval
-                return f"about {figure.value:.2f}, not proved"
+                return f"about {figure.value:z.2f}, not proved"
             return words.amount(*figure)
 
         rows = [
-            (m.deal, m.step + 1, m.action, m.better or "none", loss(m.first_loss), loss(m.loss))
+            (
+                with_suits(m.action),
+                with_suits(m.better or "none"),
+                loss(m.loss),
+                loss(m.first_loss),
+                m.deal,
+                m.step + 1,
+            )
             for m in self.costliest
         ]
-        columns = ["deal", "move", "played", "better", "loss at first look"]
-        return pd.DataFrame(rows, columns=[*columns, "loss at second look"])
+        columns = ["Played", "Better", "Loss at second look", "Loss at first look", "Deal", "Move"]
+        return pd.DataFrame(rows, columns=columns)
 
     def replay_keys(self, mistake: Mistake) -> dict[str, object]:
         """Of the link that opens Replay there."""
@@ -186,8 +215,16 @@ class Explained(Answer):
     def explanation(self) -> Explanation:
         return Explanation.model_validate(self.body)
 
+    @cached_property
+    def told(self) -> Explanation:
+        return self.explanation.named(self.names)
+
+    @property
+    def opponents(self) -> str:
+        return self.against([self.told.second]) if self.has_figures else ""
+
     def verdict(self) -> str:
-        return self.explanation.verdict
+        return self.told.verdict
 
     def keys(self) -> dict[str, Any]:
         found = self.explanation
@@ -207,7 +244,7 @@ class Explained(Answer):
         return table
 
     def blocks(self) -> Iterable[Block]:
-        found = self.explanation
+        found = self.told
         yield from (found.verdict, found.parts_table, found.hands_caption, found.hands_table)
         yield from (found.disagreements_caption, found.disagreements_table)
         if found.judged:

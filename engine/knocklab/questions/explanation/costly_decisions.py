@@ -63,9 +63,11 @@ def _loss(judged: Judgement) -> Figure:
 
 
 def _is_quick(game: Game, side: Side) -> bool:
-    """Tables hold a network or a search, but for a formula's."""
+    """Tables hold a network or a search, but for a formula's and a solved knock's."""
     return all(
-        each.formula or (each.tables is Strategy.tables and not each.python and not each.oracle)
+        each.formula
+        or each.tabled
+        or (each.tables is Strategy.tables and not each.python and not each.oracle)
         for each in strategies_in(game, side)
     )
 

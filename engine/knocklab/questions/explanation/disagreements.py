@@ -5,6 +5,7 @@ first's place. One disagreement is worth the next such payoff, or at last the re
 own. So those of a round add up to what the first made of its cards beyond the second.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -26,6 +27,7 @@ from knocklab.play.progress import Progress
 from knocklab.questions.explanation.answer import ANOTHER, PLAY_ON, Disagreement, Hands
 
 HAND_BANDS, TURN_BANDS = 8, 3
+EXAMPLES = 200  # cases, from which a typical one is picked
 NAMED_SHARE = 0.3  # of a decision's disputed actions, for one to be told apart by its name
 
 
@@ -112,6 +114,20 @@ class Comparison:
         named = parted[["action", "other"]].map(lambda action: names.get(action, ANOTHER))
         return parted.assign(does=named["action"], would=named["other"])
 
+    def _example(self, parted: pd.DataFrame) -> str:
+        """The most common case of the most common kind of difference, among the first cases."""
+        if ANOTHER not in parted[["does", "would"]].iloc[0].tolist():
+            return ""
+        contrast, name = self.game.contrast, self.game.notation.action_name
+        cases = []
+        for held, action, other in (
+            parted[["held", "action", "other"]].head(EXAMPLES).to_numpy().tolist()
+        ):
+            plain = f"{name(action)} in place of {name(other)}"
+            cases.append((contrast and contrast.told(held, action, other)) or (plain, plain))
+        [(kind, _)] = Counter(kind for kind, _ in cases).most_common(1)
+        return str(Counter(text for each, text in cases if each == kind).most_common(1)[0][0])
+
     def disagreements(self) -> Iterator[Disagreement]:
         rounds = np.full(self.deals, float(self.sides))
         for decision in self.game.decisions.names:
@@ -127,6 +143,7 @@ class Comparison:
                         decision=decision,
                         first=own["does"].iloc[0],
                         second=own["would"].iloc[0],
+                        example=self._example(own),
                         turns=_span(low, high),
                         times=len(own),
                         rate=_figure(intervals.rate(self._sums(chances, counts))),

@@ -2,22 +2,23 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
 from knocklab.games import find_game
 from knocklab.games.rummy.solver.card import Card
-from knocklab.games.rummy.solver.strategy import GROUP_NAMES
+from knocklab.games.rummy.solver.strategy import GROUP_NAMES, GROUPS, HANDS
 from knocklab.lab.answer import Answer, Block, figure_keys
-from knocklab.model.experiment import pairs_text
+from knocklab.lab.house_rules import NamedRules
 from knocklab.model.frozen import Frozen
 from knocklab.model.request import SolveRequest
 from knocklab.model.study import Figure
 from knocklab.verdicts import words
+from knocklab.verdicts.knock_card import KnockCard
+from knocklab.verdicts.names import Names, table_line
 
 GAIN_COLUMNS = ("held", "turn", "deadwood", "visits", "mean", "low", "high")
-THIN_MARK, NEVER_MARK = "*", "–"
 
 
 class Solution(Frozen):
@@ -27,10 +28,11 @@ class Solution(Frozen):
     base: str  # labels: of the request's strategy, and of whom `score` is against
     opponent: str
     strategy: str
-    # [cards held][turn at the table]: it knocks with 0, and above the floor up to the limit.
+    # [group][turn at the table]: it knocks with 0, and above the floor up to the limit. A group is
+    # a number of cards held, for each of the game's kinds of hand in turn.
     floors: tuple[tuple[int, ...], ...]
     limits: tuple[tuple[int, ...], ...]
-    known_turns: tuple[tuple[int, int] | None, ...]  # by cards held: the first and last with data
+    known_turns: tuple[tuple[int, int] | None, ...]  # by group: the first and last with data
     gains: tuple[tuple[int, int, int, int, float, float, float], ...]  # rows of GAIN_COLUMNS
     score: Figure
     experiment: str  # the stored match behind it
@@ -42,6 +44,7 @@ class Solution(Frozen):
     card: Card
     card_strategy: str
     card_cost: Figure
+    card_score: Figure | None = None  # as `score`, of the card itself
 
     @property
     def gain_table(self) -> pd.DataFrame:
@@ -49,91 +52,69 @@ class Solution(Frozen):
         return pd.DataFrame(self.gains, columns=GAIN_COLUMNS)
 
     @property
-    def _a_round(self) -> str:
+    def hands(self) -> tuple[str, ...]:
+        """The kinds of hand that it tells apart."""
+        return tuple(HANDS.values()) if len(self.limits) > GROUPS else ("",)
+
+    @property
+    def prefixes(self) -> list[str]:
+        """Of each hand's keys and figures."""
+        return [f"{prefix}_".lstrip("_") for prefix in HANDS][: len(self.hands)]
+
+    @property
+    def unit(self) -> str:
         return f"{find_game(self.request.game).unit} a round"
 
-    @property
-    def table_text(self) -> str:
-        rules = words.listed(pairs_text(self.request.rules))
-        rules = f"house rules {rules}" if rules else "the usual rules"
-        return f"{find_game(self.request.game).title}, {self.request.players} players, {rules}"
+    def verdict(self, names: Names) -> str:
+        if self.exploitability is not None:
+            left = words.worth(*self.exploitability, self.unit, "+")
+            if self.settled:
+                return f"No other knock gains much on this one. The best reply to it scores {left}."
+            return (
+                f"No stable knock was found: the replies did not settle in {self.steps} steps. "
+                f"This one was the hardest to beat. The best reply to it scores {left}."
+            )
+        score, opponent = self.card_score or self.score, names.as_knockers(self.opponent)
+        who = "Knocking by this card" if self.card_score else "The solved knock"
+        who += f", {names.of(self.base)}" * (self.base != self.opponent)
+        if score.low > 0:
+            return f"{who} wins {words.worth(*score, self.unit)} from {opponent}."
+        if score.high < 0:
+            return f"{who} still loses {words.worth(*score.times(-1), self.unit)} to {opponent}."
+        figure = words.worth(*score, self.unit, "+")
+        return f"{who} scores {figure} against {opponent}: too close to call."
 
-    @property
-    def verdict(self) -> str:
-        score = f"{words.signed(*self.score)} {self._a_round} against {self.opponent}"
-        if self.exploitability is None:
-            assert self.gain is not None
-            lead = f"With the best knock, {self.base} scores {score}, on fresh deals."
-            if self.base == self.opponent:
-                return lead
-            return f"{lead} Its gain over its own knock is {words.signed(*self.gain)}."
-        left = f"{words.signed(*self.exploitability)} {self._a_round}"
-        lead = (
-            f"The replies settled in step {self.steps}. The best reply to this knock"
-            if self.settled
-            else f"The replies did not settle in {self.steps} steps, so this is no equilibrium: "
-            "they go round in a circle, or need more rounds. This knock was the hardest of them to "
-            "beat. The best reply to it"
+    def findings(self, names: Names) -> str:
+        """Of the full table of limits, which the card rounds."""
+        text = (
+            f"The full table of limits scores {words.worth(*self.score, self.unit, '+')} against "
+            f"{names.of(self.opponent)}, on fresh deals."
         )
-        return f"{lead} scores {left}, on fresh deals. The knock itself scores {score}."
+        if self.gain and self.base != self.opponent:
+            text += (
+                f" That is {words.signed(*self.gain)} over the own knock of {names.of(self.base)}."
+            )
+        return f"{text} Rounding it to the card costs {words.amount(*self.card_cost)}."
 
-    @property
-    def scope(self) -> str:
+    def scope(self, base: str) -> str:
         who = "Everybody" if self.exploitability else "It"
+        loose = " It also counts the loose cards." * bool(self.hands[1:])
         return (
-            f"{who} draws and discards like {self.base}. The claim covers knocks that go by a "
+            f"{who} draws and discards like {base}. The claim covers knocks that go by a "
             "range of deadwood, set for each turn at the table and each number of cards from the "
             "pile that the opponents hold, and it counts single rounds. A player who reads more, "
-            "or draws or discards otherwise, may do better."
+            f"or draws or discards otherwise, may do better.{loose}"
         )
 
-    @property
-    def data_text(self) -> str:
+    def data_text(self, hand: int = 0) -> str:
         spans = [
             f"{'none' if span is None else '–'.join(map(str, dict.fromkeys(span)))} with {held}"
-            for held, span in zip(GROUP_NAMES, self.known_turns, strict=True)
+            for held, span in zip(GROUP_NAMES, self.known_turns[hand * GROUPS :], strict=False)
         ]
         return (
             f"Turns at the table with enough data, by what the opponents hold: {', '.join(spans)}. "
             "Elsewhere a limit leans on its neighbours."
         )
-
-    @property
-    def _card_has_ranges(self) -> bool:
-        return any(band and band[0] for row in self.card.bands for band in row)
-
-    @property
-    def card_table(self) -> pd.DataFrame:
-        def cell(band: tuple[int, int] | None, is_thin: bool) -> str:
-            if band is None:
-                return NEVER_MARK
-            ends = dict.fromkeys(band if self._card_has_ranges else band[1:])
-            return "–".join(map(str, ends)) + THIN_MARK * is_thin
-
-        card = self.card
-        rows = [
-            [turns, *map(cell, bands, thin)]
-            for turns, bands, thin in zip(card.turns, card.bands, card.thin, strict=True)
-        ]
-        return pd.DataFrame(rows, columns=[card.turn_heading, *card.held])
-
-    @property
-    def card_rule(self) -> str:
-        if self._card_has_ranges:
-            return "Knock if your deadwood is 0, or within this range. With less, wait for 0."
-        return "Knock if your deadwood is this or less. Otherwise play on."
-
-    @property
-    def card_notes(self) -> list[str]:
-        cells = [each for row in self.card.bands for each in row]
-        marks = [f"{THIN_MARK} rests on few rounds."] * any(map(any, self.card.thin))
-        marks += [f"{NEVER_MARK} cannot happen."] * (None in cells)
-        opponent = "players who knock just as well" if self.exploitability else self.opponent
-        return [
-            f"For a player who draws and discards like {self.base}, against {opponent}.",
-            f"Rounding to this card costs {words.amount(*self.card_cost)} {self._a_round}.",
-            *([" ".join(marks)] if marks else []),
-        ]
 
 
 class Solved(Answer):
@@ -141,19 +122,50 @@ class Solved(Answer):
     def solution(self) -> Solution:
         return Solution.model_validate(self.body)
 
+    @cached_property
+    def card(self) -> KnockCard:
+        found = self.solution
+        rules = NamedRules(self.lab.documents, game := find_game(found.request.game))
+        table = table_line(
+            game, found.request.players, self.opponents, rules.told(found.request.rules)
+        )
+        assert game.knock is not None
+        remarks = game.knock.counting, game.knock.proviso(found.request.rules)
+        own = f"For a player who draws and discards like {self.names.of(found.base)}."
+        return KnockCard(found.card, found.hands, found.request.players, table, *remarks, own)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        solved = [self.solution.strategy] if self.has_figures else []
+        return super().labels | dict(zip(solved, solved, strict=True))
+
+    @property
+    def opponents(self) -> str:
+        against = cast(SolveRequest, self.request).against
+        return (
+            f"against {self.names.of(against)}"
+            if against
+            else "against players who knock just as well"
+        )
+
     def verdict(self) -> str:
-        return self.solution.verdict
+        return self.solution.verdict(self.names)
 
     def keys(self) -> dict[str, Any]:
         found = self.solution
-        keys = found.model_dump(mode="json", exclude={"gains", "score", "card_cost", "base"})
+        left_out = {"gains", "score", "card_cost", "card_score", "base"}
+        keys = found.model_dump(mode="json", exclude=left_out)
+        for name in ("floors", "limits", "known_turns"):
+            rows = keys[name]
+            keys |= {it + name: rows[n * GROUPS :][:GROUPS] for n, it in enumerate(found.prefixes)}
         for name in ("gain", "exploitability"):
             keys[name] = (figure := getattr(found, name)) and figure_keys(figure)
         keys["card"] |= {
             "strategy": keys.pop("card_strategy"),
             "cost": figure_keys(found.card_cost),
+            "score": found.card_score and figure_keys(found.card_score),
         }
-        return {**keys, **figure_keys(found.score), "covers": found.scope}
+        return {**keys, **figure_keys(found.score), "covers": found.scope(found.base)}
 
     def rows(self) -> pd.DataFrame:
         keys = self.as_json()
@@ -162,13 +174,20 @@ class Solved(Answer):
         for name in ("gain", "exploitability"):
             row |= {f"{name}_{end}": number for end, number in (keys[name] or {}).items()}
         table = pd.DataFrame([row])
-        table.attrs = keys | {"gains": self.solution.gain_table.to_dict("records")}
+        gains = self.solution.gain_table
+        table.attrs.update(keys.items())
+        for hand, prefix in enumerate(self.solution.prefixes):
+            own = gains[gains["held"] // GROUPS == hand]
+            table.attrs[f"{prefix}gains"] = own.assign(held=own["held"] % GROUPS).to_dict("records")
         return table
 
     def blocks(self) -> Iterable[Block]:
-        found = self.solution
-        yield f"{found.verdict}\n{found.scope}"
-        yield f"{found.strategy}\n{found.data_text}"
-        yield f"{found.table_text}. {found.card_rule}\n{found.card.held_heading}:"
-        yield found.card_table
-        yield "\n".join(found.card_notes)
+        found, card = self.solution, self.card
+        yield self.verdict()
+        yield f"{card.setting}\n{card.rule}\n{card.held_heading}:"
+        for hand, table in card.tables.items():
+            yield hand
+            yield table
+        yield "\n".join([*card.waiting, *card.notes, card.example])
+        yield f"{found.findings(self.names)}\n{found.scope(self.names.of(found.base))}"
+        yield f"{found.strategy}\n{found.data_text()}"

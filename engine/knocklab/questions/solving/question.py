@@ -14,13 +14,11 @@ from knocklab.games.rummy.solver.card import ENOUGH_VISITS, knock_card, visits_n
 from knocklab.games.rummy.solver.stopping import (
     Gains,
     Rounds,
-    best_policy,
     gains_under,
     improved,
     stops_of,
 )
 from knocklab.kernel.records import Array
-from knocklab.kernel.watchers import OF_VIEW
 from knocklab.lab.house_rules import changed_rules
 from knocklab.lab.lab import Lab
 from knocklab.lab.links import Query, query_of
@@ -35,15 +33,13 @@ from knocklab.model.notes import Notes
 from knocklab.model.request import Request, SolveRequest
 from knocklab.model.study import Figure
 from knocklab.model.text import read_side
-from knocklab.play.probes.noted_play import Watched, scout, watch
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
 from knocklab.play.simulation import plays_python
+from knocklab.questions.scouting import NEVER, NoKnockError, best_knock, scouted
 from knocklab.questions.solving.answer import Solution, Solved
 from knocklab.verdicts import words
 
-SOLVE = "knock"  # its page's goal, in a link
-METHOD = 1  # changes when the same request would get another solution
 ROUNDS_FACTOR = 5  # times the game's usual rounds
 PYTHON_ROUNDS = 20_000
 LEAST_ROUNDS = 1000
@@ -53,31 +49,10 @@ REPLY_WORK, EQUILIBRIUM_WORK = (7, 1), (25, 3)  # about: plain matches, and seco
 SETTLED = 0.001  # what a reply may still gain, in standard deviations of one knock's gain
 FEWEST_SHOWN = 20  # visits, for a situation's gain to be shown
 SEED_SHIFT = 41  # the seed's bits from here on tell the steps' deals from the fresh ones
-NEVER = np.zeros((2, solved.GROUPS, solved.TURNS), np.int64)  # but with no deadwood
-
-
-def is_solvable(game: Game) -> bool:
-    return any(each.name == solved.NAME and each.is_built_in for each in game.strategies)
 
 
 def usual_rounds(game: Game) -> int:
     return game.showcase.rounds * ROUNDS_FACTOR
-
-
-def scouted_rounds(
-    experiment: Experiment, offer: str, situation: OF_VIEW, threads: int, progress: Progress
-) -> Rounds:
-    """A match's rounds, with what taking the offer would have paid the first side each time."""
-
-    def columns(watched: Watched) -> tuple[Array, ...]:
-        notes = np.concatenate(list(watched.pages()))
-        visits = np.bincount(notes["row"], minlength=len(watched.kept)).astype(np.int16)
-        ends = watched.kept["payoff"].astype(np.int16)
-        return notes["situation"].copy(), notes["payoff"].copy(), visits, ends
-
-    watcher = scout(find_game(experiment.game), offer, situation)
-    pieces = watch(experiment, watcher, columns, threads, progress)
-    return Rounds(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
 def _gain_rows(gains: Gains) -> list[tuple[Any, ...]]:
@@ -103,7 +78,7 @@ class _Step(NamedTuple):
 
 
 class Solving(Inquiry[SolveRequest]):
-    answer_type, page, id_key = Solved, "tune", "solving"
+    answer_type, page, id_key = Solved, "knock", "solving"
 
     def __init__(self, request: SolveRequest) -> None:
         self.game = game = find_game(request.game)
@@ -111,8 +86,8 @@ class Solving(Inquiry[SolveRequest]):
             raise InputError(
                 "Ask for one of the two: the best reply with --against OPPONENT, or --equilibrium."
             )
-        if not is_solvable(game):
-            names = words.listed([each.name for each in GAMES.values() if is_solvable(each)])
+        if not game.knock:
+            names = words.listed([each.name for each in GAMES.values() if each.knock])
             raise InputError(f"{game.title} has no knock to solve. These have one: {names}.")
         self.request = request
         asked = planned(self._request(request.strategy, request.against or request.strategy))
@@ -135,21 +110,15 @@ class Solving(Inquiry[SolveRequest]):
         read_side(game, self._text(NEVER))  # it may have no room for another part
         self.work, self.further_seconds = REPLY_WORK if request.against else EQUILIBRIUM_WORK
         self.experiments = [self._match(base.text, opponent.text)]
-        self.method = METHOD, request.equilibrium
+        self.method = game.knock.hands, request.equilibrium  # other hands, another solution
         self.subject = f"Best knock for {base.label} against {opponent.label}"
         if request.equilibrium:
             self.subject = f"Equilibrium knock for {base.label}"
 
     @property
     def link(self) -> Query:
-        keys = query_of(self.request) | {"goal": [SOLVE]}
+        keys = query_of(self.request)
         return keys | {"find": ["equilibrium"]} if keys.pop("equilibrium", None) else keys
-
-    @property
-    def question(self) -> str:
-        if self.request.against is None:
-            return f"When should one knock, if all draw and discard like {self._base.label}?"
-        return f"When should {self._base.label} knock against {self._opponent.label}?"
 
     def _request(self, first: str, others: str) -> Request:
         keys = self.request.model_dump(include={"game", "players", "rules", "seed"})
@@ -163,40 +132,31 @@ class Solving(Inquiry[SolveRequest]):
     def _text(self, policy: Array) -> str:
         return solved.solved_text(policy, self._base.text)
 
-    def _scouted(self, lab: Lab, experiment: Experiment, progress: Progress) -> Rounds:
-        rounds = lab.cores.watching(progress, scouted_rounds, experiment, "knock", solved.situation)
-        if not len(rounds.situations):
-            raise InputError(
-                "There is no knock to solve: under these rules, and with this draw and "
-                "discard, the chance to knock never came."
-            )
-        return rounds
-
     def see_through(self, lab: Lab, notes: Notes | None, progress: Progress) -> bool:
         """Only play shows that there is no knock to solve, and then nothing must be stored."""
         if lab.find(self.id) is None and not lab.database.read_only:
             whole = self._match(self._text(NEVER), self._opponent.text, 1)
             with suppress(CancelledError):
                 try:
-                    self._scouted(lab, whole.but(deals=FIRST_DEALS), progress.aside())
-                except InputError:
-                    self._scouted(lab, whole, progress.aside())
+                    scouted(lab, whole.but(deals=FIRST_DEALS), progress.aside())
+                except NoKnockError:
+                    scouted(lab, whole, progress.aside())
         return super().see_through(lab, notes, progress)
 
     def work_out(self, work: Work) -> Solution:
         is_reply, progress = not self.request.equilibrium, work.progress
-        part = progress.steps(4 if is_reply else MOST_STEPS + 4)
+        part = progress.steps(4 if is_reply else MOST_STEPS + 5)
 
-        def scouted(opponent: str, step: int) -> Rounds:
-            return self._scouted(work.lab, self._match(self._text(NEVER), opponent, step), part())
+        def against(opponent: str, step: int) -> Rounds:
+            return scouted(work.lab, self._match(self._text(NEVER), opponent, step), part())
 
         def tried(first: str, others: str) -> Result:
             return work.tried(self._match(first, others), part())
 
         opponent, found = self._opponent.text, dict[str, Any]()
-        policy, gains = best_policy(scouted(opponent, 1), solved.SHAPE)
+        policy, gains = best_knock(self.game, against(opponent, 1))
         if not is_reply:
-            steps = list(_replies(policy, lambda at, n: scouted(self._text(at), n + 2)))
+            steps = list(_replies(self.game, policy, lambda at, n: against(self._text(at), n + 2)))
             best = steps[-1] if _is_settled(steps[-1]) else min(steps, key=lambda each: each.lead)
             policy, gains, reply = best.policy, best.gains, self._text(best.reply)
             progress.done = max(progress.done, MOST_STEPS)
@@ -210,11 +170,12 @@ class Solving(Inquiry[SolveRequest]):
         result = work.kept(self._match(strategy, opponent), part())
         card, card_policy = knock_card(policy, gains.visits, self.request.players)
         card_strategy = self._text(card_policy)
+        by_card = tried(card_strategy, opponent)
         if is_reply:
             is_self_play = self.experiments[0].matchups[0].is_self_play
             own = 0 if is_self_play else tried(self._base.text, opponent).blocks[0]
             found["gain"] = figure_of(result.blocks[0] - own)
-            cost = figure_of(result.blocks[0] - tried(card_strategy, opponent).blocks[0])
+            cost = figure_of(result.blocks[0] - by_card.blocks[0])
         else:
             cost = Figure.of(tried(card_strategy, strategy).matchups.iloc[0]).times(-1)
         known = [np.flatnonzero(row >= ENOUGH_VISITS) for row in visits_near(policy, gains.visits)]
@@ -234,6 +195,7 @@ class Solving(Inquiry[SolveRequest]):
             card=card,
             card_strategy=card_strategy,
             card_cost=cost,
+            card_score=Figure.of(by_card.matchups.iloc[0]),
             **found,
         )
 
@@ -242,13 +204,13 @@ def _is_settled(step: _Step) -> bool:
     return step.lead <= SETTLED * step.gains.deviation
 
 
-def _replies(policy: Array, scouted: Callable[[Array, int], Rounds]) -> Iterator[_Step]:
+def _replies(game: Game, policy: Array, against: Callable[[Array, int], Rounds]) -> Iterator[_Step]:
     """Replies overshoot, so each step goes by its reply's gains and half of the earlier steps'."""
     totals: Array | None = None
     for number in range(MOST_STEPS):
-        rounds = scouted(policy, number)
+        rounds = against(policy, number)
         own = gains_under(rounds, stops_of(policy, solved.LEVELS))
-        reply, gains = best_policy(rounds, solved.SHAPE)
+        reply, gains = best_knock(game, rounds)
         yield (step := _Step(policy, own, reply, gains.payoff - own.payoff))
         if _is_settled(step):
             return

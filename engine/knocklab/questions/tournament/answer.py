@@ -64,6 +64,7 @@ class Tournament(Played):
             yield from super().tables()
         else:
             yield ranking.readable
+            yield ranking.in_theory
             yield "\n".join(["★ tied for best", *ranking.method, *ranking.cycle_sentences])
         for heading, rows in self.absent.items():
             yield "\n".join([heading, *map(": ".join, rows)])

@@ -1,8 +1,9 @@
 """What a tuning found, as it is stored and in words."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import pandas as pd
 from pydantic import BaseModel, ConfigDict
@@ -11,6 +12,7 @@ from knocklab.lab.answer import Answer, Block
 from knocklab.model.request import TuneRequest
 from knocklab.model.study import Figure
 from knocklab.verdicts import words
+from knocklab.verdicts.names import Names
 
 if TYPE_CHECKING:
     from knocklab.verdicts.ranking import Ranking
@@ -54,25 +56,29 @@ class Search(BaseModel):
     def begun(self) -> list[Rung]:
         return [rung for rung in self.rungs if rung.trials]
 
-    def verdict(self, rung: Rung) -> str:
-        strategy, own = rung.best
-        if rung.fresh is None:
-            return f"Best so far, by the search's own score: {strategy}, at {words.signed(*own)}."
-        return (
-            f"{strategy} scores {words.signed(*rung.fresh)} {self.unit} a round against "
-            f"{words.listed(rung.opponents)} on fresh deals. "
-            f"The search's own score was {words.signed(*own)}."
-        )
+    def verdict(self, rung: Rung, names: Names) -> str:
+        (label, own), unit = rung.best, f"{self.unit} a round"
+        best, *others = names.of_all([label, *rung.opponents])
+        against = words.listed(others)
+        if (fresh := rung.fresh) is None:
+            return f"Best so far, by the search's own score: {best}, at {words.signed(*own)}."
+        lead = f"The best found, {best},"
+        if fresh.low > 0:
+            return f"{lead} wins {words.worth(*fresh, unit)} from {against} on fresh deals."
+        if fresh.high < 0:
+            lost = words.worth(*fresh.times(-1), unit)
+            return f"{lead} still loses {lost} to {against} on fresh deals."
+        score = words.worth(*fresh, unit, "+")
+        return f"{lead} scores {score} against {against} on fresh deals: too close to call."
 
-    def exploitability(self, rung: Rung) -> str:
+    def exploitability(self, rung: Rung, names: Names) -> str:
         """A reply that was found is a lower bound: a better one may exist."""
         if rung.fresh is None or len(rung.opponents) > 1:
             return ""
-        [target] = rung.opponents
+        target = names.of_all([rung.best[0], *rung.opponents])[1]
         if rung.fresh.low <= 0:
             return f"This search found no sure way to exploit {target}. One may still exist."
-        bound = words.amount(*rung.fresh).partition(" ")[0]
-        low = f"{rung.fresh.low:.{len(bound.partition('.')[2])}f}"
+        low = words.span(rung.fresh.low, rung.fresh.high).partition(" ")[0]
         return f"So {target} can be exploited for {low} {self.unit} a round at least."
 
 
@@ -87,10 +93,26 @@ class Tuned(Answer):
         from knocklab.verdicts.ranking import is_rankable, ranking_of  # SciPy is slow to load
 
         result = self.results.get(self.search.tournament or "")
-        return ranking_of(result) if result and is_rankable(result) else None
+        return (
+            ranking_of(replace(result, knock_names=self.names.tables))
+            if result and is_rankable(result)
+            else None
+        )
+
+    @property
+    def labels(self) -> dict[str, str]:
+        rungs = self.search.begun if self.has_figures else []
+        return {rung.best[0]: rung.strategy for rung in rungs} | super().labels
+
+    @property
+    def opponents(self) -> str:
+        against = cast(TuneRequest, self.request).against
+        return self.against(self.names.of_all([*self.labels, *against])[-len(against) :])
 
     def verdict(self) -> str:
-        return self.ladder.verdict if self.ladder else self.search.verdict(self.search.begun[0])
+        if self.ladder:
+            return self.ladder.verdict
+        return self.search.verdict(self.search.begun[0], self.names)
 
     def keys(self) -> dict[str, Any]:
         rungs = [rung.as_json() for rung in self.search.begun]
@@ -103,6 +125,11 @@ class Tuned(Answer):
 
     def blocks(self) -> Iterable[Block]:
         for rung in self.search.begun:
-            yield f"{self.search.verdict(rung)}\n{self.search.exploitability(rung)}".strip()
+            told = (
+                self.search.verdict(rung, self.names),
+                self.search.exploitability(rung, self.names),
+            )
+            own = f"The search's own score was {words.signed(*rung.best[1])}."
+            yield "\n".join(filter(None, [told[0], own * bool(rung.fresh), told[1], rung.strategy]))
         if self.ladder:
-            yield self.ladder.readable
+            yield from (self.ladder.verdict, self.ladder.readable, self.ladder.in_theory)

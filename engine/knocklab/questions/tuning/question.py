@@ -3,6 +3,7 @@
 import json
 import statistics
 import timeit
+from contextlib import suppress
 from functools import cached_property
 from math import comb, prod
 from threading import Lock
@@ -10,8 +11,9 @@ from threading import Lock
 import numpy as np
 from cachetools import LRUCache, cached
 
-from knocklab.analysis.search import Point, search
+from knocklab.analysis.search import search
 from knocklab.games import find_game
+from knocklab.games.rummy.solver.strategy import solved_text
 from knocklab.lab.house_rules import changed_rules
 from knocklab.lab.lab import Lab
 from knocklab.lab.links import Query
@@ -21,20 +23,24 @@ from knocklab.lab.work import Work
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment, id_from
 from knocklab.model.limits import MAX_SEED
+from knocklab.model.parameters import by_name
 from knocklab.model.request import Request, TuneRequest
 from knocklab.model.study import Figure
-from knocklab.model.text import read_side
+from knocklab.model.text import parts_of, read_side, strategy_of
 from knocklab.play.executors.cores import Cores
 from knocklab.play.forecast import Forecast, forecast
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
+from knocklab.questions.scouting import NEVER, NoKnockError, best_knock, scouted
 from knocklab.questions.tuning.answer import Rung, Search, Tuned
 from knocklab.questions.tuning.space import space_of
 from knocklab.verdicts import words
 
 FRESH_FACTOR = 10  # times a trial's rounds
 FRESH_SEED_BIT = 1 << 40
-LEAST_ROUNDS = 10
+SCOUTING_SEED_BIT = 1 << 41
+LEAST_ROUNDS, FEWEST_FOR_A_RIVAL = 10, 100
+SOLVING_WORK = 8  # about, in trials
 TIMED_TRIALS = 3
 SHORT_TRIAL_SECONDS = 0.2
 
@@ -63,6 +69,7 @@ class Tuning(Inquiry[TuneRequest]):
     answer_type, page = Tuned, "tune"
 
     def __init__(self, request: TuneRequest) -> None:
+        request = request.but(reply=request.reply or request.strategy is None)
         self.request, self.game = request, find_game(request.game)
         self.space = space_of(self.game, request)
         self.rounds = self.game.showcase.rounds if request.rounds is None else request.rounds
@@ -71,6 +78,7 @@ class Tuning(Inquiry[TuneRequest]):
         if request.ladder > 1 and (len(request.against) > 1 or (request.players or 2) > 2):
             raise InputError("A ladder of best replies starts from one opponent, with two players.")
         origin = self.space.origin
+        self._rivals = self.game.showcase.rivals if request.reply else {}
         fresh = (self._match(origin.text, each, fresh=True) for each in request.against)
         against = tuple(each.sides[1].text for each in fresh)
         self.experiments = [self._match(origin.text, each, fresh=False) for each in against]
@@ -82,28 +90,51 @@ class Tuning(Inquiry[TuneRequest]):
         free = words.listed(list(dict.fromkeys(knob.parameter for knob in self.space.knobs)))
         opponents = words.listed(self._labels(against))
         self.subject = f"Which {free} should {origin.label} use against {opponents}?"
+        declared = by_name(strategy_of(self.game, origin).parameters)
+        titles = words.listed(
+            list({f"“{declared[it.parameter].title}”": 0 for it in self.space.knobs})
+        )
+        self.question = f"How should {origin.label} set {titles} against {opponents}?"
+        if request.reply:
+            self.subject = self.question = f"What is the best reply to {opponents}?"
 
     @cached_property
     def id(self) -> str:
         knobs = [(it.parameter, list(it.values), it.start, it.in_list) for it in self.space.knobs]
         ids = [experiment.id for experiment in self.experiments]
-        return id_from(json.dumps([ids, knobs, self.request.trials, self.request.ladder]))
+        return id_from(
+            json.dumps([ids, knobs, self.request.trials, self.request.ladder, *self._rivals])
+        )
 
     @property
     def link(self) -> Query:
-        return super().link | ({"goal": ["reply"]} if self.request.ladder > 1 else {})
+        keys = super().link
+        return keys | {"goal": ["reply"]} if keys.pop("reply", None) else keys
 
     def _labels(self, texts: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(read_side(self.game, text).label for text in texts)
 
-    def _match(self, *strategies: str, fresh: bool, tournament: bool = False) -> Experiment:
-        request = self.request
+    def _slowness(self, *texts: str) -> int:
+        heads = (part.head.strip().lower() for text in texts for part in parts_of(text))
+        return max(self._rivals.get(head, 1) for head in heads)
+
+    def _rounds(self, *strategies: str) -> int:
+        """Of a trial. A rival that is slower than all that was asked for plays fewer."""
+        asked = self._slowness(self.space.origin.text, *self.request.against)
+        fewer = self.rounds * asked // max(self._slowness(*strategies), asked)
+        return max(fewer, min(self.rounds, FEWEST_FOR_A_RIVAL))
+
+    def _match(
+        self, *strategies: str, fresh: bool, tournament: bool = False, like: str | None = None
+    ) -> Experiment:
+        """`like`: as long as a match of that strategy."""
+        request, rounds = self.request, self._rounds(*strategies, *filter(None, [like]))
         asked = Request.of(
             game=self.game.name,
             strategies=strategies,
             players=request.players,
             rules=request.rules,
-            rounds=self.rounds * (FRESH_FACTOR if fresh else 1),
+            rounds=rounds * (FRESH_FACTOR if fresh else 1),
             seed=(request.seed ^ FRESH_SEED_BIT) & MAX_SEED if fresh else request.seed,
             keep=None if fresh else 0,
             tournament=tournament,
@@ -116,13 +147,23 @@ class Tuning(Inquiry[TuneRequest]):
         trials = min(self.request.trials, prod(len(knob.values) for knob in self.space.knobs))
         fresh = 2 * rungs + (comb(rungs + 1, 2) if rungs > 1 else 0)
         one = sum((_trial_forecast(lab, cores, each) for each in self.experiments), Forecast(0))
-        return one.times(rungs * trials + fresh * FRESH_FACTOR)
+        rivals = (
+            self._match(it, each, fresh=False)
+            for it in self._rivals
+            for each in self.request.against
+        )
+        contest = [_trial_forecast(lab, cores, each) for each in rivals]
+        if contest:  # the slowest is likely to win, and to play the fresh deals
+            contest += [contest[-1].times(FRESH_FACTOR), one.times(SOLVING_WORK)]
+        return one.times(rungs * trials + fresh * FRESH_FACTOR) + sum(contest, Forecast(0)).times(
+            rungs
+        )
 
     def work_out(self, work: Work) -> Search:
         request, against, progress = self.request, self.request.against, work.progress
         found = Search(request=request, question=self.subject, unit=self.game.unit)
         earlier = Search.model_validate(work.earlier).rungs if work.earlier else []
-        each_rung = request.trials + 2 * FRESH_FACTOR  # counted in trials
+        each_rung = request.trials + len(self._rivals) + 2 * FRESH_FACTOR  # counted in trials
         progress.begin(0, request.ladder * each_rung)
         for number in range(request.ladder):
             found.rungs.append(rung := Rung(against=against, opponents=self._labels(against)))
@@ -136,15 +177,16 @@ class Tuning(Inquiry[TuneRequest]):
         return found
 
     def _tried(self, work: Work, strategy: str, rung: Rung, *, fresh: bool) -> list[Result]:
-        matches = (self._match(strategy, opponent, fresh=fresh) for opponent in rung.against)
+        like = rung.strategy if fresh else None
+        matches = (self._match(strategy, it, fresh=fresh, like=like) for it in rung.against)
         return [work.tried(match, work.progress.aside()) for match in matches]
 
     def _search(self, work: Work, found: Search, known: dict[str, Figure]) -> None:
         """Fills the last rung. `known`: the trials of a search that broke off."""
         rung, knobs = found.rungs[-1], self.space.knobs
 
-        def score(point: Point) -> float:
-            [label] = self._labels((text := self.space.text(point),))
+        def score(text: str) -> float:
+            [label] = self._labels((text,))
             figure = known.get(label) or _pooled(self._tried(work, text, rung, fresh=False))
             if not rung.trials or figure.value > rung.best[1].value:
                 rung.strategy = text
@@ -155,7 +197,22 @@ class Tuning(Inquiry[TuneRequest]):
             return figure.value
 
         sizes, start = [len(knob.values) for knob in knobs], tuple(knob.start for knob in knobs)
-        search(score, sizes, start, self.request.trials, self.request.seed)
+        trials, seed = self.request.trials, self.request.seed
+        search(lambda point: score(self.space.text(point)), sizes, start, trials, seed)
+        quick = {rung.strategy: rung.best[1].value}
+        for rival, slowness in self._rivals.items():
+            value = score(rival)
+            quick |= {rival: value} if slowness == 1 else {}
+        if self._rivals and self.game.knock:
+            with suppress(NoKnockError):
+                score(self._solved(work, max(quick, key=quick.__getitem__), rung.against[0]))
+
+    def _solved(self, work: Work, base: str, opponent: str) -> str:
+        """The best knock for this draw and discard, fitted on deals that no trial plays."""
+        match = self._match(solved_text(NEVER, base), opponent, fresh=False)
+        match = match.but(seed=(match.seed ^ SCOUTING_SEED_BIT) & MAX_SEED)
+        policy, _ = best_knock(self.game, scouted(work.lab, match, work.progress.aside()))
+        return solved_text(policy, base)
 
     def _confirm(self, work: Work, rung: Rung) -> None:
         matches = (self._match(rung.strategy, opponent, fresh=True) for opponent in rung.against)

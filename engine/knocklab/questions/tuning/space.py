@@ -94,7 +94,7 @@ def space_of(game: Game, request: TuneRequest) -> Space:
                 )
         value = origin.parameters.get(parameter.name)
         if value is None:
-            value = stand_in(parameter, origin.parameters[parameter.rival or ""])
+            value = stand_in(parameter, origin.parameters.get(parameter.rival or "", 0))
             value = (
                 value * NEW_LIST_LENGTH if isinstance(value, tuple) and len(value) == 1 else value
             )

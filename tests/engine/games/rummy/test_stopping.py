@@ -16,12 +16,12 @@ from knocklab.games.rummy.solver.stopping import (
     smoothest_best,
     stops_of,
 )
-from knocklab.games.rummy.solver.strategy import SHAPE
+from knocklab.games.rummy.solver.strategy import GROUPS, LEVELS, TURNS
 from knocklab.kernel.jit import inline, kernel
 from knocklab.model.game import Decisions
 from knocklab.model.strategy import Strategy
 from knocklab.play.progress import Progress
-from knocklab.questions.solving.question import scouted_rounds
+from knocklab.questions.scouting import scouted_rounds
 from tests import pig
 from tests.pig.rules import GOAL, HOLD, PRIZE, ROLL
 from tests.support import experiment
@@ -138,11 +138,11 @@ def test_the_smoothest_path_is_the_best_of_all_paths():
 
 
 def test_a_card_loses_nothing_of_a_policy_that_fits_on_it():
-    policy = np.zeros((2, *SHAPE[:2]), np.int64)
+    policy = np.zeros((2, GROUPS, TURNS), np.int64)
     policy[1] = [[20], [10], [5], [5]]
     policy[1, 0, :5] = [40, 30, 30, 30, 30]
     policy[0, 1, 5:] = 3
-    card, own = knock_card(policy, np.full(SHAPE, 100.0), 2)
+    card, own = knock_card(policy, np.full((GROUPS, TURNS, LEVELS), 100.0), 2)
     assert np.array_equal(own, policy)
     assert card.turns == ("0", "1–2", "3 or more")
     assert card.bands == (
@@ -150,4 +150,8 @@ def test_a_card_loses_nothing_of_a_policy_that_fits_on_it():
         ((0, 30), (0, 10), (0, 5)),
         ((0, 20), (4, 10), (0, 5)),
     )
-    assert knock_card(policy, np.full(SHAPE, 100.0), 3)[0].turns == ("1", "2–5", "6 or later")
+    assert knock_card(policy, np.full((GROUPS, TURNS, LEVELS), 100.0), 3)[0].turns == (
+        "1",
+        "2–5",
+        "6 or later",
+    )

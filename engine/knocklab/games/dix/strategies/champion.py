@@ -41,6 +41,8 @@ PARAMETERS = (
     ),
     Integer(
         name="samples",
+        label="Guesses at the hidden cards",
+        says="{} guesses",
         default=40,
         low=1,
         high=1000,
@@ -48,6 +50,8 @@ PARAMETERS = (
     ),
     Integer(
         name="depth",
+        label="Last tricks solved",
+        says="{} tricks solved",
         default=5,
         low=0,
         high=MAX_HAND,

@@ -123,6 +123,7 @@ def choose(view: Record, params: Record, stream: Record, tables: None) -> int:
 
 STRATEGY = Strategy(
     name="rules",
+    title="Club player",
     summary="A club player: counts its hand, draws trumps, cashes winners, feeds its partner.",
     version="1",
     parameters=(DARING,),

@@ -14,6 +14,7 @@ def choose(view: Record, params: Record, stream: Record, tables: None) -> int:
 
 STRATEGY = Strategy(
     name="highest",
+    title="Highest card",
     summary="Passes, and plays its highest card.",
     version="1",
     choose=choose,

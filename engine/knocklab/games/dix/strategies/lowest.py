@@ -14,6 +14,7 @@ def choose(view: Record, params: Record, stream: Record, tables: None) -> int:
 
 STRATEGY = Strategy(
     name="lowest",
+    title="Lowest card",
     summary="Passes, and plays its lowest card.",
     version="1",
     choose=choose,

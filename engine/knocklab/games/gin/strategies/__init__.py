@@ -9,5 +9,5 @@ STRATEGIES = (
     random.STRATEGY,
     thumb.STRATEGY,
     champion.STRATEGY,
-    solved_strategy(rules, simple.STRATEGY, [(10,)] * GROUPS),
+    solved_strategy(rules, simple.STRATEGY, [(10,)] * GROUPS, sees_loose=True),
 )

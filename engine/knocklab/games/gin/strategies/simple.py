@@ -11,6 +11,9 @@ from knocklab.model.strategy import Strategy
 
 KNOCK_AT = Integer(
     name="knock",
+    label="Knock up to",
+    says="knock with {} or less",
+    cases={"0": "gin only"},
     default=10,
     low=0,
     high=MOST_LIMIT,

@@ -16,14 +16,26 @@ from knocklab.model.strategy import Strategy
 
 EARLY = Integer(
     name="early",
+    label="Knocks freely up to turn",
+    says="knocks freely to turn {}",
+    span="0:10:1",
     default=4,
     low=0,
     high=20,
     help="Up to this turn of its own it knocks whenever it may.",
 )
-LATE_KNOCK = replace(KNOCK_AT, default=0, help="Later it knocks with this deadwood or less.")
+LATE_KNOCK = replace(
+    KNOCK_AT,
+    default=0,
+    label="Later, knock up to",
+    says="later knocks with {} or less",
+    cases={"0": "later gin only"},
+    help="Later it knocks with this deadwood or less.",
+)
 CHEAP = Integer(
     name="cheap",
+    label="Takes cards up to",
+    says="takes cards up to {}",
     default=0,
     low=0,
     high=10,
@@ -31,6 +43,8 @@ CHEAP = Integer(
 )
 SPECULATE = Switch(
     name="speculate",
+    label="Takes cards on speculation",
+    cases={"on": "speculating", "off": "not speculating"},
     default=False,
     help="It also takes a card that gives its loose cards two more live outs.",
 )

@@ -111,6 +111,7 @@ def choose(view: Record, params: Record, stream: Record, tables: None) -> int:
 
 STRATEGY = Strategy(
     name="rules",
+    title="Club player",
     summary="A club player: draws trumps, cashes winners, feeds its partner, minds the roem.",
     version="1",
     choose=choose,

@@ -15,6 +15,7 @@ from knocklab.model.parameters import Integer
 
 BUDGET = Integer(
     name="budget",
+    label="Search budget",
     default=1000,
     low=1,
     high=10_000,

@@ -28,10 +28,19 @@ from knocklab.model.parameters import Integer, Values
 from knocklab.model.strategy import Strategy
 
 NODES = Integer(
-    name="nodes", default=20_000, low=100, high=10_000_000, help="Positions to visit for a turn."
+    name="nodes",
+    label="Positions a turn",
+    says="{} positions",
+    span="1000,3000,10000,30000",
+    default=20_000,
+    low=100,
+    high=10_000_000,
+    help="Positions to visit for a turn.",
 )
 TABLES = Integer(
     name="tables",
+    label="Perfect with this many men",
+    says="tables to {} men",
     default=4,
     low=0,
     high=MOST_TABLE_MEN,

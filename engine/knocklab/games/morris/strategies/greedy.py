@@ -8,12 +8,18 @@ from knocklab.model.strategy import Strategy
 
 CLOSE = Choice(
     name="close",
+    label="Closes a mill",
+    cases={"always": "mills always", "chance": "mills by chance", "avoid": "avoids mills"},
     default="always",
     options=("always", "chance", "avoid"),  # in the order of `random_moves`
     help="When it closes a mill: whenever it can, only by chance, or only when it must.",
 )
 BLOCK = Switch(
-    name="block", default=True, help="Otherwise move to where the opponent would close a mill."
+    name="block",
+    label="Blocks mills",
+    cases={"on": "blocks", "off": "never blocks"},
+    default=True,
+    help="Otherwise move to where the opponent would close a mill.",
 )
 
 

@@ -10,7 +10,15 @@ from knocklab.kernel.records import Record
 from knocklab.model.parameters import Integer
 from knocklab.model.strategy import Strategy
 
-DEPTH = Integer(name="depth", default=4, low=1, high=8, help="Turns to look ahead, both sides'.")
+DEPTH = Integer(
+    name="depth",
+    label="Turns ahead",
+    says="depth {}",
+    default=4,
+    low=1,
+    high=8,
+    help="Turns to look ahead, both sides'.",
+)
 
 
 @inline

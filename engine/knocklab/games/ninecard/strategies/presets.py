@@ -21,6 +21,8 @@ from knocklab.model.strategy import Strategy
 
 KNOCK_BELOW = Integer(
     name="knock",
+    label="Knock under",
+    cases={"0": "gin only", "random": "knock at random"},
     default=25,
     low=0,
     high=100,
@@ -30,6 +32,8 @@ KNOCK_BELOW = Integer(
 KNOCK_OR_RANDOM = replace(KNOCK_BELOW, words=("random",), default="random")
 SCHEDULE = IntegerList(
     name="schedule",
+    label="Knock under, turn by turn",
+    says="knock under {}",
     default=None,
     low=0,
     high=100,
@@ -38,12 +42,22 @@ SCHEDULE = IntegerList(
 )
 CLOCK = Choice(
     name="clock",
+    label="Turns that count",
+    cases={"table": "counting everybody's turns", "own": "counting its own turns"},
     default="table",
     options=("table", "own"),
     help="What indexes the schedule: everybody's turns, or the player's own.",
 )
 DRAW = Choice(
     name="draw",
+    label="Takes the pile",
+    cases={
+        "stock": "never takes the pile",
+        "pile": "always takes the pile",
+        "melds": "takes to meld",
+        "near": "takes pairs and neighbours",
+        "random": "draws at random",
+    },
     default="melds",
     options=("stock", "pile", "melds", "near", "random"),
     help="When to take the pile. melds: if its card would lie in a set or run. "
@@ -51,6 +65,13 @@ DRAW = Choice(
 )
 DISCARD = Choice(
     name="discard",
+    label="Throws",
+    cases={
+        "loose": "throws high loose cards",
+        "near": "keeps pairs and neighbours",
+        "best": "throws for least deadwood",
+        "random": "throws at random",
+    },
     default="loose",
     options=("loose", "near", "best", "random"),
     help="loose: the dearest card in no set or run. near: early on, the highest card with no "
@@ -58,6 +79,9 @@ DISCARD = Choice(
 )
 UNTIL = Integer(
     name="until",
+    label="Collects pairs until turn",
+    span="2:24:2",
+    cases={"half": "collects pairs for half the stock"},
     default="half",
     low=1,
     high=MAX_TURNS,

@@ -14,6 +14,7 @@ from knocklab.model.strategy import Strategy
 
 CAUTION = Integer(
     name="caution",
+    span="0:8:1",
     default=3,
     low=0,
     high=20,
@@ -22,6 +23,7 @@ CAUTION = Integer(
 )
 HASTE = Integer(
     name="haste",
+    span="0:8:1",
     default=2,
     low=0,
     high=20,

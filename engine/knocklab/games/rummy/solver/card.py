@@ -1,11 +1,12 @@
 """The knock card: a solution rounded to a few rows that a person can read at the table."""
 
 from itertools import combinations, pairwise
+from typing import Any
 
 import numpy as np
 
 from knocklab.games.rummy.solver.stopping import stops_of
-from knocklab.games.rummy.solver.strategy import GROUP_NAMES, LEVELS, TURNS
+from knocklab.games.rummy.solver.strategy import GROUP_NAMES, GROUPS, LEVELS, TURNS
 from knocklab.kernel.records import Array
 from knocklab.model.frozen import Frozen
 
@@ -16,6 +17,10 @@ ENOUGH_VISITS = 100  # near a limit, to call it known
 FAR = 6  # from this many points past a boundary, a wrong choice counts as no worse
 COLUMNS = ((0,), (1,), (2, 3))  # the groups in each
 
+Band = tuple[int, int] | None
+Bands = tuple[tuple[Band, ...], ...]  # [row][column]
+Flags = tuple[tuple[bool, ...], ...]
+
 
 class Card(Frozen):
     """A band is the least and the most deadwood to knock with, beside 0. None cannot happen."""
@@ -24,8 +29,11 @@ class Card(Frozen):
     turns: tuple[str, ...]
     held_heading: str
     held: tuple[str, ...]
-    bands: tuple[tuple[tuple[int, int] | None, ...], ...]  # [row][column]
-    thin: tuple[tuple[bool, ...], ...]  # the band rests on few rounds
+    bands: Bands
+    thin: Flags  # the band rests on few rounds
+    # The same two for each further kind of hand, where those are told apart.
+    other_bands: tuple[Bands, ...] = ()
+    other_thin: tuple[Flags, ...] = ()
 
 
 def visits_near(policy: Array, visits: Array) -> Array:
@@ -61,15 +69,25 @@ def _best_band(urgency: Array) -> tuple[float, int, int]:
     return float(sums[limit]), int(up_to[: limit + 1].argmin()), limit
 
 
+def _by_hand(rows: list[Any]) -> tuple[Any, ...]:
+    starts = range(0, len(rows[0]), len(COLUMNS))
+    return tuple(tuple(row[start : start + len(COLUMNS)] for row in rows) for start in starts)
+
+
 def knock_card(policy: Array, visits: Array, players: int) -> tuple[Card, Array]:
     """The card that lies nearest to the policy where that matters, and its own policy."""
+    hands = range(0, policy.shape[1], GROUPS)
+    columns = [[first + group for group in groups] for first in hands for groups in COLUMNS]
 
     def by_column(cells: Array, span: tuple[int, int]) -> list[Array]:
-        return [cells[list(groups), slice(*span)].sum(axis=(0, 1)) for groups in COLUMNS]
+        return [cells[groups, slice(*span)].sum(axis=(0, 1)) for groups in columns]
 
     # With two players a limit moves with the opponent's turns, far more than with one's own.
     starts = list(range(1, TURNS, 2 if players == 2 else 1))[:LATEST_ROW]
     urgency = _urgency(policy, visits)
+    # A limit below any hand of its kind means gin: three loose cards never count under 4.
+    least = (visits[..., 1:].reshape(len(hands), -1, LEVELS - 1).sum(axis=1) > 0).argmax(axis=1) + 1
+    urgency *= np.arange(LEVELS) >= np.repeat(least, GROUPS)[:, None, None]
     rows = {
         span: list(map(_best_band, by_column(urgency, span)))
         for span in combinations([0, *starts, TURNS], 2)
@@ -84,14 +102,15 @@ def knock_card(policy: Array, visits: Array, players: int) -> tuple[Card, Array]
 
     own, bands, thin = np.zeros_like(policy), [], []
     for span in spans:
-        for groups, (_, floor, limit) in zip(COLUMNS, rows[span], strict=True):
-            own[0, list(groups), slice(*span)], own[1, list(groups), slice(*span)] = floor, limit
+        for groups, (_, floor, limit) in zip(columns, rows[span], strict=True):
+            own[0, groups, slice(*span)], own[1, groups, slice(*span)] = floor, limit
         their_turns = span[1] - 1 - (span[1] - 1) // players  # before the span's last turn
-        seen = np.array([groups[0] <= their_turns for groups in COLUMNS])
+        seen = np.array([groups[0] % GROUPS <= their_turns for groups in columns])
         pairs = zip(rows[span], seen, strict=True)
         bands.append(tuple((low + (low > 0), high) if on else None for (_, low, high), on in pairs))
         near = np.array(by_column(visits_near(policy, visits), span))
         thin.append((seen & (near < ENOUGH_VISITS)).tolist())
+    all_bands, all_thin = (_by_hand(each) for each in (bands, thin))
     if players == 2:
         headings = "Turns your opponent has had", "Your opponent holds, taken from the pile"
     else:
@@ -101,7 +120,9 @@ def knock_card(policy: Array, visits: Array, players: int) -> tuple[Card, Array]
         turns=tuple(_turns_text(*span, players) for span in spans),
         held_heading=headings[1],
         held=(*GROUP_NAMES[:2], "2 cards or more"),
-        bands=tuple(bands),
-        thin=tuple(thin),
+        bands=all_bands[0],
+        thin=all_thin[0],
+        other_bands=all_bands[1:],
+        other_thin=all_thin[1:],
     )
     return card, own

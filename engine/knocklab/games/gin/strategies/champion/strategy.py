@@ -34,6 +34,7 @@ from knocklab.model.strategy import Strategy
 LEANINGS = (
     Real(
         name="boldness",
+        span="-10:10:2",
         default=0.0,
         low=-50,
         high=50,
@@ -42,6 +43,7 @@ LEANINGS = (
     ),
     Real(
         name="greed",
+        span="-5:5:1",
         default=0.0,
         low=-20,
         high=20,
@@ -50,15 +52,25 @@ LEANINGS = (
     ),
     Real(
         name="noise",
+        label="Misjudges by",
+        span="0:20:2",
         default=0.0,
         low=0,
         high=50,
         step=0.5,
         help="Misjudges each action by up to this many points, for a gentler opponent.",
     ),
-    Switch(name="score", default=True, help="Off: it plays every round as a game's first."),
+    Switch(
+        name="score",
+        label="Plays for the score",
+        cases={"on": "plays for the score", "off": "ignores the score"},
+        default=True,
+        help="Off: it plays every round as a game's first.",
+    ),
     Switch(
         name="speculate",
+        label="Takes cards on speculation",
+        cases={"on": "speculating", "off": "not speculating"},
         default=True,
         help="Off: it takes a card from the pile only if that card lies in a meld.",
     ),

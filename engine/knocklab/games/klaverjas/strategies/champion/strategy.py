@@ -38,10 +38,18 @@ from knocklab.model.strategy import Strategy
 
 PARAMETERS = (
     Integer(
-        name="samples", default=600, low=1, high=5000, help="The most worlds drawn for a move."
+        name="samples",
+        label="Guesses at the hidden cards",
+        says="{} guesses",
+        default=600,
+        low=1,
+        high=5000,
+        help="The most worlds drawn for a move.",
     ),
     Integer(
         name="depth",
+        label="Last tricks solved",
+        says="{} tricks solved",
         default=4,
         low=0,
         high=TRICKS,

@@ -23,6 +23,8 @@ from knocklab.model.parameters import Choice, Real
 
 KRIPKE = Choice(
     name="kripke",
+    label="Endgame",
+    cases={"off": "plain endgame", "on": "plays sure winners", "solve": "solves the endgame"},
     default="off",
     options=("off", "on", "solve"),
     help="List the worlds of the last three tricks. on: play a card that wins the trick in all "

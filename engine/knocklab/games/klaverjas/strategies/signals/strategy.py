@@ -18,10 +18,36 @@ from knocklab.model.parameters import Real, Switch
 from knocklab.model.strategy import Strategy
 
 PARAMETERS = (
-    Real(name="bluff", default=0.0, low=0, high=1, help="The chance that it signals falsely."),
-    Switch(name="send", default=True, help="Signal with its discards."),
-    Switch(name="read", default=True, help="Read its partner's signals."),
-    Switch(name="eavesdrop", default=True, help="Read the opponents' signals."),
+    Real(
+        name="bluff",
+        label="Chance of a bluff",
+        says="bluff {}",
+        default=0.0,
+        low=0,
+        high=1,
+        help="The chance that it signals falsely.",
+    ),
+    Switch(
+        name="send",
+        label="Sends signals",
+        cases={"on": "sends signals", "off": "sends none"},
+        default=True,
+        help="Signal with its discards.",
+    ),
+    Switch(
+        name="read",
+        label="Reads its partner",
+        cases={"on": "reads its partner", "off": "ignores its partner"},
+        default=True,
+        help="Read its partner's signals.",
+    ),
+    Switch(
+        name="eavesdrop",
+        label="Reads the opponents",
+        cases={"on": "reads the opponents", "off": "ignores the opponents"},
+        default=True,
+        help="Read the opponents' signals.",
+    ),
     Real(
         name="trust",
         default=1.0,

@@ -33,6 +33,7 @@ from knocklab.model.strategy import Strategy
 LEANINGS = (
     Real(
         name="boldness",
+        span="-10:10:2",
         default=0.0,
         low=-20,
         high=20,
@@ -41,6 +42,7 @@ LEANINGS = (
     ),
     Real(
         name="greed",
+        span="-5:5:1",
         default=0.0,
         low=-20,
         high=20,
@@ -49,6 +51,8 @@ LEANINGS = (
     ),
     Real(
         name="noise",
+        label="Misjudges by",
+        span="0:20:2",
         default=0.0,
         low=0,
         high=50,
@@ -56,7 +60,11 @@ LEANINGS = (
         help="Misjudges each action by up to this many points, for a gentler opponent.",
     ),
     Switch(
-        name="recall", default=True, help="Off: it waits for cards that lie buried in the pile."
+        name="recall",
+        label="Remembers the pile",
+        cases={"on": "remembers the pile", "off": "forgets the pile"},
+        default=True,
+        help="Off: it waits for cards that lie buried in the pile.",
     ),
 )
 

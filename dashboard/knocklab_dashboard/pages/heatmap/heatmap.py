@@ -1,5 +1,6 @@
 """A sweep over parameters of either strategy, house rules, or the number of players."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import streamlit as st
@@ -12,17 +13,20 @@ from knocklab.model.request import Request
 from knocklab.model.text import axis_text
 from knocklab.play.result import Result
 from knocklab.questions.experiment import Played
-from knocklab.verdicts import games_won
-from knocklab.verdicts.grid_verdict import is_duel
+from knocklab.verdicts.axes import is_duel
+from knocklab.verdicts.matches import pairings
+from knocklab.verdicts.names import Names
+from knocklab.verdicts.scales import Scale
 from knocklab.verdicts.sweep_verdict import Criterion, sweep_verdict
 from knocklab_dashboard.controls import pickers, settings, widgets
 from knocklab_dashboard.controls.axes import Axes
 from knocklab_dashboard.controls.strategy_fields import declared, seat_field
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.tables import show_table
-from knocklab_dashboard.display.text import plain
+from knocklab_dashboard.display.text import small
 from knocklab_dashboard.navigation.visit import Field, current
-from knocklab_dashboard.panels import games_won_panel, sweep_panel
+from knocklab_dashboard.pages.heatmap.welcome import welcome
+from knocklab_dashboard.panels import sweep_panel
 from knocklab_dashboard.runs.opening import (
     fill_in,
     open_matchup,
@@ -30,12 +34,12 @@ from knocklab_dashboard.runs.opening import (
     pick_experiment,
     redirect_unless,
 )
-from knocklab_dashboard.runs.sharing import commands, headline
+from knocklab_dashboard.runs.sharing import headline, method
 from knocklab_dashboard.runs.waiting import answer
 
 SHAPES = {"grid": "Grid", "curve": "One axis", "together": "In step"}
-COLOURS = {"payoff": "Payoff", "games": "Games won"}
-CRITERIA = {"worst": "Best at its worst", "average": "Best on average"}
+COLOURS = {"payoff": "Points", "games": "Games won"}
+CRITERIA = {"worst": "Safest", "average": "Best on average"}
 
 
 def usual(game: Game) -> Request:
@@ -58,17 +62,22 @@ def axes_of(game: Game) -> Axes:
     return Axes(game, *(declared(game, seat.get()) for seat in seats))
 
 
-def fit_axes(game: Game, shape: str) -> None:
-    """An axis that its strategy lacks gives way to one that can be had."""
-    axes, was = axes_of(game), visit.text("x")
-    x = axes.fitting(was, "first") or was or ""
+def fit_axes(game: Game, shape: str, *, afresh: bool = False) -> None:
+    """An axis that its strategy lacks gives way to one that can be had.
+
+    A formula's own parameters take the axes when they are new, or `afresh`.
+    """
+    axes, was, up = axes_of(game), visit.text("x") or "", visit.text("y")
+    own, key = axes.own_sliders, axes.key(was, "first")
+    if own and (afresh or own != visit.memory.get("sliders")):
+        if key not in own and not key.startswith(("rule.", "players")):
+            was = axes.text(key := own[0], "first")
+        if key in own and own[1:] and axes.key(up or "", "second") not in set(own) - {key}:
+            up = axes.text(next(each for each in own if each != key), "second")
+    x = axes.fitting(was, "first") or was
     key = axes.key(x, "first")
     is_stand_in = x != was and not key.startswith("first.")  # the player has no parameter
-    y = (
-        None
-        if shape == "curve" or is_stand_in
-        else axes.fitting(visit.text("y") or x, "second", key)
-    )
+    y = None if shape == "curve" or is_stand_in else axes.fitting(up or x, "second", key)
     visit.amend(x=x, y=y, together=(shape == "together" and y is not None) or None)
 
 
@@ -78,14 +87,23 @@ def pick_sweep(game: Game) -> None:
         visit.amend(s=texts[:2], players=visit.text("players") or len(texts))
     shape = widgets.toggle_between(
         "Axes",
-        Field(visit, "axes", linked_shape, lambda new: fit_axes(game, new), "grid"),
+        Field(
+            visit,
+            "axes",
+            linked_shape,
+            lambda new: fit_axes(game, new, afresh=not visit.text("y")),
+            "grid",
+        ),
         SHAPES,
         help="Grid: every pair of values. One axis: a curve. In step: both values move together.",
     )
     axes, x = axes_of(game), visit.field("x")
     varied = [axes.key(x.get(), "first")]
-    with st.container(border=True):
+    if axes.mine:
+        visit.memory["sliders"] = axes.own_sliders
+    with widgets.main_control():
         axes.pick("across", x.then(lambda: fit_axes(game, shape)), "first")
+    with st.container(border=shape != "curve"):
         if shape != "curve":
             y = visit.field("y", "" if visit.text("y") else x.get())
             axes.pick("in step" if shape == "together" else "up", y, "second", taken=varied[0])
@@ -103,13 +121,12 @@ def pick_sweep(game: Game) -> None:
     settings.pick_length(visit, game)
 
 
-def widen(result: Result, wider: Axis) -> None:
+def widen(experiment: Experiment, wider: Mapping[str, Axis]) -> None:
     """Axes that were alike stay alike."""
-    alike = result.experiment.x == result.experiment.y
-    if result.experiment.together and not alike:
-        visit.change(x=axis_text(wider), together=None)
-    else:
-        visit.change(x=axis_text(wider), y=axis_text(wider) if alike else visit.text("y"))
+    alike, texts = experiment.x == experiment.y, {key: axis_text(it) for key, it in wider.items()}
+    if alike:
+        texts["y"] = texts["x"]
+    visit.change(**texts, together=visit.text("together") if alike else None)
 
 
 def pick_colour(game: Game, experiment: Experiment) -> bool:
@@ -128,31 +145,38 @@ def pick_colour(game: Game, experiment: Experiment) -> bool:
     return colour == "games"
 
 
-def show_numbers(result: Result) -> None:
+def show_numbers(result: Result, names: Names) -> None:
     """Drawn only once it is opened: the grid's script is slow to load."""
     fold = widgets.fold("The numbers", widgets.member(visit.fields("open"), "numbers"))
     if fold.open:
         table = result.matchups.drop(columns=["x", "y"], errors="ignore")
-        show_table(table.assign(strategies=table["strategies"].map(" v ".join)), fold)
+        table = table.assign(
+            matchup=pairings(result.experiment, names),
+            texts=table.pop("strategies").map(" v ".join),
+        )
+        show_table(table, fold)
 
 
 def draw(found: Played) -> None:
     result = found.result
-    verdict = (games_won.verdict_of if by_games else sweep_verdict)(result, criterion)
+    verdict = sweep_verdict(result, criterion, Scale.of_games(result) if by_games else None)
     headline(visit, verdict.sentence, found)
     with st.container():
         if verdict.wider and visit.text("x"):
-            st.button("Look beyond the edge", on_click=widen, args=(result, verdict.wider))
-    panel = (games_won_panel if by_games else sweep_panel)(result, criterion)
-    matchup = charts.clicked(replace(panel, title=result.name), "picture")
-    st.caption(plain(f"{panel.caption} Click to open a matchup."))
+            st.button("Look beyond the edge", on_click=widen, args=(experiment, verdict.wider))
+    panel = sweep_panel(result, criterion, by_games=by_games)
+    matchup = charts.clicked(replace(panel, title=found.name), "picture")
+    small(f"{panel.caption} Click to open a matchup.")
     if matchup is not None:
         open_matchup(result, matchup)
-    commands(found)
-    show_numbers(result)
+    show_numbers(result, found.names)
+    method(found, verdict.method)
 
 
 visit = current()
+with st.container():
+    if visit.memory.setdefault("is new", not visit.query) and not visit.earlier:
+        welcome()
 frozen = fill_in(visit, usual)
 redirect_unless("sweep", visit, frozen)
 game = pick_experiment(visit, frozen, pick_sweep)

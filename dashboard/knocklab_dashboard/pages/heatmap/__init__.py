@@ -1,0 +1,1 @@
+"""The Heatmap, which is the front page."""

@@ -1,0 +1,1 @@
+"""When to knock: the solved knock, as a card for the table."""
