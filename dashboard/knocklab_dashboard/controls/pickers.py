@@ -1,7 +1,6 @@
 """Controls for a strategy, generated from its declaration."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -95,10 +94,8 @@ def choose_text(game: Game, label: str, field: Field[str], options: Mapping[str,
     if (text := field.get()) not in options:
         options = {**options, text: lab().names(game.name).of(text)}
     help = "Pick one, or type a name or paste a strategy's text and press Enter."
-    read = field.part("", str, lambda _, new: _text_of(game, new), field.default)
-    widgets.choose(
-        label, replace(read, name=field.name), options, accept_new_options=True, help=help
-    )
+    read = field.spelled(str, partial(_text_of, game))
+    widgets.choose(label, read, options, accept_new_options=True, help=help)
 
 
 def _new_formula(game: Game) -> str:

@@ -6,7 +6,6 @@ Other keyword arguments go to the Streamlit widget.
 
 import html
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from datetime import date
 from typing import Any, TypeVar
 from zlib import crc32
@@ -184,8 +183,7 @@ def text(label: str, field: Field[str], **more: Any) -> str:
 
 def text_with_cards(label: str, field: Field[str], **more: Any) -> str:
     """It shows 7♣ for the link's 7C."""
-    signs = field.part("", with_suits, lambda _, typed: without_suits(typed), "")
-    text(label, replace(signs, name=field.name), **more)
+    text(label, field.spelled(with_suits, without_suits), **more)
     return field.get()
 
 
@@ -274,7 +272,7 @@ def parameter(declared: Parameter, field: Field[str]) -> None:
         except InputError:
             return given
 
-    tidied = Field(field.visit, field.name, lambda: tidy(field.get()), field.put, field.default)
+    tidied = field.spelled(tidy, str)
     match declared:
         case Integer(low=low, high=high, words=words) if words:
             slide_between(label, tidied, [*words, *map(str, range(low, high + 1))], **more)

@@ -7,7 +7,7 @@ a reload, Back, Forward) begins a new visit.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NoReturn, TypeVar
 from uuid import uuid4
 
@@ -67,6 +67,12 @@ class Field(Generic[Whole]):
             lambda part: self.put(put(self.get(), part)),
             default,
         )
+
+    def spelled(
+        self, shown: Callable[[Whole], Whole], read: Callable[[Whole], Whole]
+    ) -> "Field[Whole]":
+        """The same field, for a control that spells it otherwise than the link."""
+        return replace(self, get=lambda: shown(self.get()), put=lambda new: self.put(read(new)))
 
     def then(self, follow: Callable[[], None]) -> "Field[Whole]":
         """`follow` amends what depends on this field, within the same step."""

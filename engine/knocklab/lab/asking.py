@@ -65,9 +65,7 @@ def start(lab: Lab, question: Question[Any], notes: Notes | None = None) -> Job:
     """`ask`, in the background."""
     lab.database.check_writable()
     work = partial(ask, lab, question, notes)
-    return jobs.start(
-        _job_key(lab, question.id), question.entry.name_by(lab.names(question.entry.game)), work
-    )
+    return jobs.start(_job_key(lab, question.id), lab.name_of(question.entry), work)
 
 
 def job_for(lab: Lab, id: str) -> Job | None:

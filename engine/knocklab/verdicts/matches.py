@@ -24,9 +24,7 @@ def payoff(result: Result, mean: float, low: float, high: float) -> str:
 
 def payoff_said(result: Result, mean: float, low: float, high: float, sign: str = "") -> str:
     """The same for a sentence."""
-    if is_until_decided(result.experiment):
-        return f"{span(low, high, sign)} {result.unit}"
-    return worth(mean, low, high, result.unit, sign)
+    return worth(mean, low, high, result.unit, sign, is_until_decided(result.experiment))
 
 
 def never(result: Result, matchup: int) -> str:
@@ -41,7 +39,7 @@ def never(result: Result, matchup: int) -> str:
 def pairings(experiment: Experiment, names: Names) -> list[str]:
     """By matchup: who meets whom."""
     seated = [matchup.labels for matchup in experiment.matchups]
-    labels = list({label: 0 for each in seated for label in each})
+    labels = [label for each in seated for label in each]
     named = dict(zip(labels, names.of_all(labels), strict=True))
     return [" v ".join(map(named.__getitem__, each)) for each in seated]
 

@@ -77,7 +77,7 @@ class Names:
         """For strategies that are seen together. What sets two of a kind apart is spelled out."""
         if self.game is None:
             return list(labels)
-        parsed = {label: self._parts(label) for label in labels}
+        parsed = {label: self._parts(label) for label in dict.fromkeys(labels)}
         varied = {(part.head, key) for part, *_ in parsed.values() for key in self._unusual(part)}
         names = distinct(
             [self._solved(it) or self._whole(parts, varied) for it, parts in parsed.items()]

@@ -18,7 +18,7 @@ from knocklab.analysis.intervals import Floats
 from knocklab.kernel.records import Array
 from knocklab.play.estimates import is_until_decided
 from knocklab.play.result import Result
-from knocklab.verdicts.words import ENDS, percent, rounded, span, worth
+from knocklab.verdicts.words import ENDS, percent, rounded, worth
 
 FIGURE = ["mean", "low", "high"]
 
@@ -69,9 +69,7 @@ class Scale:
         mean, low, high = map(float, figure)
         if self.even:
             return percent(mean / 100, low / 100, high / 100).replace(" ", f" {self.unit} ", 1)
-        if self.is_biased:
-            return f"{span(low, high, sign)} {self.unit}"
-        return worth(mean, low, high, self.unit, sign)
+        return worth(mean, low, high, self.unit, sign, self.is_biased)
 
     def scoring(self, figure: Floats) -> str:
         return f"{'wins' if self.even else 'scores'} {self.score(figure)}"

@@ -37,8 +37,12 @@ def signed(mean: float, low: float, high: float) -> str:
     return amount(mean, low, high, "+")
 
 
-def worth(mean: float, low: float, high: float, unit: str, sign: str = "") -> str:
-    """For a sentence: "1.40 points a round (± 0.06)"."""
+def worth(
+    mean: float, low: float, high: float, unit: str, sign: str = "", is_biased: bool = False
+) -> str:
+    """For a sentence: "1.40 points a round (± 0.06)". Of a biased mean, only the interval."""
+    if is_biased:
+        return f"{span(low, high, sign)} {unit}"
     figure, _, half = amount(mean, low, high, sign).partition(" ")
     return f"{figure} {unit} ({half})"
 

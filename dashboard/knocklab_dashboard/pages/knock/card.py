@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from knocklab.verdicts.knock_card import HELD, KnockCard
+from knocklab.questions.solving.card import HELD, KnockCard
 from knocklab_dashboard.display.terms import marked
 
 STYLE = """<style>

@@ -1,5 +1,6 @@
 """The house rules."""
 
+from knocklab.games.rummy.house_rules import TARGET, hand_size, knocking
 from knocklab.model.parameters import Integer, Switch, Values
 
 USUAL_LIMIT, MOST_LIMIT = 10, 30
@@ -49,32 +50,9 @@ HOUSE_RULES = (
         default=True,
         help="On: the defender may add cards to the knocker's melds.",
     ),
-    Integer(
-        name="hand_size",
-        label="Cards in a hand",
-        says="{} cards in a hand",
-        default=10,
-        low=7,
-        high=10,
-        help="Cards dealt to each player.",
-    ),
-    Integer(
-        name="target",
-        label="Points to win a game",
-        says="game to {}",
-        span="50:300:50",
-        default=100,
-        low=1,
-        high=1000,
-        help="The score that wins a game.",
-    ),
-    Switch(
-        name="knocking",
-        label="Knocking is allowed",
-        cases={"on": "knocking allowed", "off": "no knocking"},
-        default=True,
-        help="Off: nobody may knock, so every round is dead.",
-    ),
+    hand_size(10),
+    TARGET,
+    knocking("every round is dead"),
 )
 
 

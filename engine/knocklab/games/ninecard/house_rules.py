@@ -1,5 +1,6 @@
 """The house rules."""
 
+from knocklab.games.rummy.house_rules import TARGET, hand_size, knocking
 from knocklab.model.parameters import Choice, Integer, Switch
 
 ACE_RULE = Choice(
@@ -11,15 +12,7 @@ ACE_RULE = Choice(
 )
 
 HOUSE_RULES = (
-    Integer(
-        name="hand_size",
-        label="Cards in a hand",
-        says="{} cards in a hand",
-        default=9,
-        low=7,
-        high=10,
-        help="Cards dealt to each player.",
-    ),
+    hand_size(9),
     Switch(
         name="upcard",
         label="A first card face up",
@@ -37,23 +30,8 @@ HOUSE_RULES = (
         high=100,
         help="Extra points that the knocker pays each opponent who ends with less deadwood.",
     ),
-    Integer(
-        name="target",
-        label="Points to win a game",
-        says="game to {}",
-        span="50:300:50",
-        default=100,
-        low=1,
-        high=1000,
-        help="The score that wins a game.",
-    ),
-    Switch(
-        name="knocking",
-        label="Knocking is allowed",
-        cases={"on": "knocking allowed", "off": "no knocking"},
-        default=True,
-        help="Off: nobody may knock, so the stock runs out.",
-    ),
+    TARGET,
+    knocking("the stock runs out"),
     ACE_RULE,
     Switch(
         name="last_turn",

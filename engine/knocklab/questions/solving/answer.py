@@ -10,13 +10,12 @@ from knocklab.games import find_game
 from knocklab.games.rummy.solver.card import Card
 from knocklab.games.rummy.solver.strategy import GROUP_NAMES, GROUPS, HANDS
 from knocklab.lab.answer import Answer, Block, figure_keys
-from knocklab.lab.house_rules import NamedRules
 from knocklab.model.frozen import Frozen
 from knocklab.model.request import SolveRequest
 from knocklab.model.study import Figure
+from knocklab.questions.solving.card import KnockCard
 from knocklab.verdicts import words
-from knocklab.verdicts.knock_card import KnockCard
-from knocklab.verdicts.names import Names, table_line
+from knocklab.verdicts.names import Names
 
 GAIN_COLUMNS = ("held", "turn", "deadwood", "visits", "mean", "low", "high")
 
@@ -106,10 +105,10 @@ class Solution(Frozen):
             f"or draws or discards otherwise, may do better.{loose}"
         )
 
-    def data_text(self, hand: int = 0) -> str:
+    def data_text(self) -> str:
         spans = [
             f"{'none' if span is None else '–'.join(map(str, dict.fromkeys(span)))} with {held}"
-            for held, span in zip(GROUP_NAMES, self.known_turns[hand * GROUPS :], strict=False)
+            for held, span in zip(GROUP_NAMES, self.known_turns, strict=False)
         ]
         return (
             f"Turns at the table with enough data, by what the opponents hold: {', '.join(spans)}. "
@@ -124,15 +123,13 @@ class Solved(Answer):
 
     @cached_property
     def card(self) -> KnockCard:
-        found = self.solution
-        rules = NamedRules(self.lab.documents, game := find_game(found.request.game))
-        table = table_line(
-            game, found.request.players, self.opponents, rules.told(found.request.rules)
-        )
+        found, game = self.solution, find_game(self.entry.game)
         assert game.knock is not None
         remarks = game.knock.counting, game.knock.proviso(found.request.rules)
         own = f"For a player who draws and discards like {self.names.of(found.base)}."
-        return KnockCard(found.card, found.hands, found.request.players, table, *remarks, own)
+        return KnockCard(
+            found.card, found.hands, found.request.players, self.setting(), *remarks, own
+        )
 
     @property
     def labels(self) -> dict[str, str]:
@@ -142,10 +139,8 @@ class Solved(Answer):
     @property
     def opponents(self) -> str:
         against = cast(SolveRequest, self.request).against
-        return (
-            f"against {self.names.of(against)}"
-            if against
-            else "against players who knock just as well"
+        return self.against(
+            [self.names.of(against) if against else "players who knock just as well"]
         )
 
     def verdict(self) -> str:
