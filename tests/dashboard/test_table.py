@@ -149,7 +149,7 @@ def test_no_refusal_of_the_advisor_names_a_key_or_a_seat_number(game):
 
 def searched(verdict, value=None, close=False):
     low, high = (-1, 1) if value is None else (value, value)
-    return Judgement("a1", value or 0, low, high, 0, 0, 0, close, verdict)
+    return Judgement("a1", value or 0, low, high, 0, 0, 0, close, None, verdict)
 
 
 @pytest.mark.parametrize(

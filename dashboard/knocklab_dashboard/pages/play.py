@@ -1,7 +1,6 @@
 """Play a whole game against any strategies, with hints and a review."""
 
 import secrets
-from dataclasses import replace
 from urllib.parse import parse_qs, urlencode
 
 import streamlit as st
@@ -18,14 +17,13 @@ from knocklab_dashboard.display.text import compiling, say, warn_if_untrained
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import Visit, current, invitation, with_keys
 from knocklab_dashboard.runs.sharing import copy_link
-from knocklab_dashboard.table import assumptions, component, layout, seats, sheet, story
-from knocklab_dashboard.table.advice import show_advice
-from knocklab_dashboard.table.board import Panel, Turn
+from knocklab_dashboard.table import assumptions, layout, sheet
+from knocklab_dashboard.table.board import Panel
+from knocklab_dashboard.table.playing import HINT, NEW_GAME, NEXT_ROUND, show_table
 from knocklab_dashboard.table.review import show_review
 
 NEW_DEALS = 10**9
 SETTING = ("game", "players", "rule", "seat", "s")  # the keys that a game under way depends on
-NEXT_ROUND, NEW_GAME = "next round", "new game"
 
 
 def pick_setting() -> None:
@@ -105,39 +103,9 @@ def ask_about_the_change() -> None:
         st.button("Undo the changes", on_click=undo)
 
 
-def show_table() -> None:
-    pauses, unseen = [], []
-    for moment in human_game.news:
-        unseen.append(moment)
-        if moment is not now and (button := board.pause(moment)):
-            told = story.lines(unseen, seat)
-            pauses.append(component.Pause(board.draw(moment, seat), told, button))
-            unseen = []
-    says, actions = story.lines(unseen, seat), now.legal
-    if now.seat is not None:
-        turn = board.turn(now)
-        turn = replace(turn, prompt=seats.addressed(now, turn.prompt))
-    else:
-        actions = (NEW_GAME if now.game_over else NEXT_ROUND,)
-        label = "Play again" if now.game_over else "Next round"
-        turn = Turn(story.outcome(now), {actions[0]: label})
-    at = f"{now.experiment.id} {deal} {seat} {now.round} {visit.text('moves')}"
-    html = board.draw(now, seat)
-    component.playing(board, html, says, at=at, pauses=pauses, turn=turn, actions=actions, act=act)
-
-
 def in_replay(round: int) -> Query:
     played = {"deal": deal, "round": round or None, "seat": seat, "moves": visit.text("moves")}
     return with_keys(query_of(request), **played)
-
-
-def hint(now: Snapshot, viewer: int | None) -> None:
-    if now.seat is None:
-        say("The round is over. Review judges your decisions.")
-    elif len(now.legal) == 1:
-        say(f"You have no choice: {board.name(now, now.legal[0])}.")
-    else:
-        show_advice(now, assumptions.at_table(visit, now, seat))
 
 
 def review(now: Snapshot, viewer: int | None) -> None:
@@ -194,12 +162,13 @@ with heading:
     copy_link(visit)
 left, right = layout.columns()
 with left:
-    show_table()
+    at = f"{now.experiment.id} {deal} {seat} {now.round} {visit.text('moves')}"
+    show_table(human_game, at, act)
 with right:
     with st.container():
         if "begun" in visit.query:
             ask_about_the_change()
         warn_if_untrained(now.experiment)
-    own = Panel("hint", "Hint", hint), Panel("review", "Review", review)
+    own = HINT, Panel("review", "Review", review)
     seen = (panel for panel in board.panels if not panel.peeks)
     layout.show_panels(visit, [layout.GUIDE, layout.STORY, *own, *seen], now, seat)

@@ -11,9 +11,9 @@ from knocklab.model.advice import Adviser, Judgement
 from knocklab.model.study import Figure, average
 from knocklab.play.table.human_game import Decision
 from knocklab.verdicts import words
+from knocklab.verdicts.advice import lost
 from knocklab_dashboard.display.text import plain, say
 from knocklab_dashboard.games import board_of
-from knocklab_dashboard.table.advice import lost
 from knocklab_dashboard.table.assumptions import Assumptions
 from knocklab_dashboard.table.thinking import consult
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from knocklab.model.study import Figure
+
 
 class Judgement(NamedTuple):
     """A row of advice. The numbers are payoffs to whoever has to act."""
@@ -15,7 +17,13 @@ class Judgement(NamedTuple):
     loss_low: float
     loss_high: float
     close: bool  # as good as the best, for all that the adviser can tell
+    # What it throws away against the best, in the game's points: a review grades this. Where the
+    # advice plays for the game, it is the lost chance, at the rate at which a point buys chance.
+    cost: Figure
     verdict: str = ""  # a search's own words for the value, like "win in 4"
+    win: Figure | None = None  # the chance to win the game, where the totals are known
+    win_loss: Figure | None = None  # its distance to the best action's
+    reason: str = ""  # why the best is better than this one. The best's own is against the next
 
 
 class Work(Protocol):

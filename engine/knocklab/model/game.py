@@ -132,6 +132,8 @@ class Showcase:
     assumed: str = ""  # a quick strategy for advice and as a base; the pair's first without it
     playing_on: str = ""  # how advice has its asker go on; as `assumed` without it
     play_rules: tuple[str, ...] = ()  # as key=value, where a person wants others than a run
+    # The least costs of an inaccuracy, a mistake and a blunder, in the game's points.
+    grades: tuple[float, float, float] = (1, 3, 8)
     samples: int = 100  # guesses behind a piece of advice: about a second's worth at most
 
     @property

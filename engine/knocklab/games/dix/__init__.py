@@ -39,6 +39,7 @@ GAME = Game(
         axis="daring=-20:20:5",
         rounds=40_000,
         rivals={"rules": 1, "champion": 400},
+        grades=(3, 8, 20),
         samples=1000,
     ),
 )

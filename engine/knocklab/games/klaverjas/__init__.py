@@ -40,6 +40,7 @@ GAME = Game(
         axis="bluff=0:1:0.25",
         rounds=40_000,
         rivals={"rules": 1, "signals": 1, "champion": 400},
+        grades=(3, 8, 20),
         samples=5000,
     ),
 )

@@ -40,5 +40,6 @@ GAME = Game(
         free=("mills", "open_mills", "mobility"),
         rivals={"minimax": 1, "champion": 1},
         assumed="minimax:depth=2",
+        grades=(0.1, 0.2, 0.4),
     ),
 )

@@ -1,6 +1,6 @@
 """What each legal action is worth, by the game's best adviser."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
@@ -22,9 +22,17 @@ WATCH_SECONDS = 0.05
 
 
 def best_adviser(
-    experiment: Experiment, state: Record, samples: int, threads: int | None = None
+    experiment: Experiment,
+    state: Record,
+    samples: int,
+    threads: int | None = None,
+    only: Collection[str] = (),
 ) -> Adviser:
-    """The game's own, or else playouts in which the first side plays on for whoever has to act."""
+    """The game's own, or else playouts in which the first side plays on for whoever has to act.
+
+    The experiment's seed picks the guesses. If it is of whole games, advice plays for the game.
+    With `only`, playouts try those actions alone.
+    """
     if not 2 <= samples <= MAX_SAMPLES:
         raise InputError(f"The number of samples must be from 2 to {MAX_SAMPLES:,}, not {samples}.")
     game = find_game(experiment.game)
@@ -32,7 +40,7 @@ def best_adviser(
         raise InputError("The round is over, so there is nothing to advise.")
     if game.adviser:
         return game.adviser(state, samples)
-    return Playouts(experiment, state, samples, Cores(threads).here)
+    return Playouts(experiment, state, samples, Cores(threads).here, only)
 
 
 def think(work: Work, stopped: Callable[[], bool] = lambda: False) -> None:
@@ -68,6 +76,7 @@ def advise(
     adviser = best_adviser(experiment, state, samples, threads)
     think(adviser, stopped)
     rows = pd.DataFrame(adviser.judgements(), columns=Judgement._fields)
+    rows = rows.drop(columns=["cost", "win", "win_loss", "reason"])
     return rows if rows["verdict"].any() else rows.drop(columns="verdict")
 
 

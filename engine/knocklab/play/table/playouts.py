@@ -1,6 +1,7 @@
 """The adviser of any game: play on from many guesses at the hidden cards."""
 
 import time
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -14,6 +15,7 @@ from knocklab.model.experiment import Experiment, Side
 from knocklab.model.game import Game
 from knocklab.model.parameters import Values
 from knocklab.model.strategy import Strategy
+from knocklab.model.study import Figure
 from knocklab.model.text import strategy_of
 from knocklab.play.simulation import Simulation
 
@@ -33,17 +35,25 @@ class Playouts:
     Guesses come in batches that are sized by the clock. No number depends on the cuts.
     """
 
-    def __init__(self, experiment: Experiment, state: Record, samples: int, threads: int) -> None:
+    def __init__(
+        self,
+        experiment: Experiment,
+        state: Record,
+        samples: int,
+        threads: int,
+        only: Collection[str] = (),
+    ) -> None:
         self._experiment, self._state, self._threads = experiment, state, threads
         self._game = game = find_game(experiment.game)
         self._seat = game.rules.to_act(state)
         self._rotation = self._seat % experiment.rotations
         buffer = np.empty(MAX_ACTIONS, np.int64)
         found = game.rules.legal(game.rules.observe(state.copy(), self._seat), buffer)
-        self._actions: list[int] = buffer[:found].tolist()
+        legal, name = buffer[:found].tolist(), game.notation.action_name
+        self._actions: list[int] = [it for it in legal if not only or name(it) in only]
         self._samples = samples
         self._worlds = np.empty(samples, state.dtype)
-        self._payoffs = np.empty((found, samples))
+        self._payoffs = np.empty((len(self._actions), samples))
         self._imagined = self._played = 0
         self._batch = 2
         self._running: list[Simulation] = []
@@ -126,4 +136,5 @@ class Playouts:
         loss_low, loss_high = loss_low - unsure, loss_high + unsure
         names = [self._game.notation.action_name(self._actions[index]) for index in order]
         columns = mean, low, high, loss, loss_low, loss_high, loss_low <= 0
-        return [Judgement(*row) for row in zip(names, *(c.tolist() for c in columns), strict=True)]
+        rows = zip(names, *(c.tolist() for c in columns), strict=True)
+        return [Judgement(*row, Figure(*row[4:7])) for row in rows]

@@ -17,6 +17,7 @@ from knocklab.games.morris.search.evaluation import TUNED_WEIGHTS
 from knocklab.games.morris.strategies.champion import TABLES
 from knocklab.kernel.records import Record
 from knocklab.model.advice import Judgement
+from knocklab.model.study import Figure
 
 NODES_A_SAMPLE = 50_000
 LEAST_DEPTH = 4  # whatever the budget
@@ -88,5 +89,6 @@ class Search:
             verdict = analysis.in_words(value, self._is_exact(depth))
             close = best - value <= (0 if low == high else CLOSE)
             bounds = (top_low - high, top_high - low) if rows else (0.0, 0.0)
-            rows.append(Judgement(turn, mean, low, high, top - mean, *bounds, close, verdict))
+            loss = Figure(top - mean, *bounds)
+            rows.append(Judgement(turn, mean, low, high, *loss, close, loss, verdict))
         return rows
