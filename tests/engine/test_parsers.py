@@ -82,9 +82,9 @@ def test_actions(game, data):
 @given(st.data())
 def test_positions(game, data):
     position = data.draw(st.sampled_from(CONTRACTS[game].POSITIONS))
-    assert files.answer(GAMES[game], position)
+    assert files.analysis(GAMES[game], position)
     with suppress(InputError):
-        json.dumps(files.answer(GAMES[game], data.draw(damaged(position))), allow_nan=False)
+        json.dumps(files.analysis(GAMES[game], data.draw(damaged(position))), allow_nan=False)
 
 
 @pytest.mark.parametrize("game", [game for game in GAMES if CONTRACTS[game].OWN_POSITIONS])

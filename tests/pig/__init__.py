@@ -19,6 +19,7 @@ GAME = Game(
     strategies=STRATEGIES,
     curve=Curve(measure="score_by_turn"),
     whole_game=None,
+    is_open=True,
     showcase=Showcase(
         pair=("hold", "random"),
         field=("hold:at=5", "hold:at=20", "random"),

@@ -156,15 +156,10 @@ BOARD = Board(
     remarks=remarks,
     landmarks=("knock",),
     outcome=outcome,
-    guessing="The hidden hand is guessed from what its owner took, passed and discarded, as if "
-    "they mostly kept their deadwood low. Worths are points of this round, whatever the score.",
+    guessing=rummy.GUESSING,
     form=rummy.form(
         "AS 2S 3S 7C 7D 7H 4D 6D 9C KH",
-        Field("discarded", "Discarded by the opponent", "", "And still in the pile.", drawn=True),
         Field("took", "Just taken from the pile", "", "Which card of your hand, if you have."),
-        Field("turn", "Table turn", "5", "Everybody's turns, counted from 1."),
         Field("upcard", "The first upcard", "", "Needed under Oklahoma, where it sets the limit."),
-        Field("my_total", "Your score", "", "It matters only where a champion plays on."),
-        Field("their_total", "The opponent's score", ""),
     ),
 )

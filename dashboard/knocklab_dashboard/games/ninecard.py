@@ -68,11 +68,10 @@ BOARD = Board(
     remarks=rummy.remarks,
     landmarks=("knock",),
     outcome=outcome,
-    guessing="Hidden hands are guessed by replaying past turns. Only the presets are quick enough "
-    "for that, so any other strategy's past is read as Conservative's.",
+    guessing=rummy.GUESSING,
     form=rummy.form(
         "AS 2S 3S 7C 7D 7H 4D 9C KH",
-        Field("turn", "Table turn", "5", "Everybody's turns, counted from 1."),
-        Field("knocked", "The previous player has knocked", "", switch=True),
+        Field("knocked", "Somebody has knocked", "", switch=True),
+        Field("since_knock", "Turns since the knock", "", "If it was not the previous player's."),
     ),
 )

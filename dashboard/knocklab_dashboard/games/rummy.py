@@ -24,6 +24,10 @@ WORDS = {
     "Stock": "The face-down cards.",
     "Pile": "The face-up discards. Only its top card can be taken.",
 }
+GUESSING = (
+    "Hidden hands are guessed to look like those that such opponents really hold at this point. "
+    "So is whatever a typed position leaves out."
+)
 STYLE = (
     cards.STYLE
     + ".felt .middle { --card: 13cqw; margin: .7rem 0; } .felt .others { gap: .5rem 4cqw; }"
@@ -104,5 +108,13 @@ def form(example_hand: str, *more: Field) -> Form:
         Field("top", "Top of the pile", "5D", drawn=True, single=True),
         Field("seen", "Rest of the pile", "", drawn=True),
         Field("taken", "Taken by the next player", "", "From the pile, and held.", drawn=True),
+        Field(
+            "discarded", "Thrown by the previous player", "", "And still in the pile.", drawn=True
+        ),
+        Field("turn", "Table turn", "5", "Everybody's turns, counted from 1."),
     )
-    return cards.form(DECK.ranks, *fields, *more)
+    totals = (
+        Field("my_total", "Your score", "", "With a score, advice plays to win the game."),
+        Field("their_total", "Their score", "", "With more opponents: each, in the order of play."),
+    )
+    return cards.form(DECK.ranks, *fields, *more, *totals)

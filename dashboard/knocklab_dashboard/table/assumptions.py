@@ -12,6 +12,7 @@ from knocklab.model.limits import MAX_SAMPLES
 from knocklab.model.parameters import Values
 from knocklab.model.request import Request
 from knocklab.model.text import strategies_in
+from knocklab.play.table.advice import knows_totals
 from knocklab.play.table.snapshot import PERSON, Snapshot
 from knocklab.verdicts.words import listed
 from knocklab_dashboard.context import lab
@@ -42,7 +43,7 @@ def pick_assumptions(visit: Visit, game: Game, now: Snapshot | None = None, seat
     if game.adviser:
         widgets.count("Effort", samples, MAX_SAMPLES, 2, help="More looks further ahead.")
         return
-    usual = game.showcase.assumed_strategy
+    usual = game.showcase.sound_strategy
     theirs = visit.field("theirs", "" if now else usual)
     if now:
         as_seated = theirs.part(
@@ -65,9 +66,10 @@ def _text(game: Game, experiment: Experiment, seated: Sequence[str]) -> str:
     own = "your side plays" if game.seats_per_side > 1 else "you play"
     in_python = any(each.python for side in experiment.sides for each in strategies_in(game, side))
     forgets = " A strategy in Python starts each playout with no memory of the round." * in_python
+    later = " Later rounds are taken to be between equals." * experiment.whole_games
     return (
         f"This assumes that the opposition plays {listed(list(dict.fromkeys(theirs)))}{instead} "
-        f"and that {own} on as {mine}.{forgets} {board_of(game).guessing}"
+        f"and that {own} on as {mine}.{forgets}{later} {board_of(game).guessing}"
     )
 
 
@@ -79,13 +81,19 @@ def assumed(
     now: Snapshot | None = None,
     seat: int = 0,
 ) -> Assumptions:
-    """For advice to this seat."""
+    """For advice to this seat. It plays for the game where the totals are known."""
+    if now:
+        whole_games = now.experiment.whole_games
+    else:
+        whole_games = knows_totals(game, {key: visit.text(key) for key in game.total_keys})
     seated = [now.sides[(seat + steps) % players] for steps in range(1, players)] if now else []
-    named = visit.text("theirs") or ("" if seated else game.showcase.assumed_strategy)
+    named = visit.text("theirs") or ("" if seated else game.showcase.sound_strategy)
     theirs = [named] * (players - 1) if named else [side.text for side in seated]
     mine = visit.text("mine") or _own_side(game, now, seat)
     with visit.blaming():
-        experiment = planned(Request.of(game=game.name, strategies=[mine, *theirs], rules=rules))
+        length = {"games": 1} if whole_games else {}
+        request = Request.of(game=game.name, strategies=[mine, *theirs], rules=rules, **length)
+        experiment = planned(request)
     samples = max(visit.integer("samples", game.showcase.samples, MAX_SAMPLES + 1), 2)
     text = _text(game, experiment, [side.label for side in seated])
     return Assumptions(experiment, samples, "samples" in visit.query, text)

@@ -4,6 +4,7 @@ import json
 import re
 import warnings
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -61,9 +62,9 @@ def analyze(
     found = find_game(game)
     if isinstance(positions, str | Path):
         with files.opened(Path(positions)) as file:
-            return pd.DataFrame(list(files.answers(found, file)))
+            return pd.DataFrame(list(files.answers(partial(files.analysis, found), file)))
     listed = [positions] if isinstance(positions, Mapping) else positions
-    return pd.DataFrame([files.answer(found, position) for position in listed])
+    return pd.DataFrame([files.analysis(found, position) for position in listed])
 
 
 def advise(
@@ -77,22 +78,23 @@ def advise(
     samples: int | None = None,
     seed: int | None = None,
 ) -> pd.DataFrame:
-    """Each legal action's expected payoff, best first, in a typed position or at a table."""
-    showcase = find_game(game).showcase
-    if isinstance(position, Table):
-        players, rules = position.experiment.rotations, position.experiment.rules
-    assumed = [playing_on or showcase.continuation, opponent or showcase.assumed_strategy]
-    up_to_date(game, assumed)
-    experiment = planned(
-        Request.of(game=game, strategies=assumed, players=players, rules=rules, seed=seed)
-    )
+    """Each legal action's worth, best first, in a typed position or at a table.
+
+    Where the game's totals are known, it ranks by `win_chance`.
+    """
+    found = find_game(game)
+    up_to_date(game, list(filter(None, (playing_on, opponent))))
+    named: dict[str, Any] = {"seed": seed, "playing_on": playing_on, "opponent": opponent}
     if not isinstance(position, Table):
-        state = advice.state_at(experiment, position)
-    elif position.experiment.game == experiment.game:
-        state = whole_state(position)
-    else:
-        raise InputError(f"That table plays {position.experiment.game}, not {game}.")
-    return advice.advise(experiment, state, showcase.samples if samples is None else samples)
+        posed = advice.posed(found, files.position_in(position), players, rules, **named)
+        return advice.advise(*posed, samples)
+    if (played := position.experiment).game != found.name:
+        raise InputError(f"That table plays {played.game}, not {game}.")
+    sides = played.rotations
+    own, *seated = (position.sides[((position.seat or 0) + n) % sides] for n in range(sides))
+    named |= {"partner": own if found.seats_per_side > 1 else None, "seated": seated}
+    experiment = advice.advised(found, sides, played.rules, whole_games=played.whole_games, **named)
+    return advice.advise(experiment, whole_state(position), samples)
 
 
 def table(

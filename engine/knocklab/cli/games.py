@@ -1,12 +1,16 @@
 """Commands about the games themselves."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument
+from typer import Argument, Option
 
 from knocklab.cli import options as o
+
+Positions = Annotated[Path | None, Argument(help="JSON Lines; standard input without it.")]
 
 
 def strategies(
@@ -67,18 +71,64 @@ def formulas(game: o.GameName, db: o.Db = None, json: o.Json = False) -> None:
         print(f"\n{row['name']} ({'kept' if row['kept'] else 'an example'})\n{row['text']}")
 
 
+def _answer_each(file: Path | None, answer: Callable[[object], dict[str, Any]]) -> None:
+    from knocklab.cli.printing import print_json
+    from knocklab.exchange.files import answers, opened
+
+    with sys.stdin.buffer if file is None or str(file) == "-" else opened(file) as lines:
+        for each in answers(answer, lines):
+            print_json(each)
+
+
 def analyze(
+    game: o.GameName, file: Positions = None, db: o.Db = None, json: o.Json = False
+) -> None:
+    """Answer one position a line, as JSON Lines."""
+    from knocklab.exchange.files import analysis
+    from knocklab.games import find_game
+
+    _answer_each(file, partial(analysis, find_game(game)))
+
+
+def advise(
     game: o.GameName,
-    file: Annotated[Path | None, Argument(help="JSON Lines; standard input without it.")] = None,
+    file: Positions = None,
+    opponent: Annotated[
+        str | None, Option(metavar="STRATEGY", help="How the opponents are taken to play.")
+    ] = None,
+    playing_on: Annotated[
+        str | None, Option(metavar="STRATEGY", help="How you are taken to play on.")
+    ] = None,
+    samples: Annotated[
+        int | None, Option(parser=o.count, metavar="N", help="Playouts of each action.")
+    ] = None,
+    players: Annotated[int | None, Option(help="At the table.")] = None,
+    rules: o.Rules = None,
+    seed: Annotated[int | None, Option(help="Picks the guesses (1).")] = None,
+    threads: o.Threads = None,
+    strategy_files: o.StrategyFiles = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Answer one position a line, as JSON Lines."""
-    from knocklab.cli.printing import print_json
-    from knocklab.exchange.files import answers, opened
+    """Say what each action is worth, for one position a line, as JSON Lines."""
+    from knocklab.exchange.files import position_in
     from knocklab.games import find_game
+    from knocklab.lab.kept_formulas import spelled_out
+    from knocklab.lab.lab import Lab
+    from knocklab.model.request import Request
+    from knocklab.model.text import read_pairs
+    from knocklab.play.result import records
+    from knocklab.play.table import advice
 
-    found = find_game(game)
-    with sys.stdin.buffer if file is None or str(file) == "-" else opened(file) as lines:
-        for answer in answers(found, lines):
-            print_json(answer)
+    found, house_rules = find_game(game), read_pairs(rules or [])
+    named = {key: it for key, it in (("opponent", opponent), ("playing_on", playing_on)) if it}
+    if named:  # they may be formulas that the store keeps
+        request = spelled_out(Lab(db), Request.of(game=game, strategies=list(named.values())))
+        named = dict(zip(named, request.strategies, strict=True))
+
+    def answer(position: object) -> dict[str, Any]:
+        posed = advice.posed(found, position_in(position), players, house_rules, seed=seed, **named)
+        rows = records(advice.advise(*posed, samples, threads))
+        return {**rows[0], "actions": rows}
+
+    _answer_each(file, answer)

@@ -51,6 +51,7 @@ for command in (
     games.strategies,
     games.formulas,
     games.analyze,
+    games.advise,
     bot.bot,
 ):
     app.command(name := command.__name__.rstrip("_"), cls=OnceEach)(spelled_out(name, command))

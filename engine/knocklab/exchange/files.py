@@ -4,7 +4,7 @@ import json
 import shutil
 import tomllib
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -87,25 +87,29 @@ def experiment_file(answer: Answer) -> bytes:
     return tomli_w.dumps({**keys, "seed": request.seed}).encode()
 
 
-def answer(game: Game, position: object) -> dict[str, Any]:
-    if not isinstance(position, Mapping):
+def position_in(given: object) -> dict[str, Any]:
+    """Its keys in lower case. It may be wrapped, as {"position": …}."""
+    if not isinstance(given, Mapping):
         raise InputError("A position is a JSON object, in braces.")
-    keys = _lowered(position)
-    if isinstance(keys.get("position"), Mapping):
-        keys = _lowered(keys["position"])
+    keys = _lowered(given)
+    return _lowered(keys["position"]) if isinstance(keys.get("position"), Mapping) else keys
+
+
+def analysis(game: Game, position: object) -> dict[str, Any]:
+    keys = position_in(position)
     if isinstance(keys.get("rules"), Mapping):  # as everywhere else, and not to be passed over
         keys = _lowered(keys["rules"]) | keys
     return dict(game.notation.analyze(keys))
 
 
-def answers(game: Game, file: BinaryIO) -> Iterator[dict[str, Any]]:
+def answers(answer: Callable[[object], dict[str, Any]], file: BinaryIO) -> Iterator[dict[str, Any]]:
     """One for each line of JSON that is not blank."""
     for number, line in enumerate(iter(partial(file.readline, MAX_POSITION_BYTES + 1), b""), 1):
         try:
             if len(line) > MAX_POSITION_BYTES:
                 raise InputError(f"It is longer than the limit of {MAX_POSITION_BYTES:,} bytes.")
             if text := decoded(line).strip():
-                yield answer(game, _json(text))
+                yield answer(_json(text))
         except InputError as error:
             raise InputError(f"Line {number}: {error}") from None
 

@@ -118,7 +118,8 @@ def bind(game: Rules, measuring: Measuring, inlined: Choose) -> Loop:
     def run_loop(tables: Array, sheets: Array, kept: Array, worlds: Array) -> int:
         """Play on to the last deal or a pause, or return the seat that it has stopped for.
 
-        With `worlds`, deal n is state n of them, played out once after the table's opening action.
+        With `worlds`, each deal is one of those states, which is played out in its place, once,
+        after the table's opening action.
         """
         table, sheet = tables[0], sheets[0]
         state = table.state
@@ -137,7 +138,7 @@ def bind(game: Rules, measuring: Measuring, inlined: Choose) -> Loop:
                 else:
                     _shuffle(table)
                     if len(worlds):
-                        copy_record(state, worlds[table.deal])
+                        copy_record(state, worlds[table.deal - table.first_deal])
                         table.answer = table.opening
                     else:
                         game.deal(state, table.chance)
@@ -194,6 +195,7 @@ def bind(game: Rules, measuring: Measuring, inlined: Choose) -> Loop:
                     note(sheet, seat, GAME_WON, int(game.won_game(state, seat)))
             table.stage = NEW_GAME
             if len(worlds):
+                copy_record(worlds[table.deal - table.first_deal], state)
                 table.deal += 1
                 continue
             table.rotation += 1

@@ -117,6 +117,22 @@ def bind_scout(rules: Rules, decision: OF_VIEW, situation: OF_VIEW) -> Choose:
 
 
 @cache
+def looked_at_record(rules: Rules) -> np.dtype[Any]:
+    return record(row=np.int64, state=rules.STATE)
+
+
+@cache
+def bind_onlooker(rules: Rules) -> Choose:
+    """Notes the whole state before each move of the first side."""
+
+    def onlooker(view: Record, table: Record, stream: Record, book: Record) -> int:
+        copy_record(_new_note(table, book).state, table.state)
+        return ask(book.players[0], view, stream)
+
+    return kernel_for(rules, onlooker)
+
+
+@cache
 def witnessed_record(rules: Rules) -> np.dtype[Any]:
     return record(
         row=np.int64,

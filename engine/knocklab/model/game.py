@@ -2,16 +2,16 @@
 
 import dataclasses
 import importlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.util import find_spec
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from knocklab.kernel import interface
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import MAX_SEATS, Array, Record
-from knocklab.model.advice import Adviser
+from knocklab.model.advice import Adviser, Reasons
 from knocklab.model.errors import look_up
 from knocklab.model.measures import COMMON, Measure, Slots
 from knocklab.model.parameters import Parameter, Values
@@ -19,8 +19,22 @@ from knocklab.model.strategy import Strategy
 from knocklab.model.study import Study
 from knocklab.model.views import FactReader, HouseRules, Move, SeatView
 
-# By seat: the strategy that is taken to sit there, with its parameters.
-Assumed = Sequence[tuple[Strategy, Values]]
+
+class Assumed(NamedTuple):
+    """Who is taken to sit at the table, for guessing at their cards."""
+
+    seats: Sequence[tuple[Strategy, Values]]  # a hybrid is given as its base
+    key: str  # equal where `rehearse` is
+    # Plays some thousand rounds, and gives pages of the states in which the asker has to act.
+    rehearse: Callable[[], Iterator[Array]]
+
+
+class Standing(NamedTuple):
+    """A whole game before its present round. The highest total at its end wins."""
+
+    totals: Sequence[int]  # by side
+    target: int | None = None  # a total that ends it
+    rounds_left: int | None = None  # after this one
 
 
 class Measuring(interface.Measuring, Protocol):
@@ -129,8 +143,10 @@ class Showcase:
     free: tuple[str, ...] = ()  # those parameters; its first without it
     # Strong strategies that compete for a best reply. Each plays one in so many of the rounds.
     rivals: Mapping[str, int] = dataclasses.field(default_factory=dict)
-    assumed: str = ""  # a quick strategy for advice and as a base; the pair's first without it
-    playing_on: str = ""  # how advice has its asker go on; as `assumed` without it
+    assumed: str = ""  # a quick strategy, as an opponent and a base; the pair's first without it
+    sound: str = ""  # a quick one that plays like a good player, for advice; else as `assumed`
+    playing_on: str = ""  # how advice has its asker go on; as `sound` without it
+    waiting: str = ""  # the asker in a rehearsal, which seldom ends a round; else as `playing_on`
     play_rules: tuple[str, ...] = ()  # as key=value, where a person wants others than a run
     # The least costs of an inaccuracy, a mistake and a blunder, in the game's points.
     grades: tuple[float, float, float] = (1, 3, 8)
@@ -141,8 +157,12 @@ class Showcase:
         return self.assumed or self.pair[0]
 
     @property
+    def sound_strategy(self) -> str:
+        return self.sound or self.assumed_strategy
+
+    @property
     def continuation(self) -> str:
-        return self.playing_on or self.assumed_strategy
+        return self.playing_on or self.sound_strategy
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -168,13 +188,18 @@ class Game:
     starting_hand: StartingHand | None = None  # without it, the seat
     contrast: Contrast | None = None
     knock: Knock | None = None  # if it can be solved
-    # Where cards are hidden, for advice: imagine(worlds, seat, assumed, stream) replaces what the
-    # seat cannot know by a guess, in each of some copies of a state.
+    # For advice: imagine(worlds, seat, assumed, stream) replaces what the seat that has to act
+    # cannot know by a guess, in each of some copies of a state. Without it there is no advice,
+    # unless the game declares that it is open.
     imagine: Callable[[Array, int, Assumed, Record], None] | None = None
+    is_open: bool = False  # the state holds nothing that a player does not know, but for streams
+    reasons: Reasons | None = None
     # adviser(state, samples), where a game has a better one than playouts. `samples` is its effort.
     adviser: Callable[[Record, int], Adviser] | None = None
-    # By side: what the round that is over adds to its total, where that is not its payoff.
-    scores: Callable[[Record], Sequence[int]] | None = None
+    # Of states whose round is over, by seat or team: what it adds to the totals. Else the payoff.
+    scores: Callable[[Array], Array] | None = None
+    standing: Callable[[Record], Standing] | None = None  # with `scores`: advice plays for the game
+    total_keys: tuple[str, ...] = ()  # of a typed position: with any of them its totals are known
     # For the Advisor: sets up a freshly dealt state as a typed position says.
     read_position: Callable[[Mapping[str, Any], Record], None] | None = None
     why_illegal: Callable[[Record, int], str] | None = None  # of an action in a view

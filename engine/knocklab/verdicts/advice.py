@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pandas as pd
 
-from knocklab.model.advice import Judgement
+from knocklab.model.advice import Judgement, rival_of
 from knocklab.verdicts import words
 
 
@@ -17,16 +17,33 @@ def lost(row: Judgement) -> str:
     return words.amount(row.loss, row.loss_low, row.loss_high)
 
 
+def _value(row: Judgement, unit: str) -> str:
+    if row.verdict:
+        return row.verdict
+    points = f"{worth(row)} {unit}"
+    return f"{words.percent(*row.win)} to win the game, and {points}" if row.win else points
+
+
 def sentence(rows: Sequence[Judgement], name: Callable[[str], str], unit: str) -> str:
     best = rows[0]
-    value = best.verdict or f"{worth(best)} {unit}"
-    close = [f"“{name(row.action)}”" for row in rows if row.close]
+    value, close = _value(best, unit), [f"“{name(row.action)}”" for row in rows if row.close]
     if len(close) == 1:
         return f"The best play is {close[0]}: {value}."
     if best.low == best.high:
         return f"Equally good are {words.listed(close, 4)}: {value}."
-    first = value if best.verdict else f"worth {value}"
+    first = value if best.verdict or best.win else f"worth {value}"
     return f"Too close to call: {words.listed(close, 4)}. The first is {first}."
+
+
+def why(rows: Sequence[Judgement], name: Callable[[str], str]) -> str:
+    if (rival := rival_of(rows)) is None:
+        return ""
+    return f"Why this, and not “{name(rival.action)}”? {words.capital(rival.reason)}."
+
+
+def _behind(row: Judgement) -> str:
+    chance = row.win_loss and words.amount(*row.win_loss.times(100)) + "%"
+    return (chance or lost(row)) + ", too close to call" * row.close
 
 
 def table(rows: Sequence[Judgement], name: Callable[[str], str], unit: str) -> pd.DataFrame:
@@ -34,11 +51,12 @@ def table(rows: Sequence[Judgement], name: Callable[[str], str], unit: str) -> p
         alike = groupby(rows, lambda row: row.verdict)
         lines = [(value, ", ".join(name(row.action) for row in group)) for value, group in alike]
         return pd.DataFrame(lines, columns=["Value", "Plays"])
-    behind = [lost(row) + ", too close to call" * row.close for row in rows[1:]]
+    wins = [words.percent(*row.win) for row in rows if row.win]
     return pd.DataFrame(
         {
             "Play": [name(row.action) for row in rows],
+            **({"Chance to win": wins} if wins else {}),
             f"Ahead by ({unit})": list(map(worth, rows)),
-            "Behind the best": ["", *behind],
+            "Behind the best": ["", *map(_behind, rows[1:])],
         }
     )

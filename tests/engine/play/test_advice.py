@@ -50,7 +50,8 @@ def test_advice_that_is_stopped_and_resumed_ends_with_the_same_numbers():
     think(adviser)
     sharp = adviser.judgements()
     assert sharp[0].high - sharp[0].low < rough.high - rough.low
-    assert [row[:8] for row in sharp] == list(advise(spec, state, 3000).itertuples(index=False))
+    unbroken = advise(spec, state, 3000).itertuples(index=False)
+    assert [(*row[:8], row.reason) for row in sharp] == list(unbroken)
 
 
 def test_a_sitting_resumes_from_the_persons_actions():

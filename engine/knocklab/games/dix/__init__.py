@@ -9,7 +9,8 @@ from knocklab.games.dix.house_rules import HOUSE_RULES
 from knocklab.games.dix.sampling import imagine
 from knocklab.games.dix.strategies import STRATEGIES
 from knocklab.games.tricks import SEAT_NAMES
-from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+from knocklab.games.tricks.reasons import trick_reasons
+from knocklab.model.game import Curve, Decisions, Game, Showcase, Standing, StartingHand
 
 GAME = Game(
     name="dix",
@@ -27,7 +28,10 @@ GAME = Game(
     strategies=STRATEGIES,
     decisions=Decisions(names=rules.DECISIONS, at=rules.decision),
     imagine=imagine,
-    scores=lambda state: state["gains"].tolist(),
+    reasons=trick_reasons("declarer", "makes its contract", "goes down"),
+    scores=lambda states: states["gains"],
+    standing=lambda state: Standing(state["seen"]["totals"].tolist(), int(state["seen"]["target"])),
+    total_keys=("totals_before",),
     read_position=notation.read_position,
     curve=Curve(measure="points_by_trick", against="lowest"),
     whole_game="game to {target}",

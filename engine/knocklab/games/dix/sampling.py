@@ -8,7 +8,7 @@ from knocklab.model.game import Assumed
 
 def imagine(worlds: Array, seat: int, assumed: Assumed, stream: Record) -> None:
     belief = belief_of(worlds[0], seat, {})
-    for other, (strategy, _) in enumerate(assumed):
+    for other, (strategy, _) in enumerate(assumed.seats):
         if not strategy.telling:
             belief["weights"][other] = belief["weights"][other] > 0
     tally(belief)

@@ -3,11 +3,13 @@
 from knocklab.games.gin import measures, notation, rules
 from knocklab.games.gin.house_rules import HOUSE_RULES, oklahoma_proviso
 from knocklab.games.gin.positions import read_position
+from knocklab.games.gin.reasons import REASONS
 from knocklab.games.gin.sampling import imagine
 from knocklab.games.gin.strategies import STRATEGIES
 from knocklab.games.rummy.actions import DECISIONS, KNOCK
 from knocklab.games.rummy.discards import CONTRAST
 from knocklab.games.rummy.facts import deadwood
+from knocklab.games.rummy.positions import TOTALS, standing
 from knocklab.games.rummy.solver.strategy import HANDS, situation_by_hand
 from knocklab.model.game import Curve, Decisions, Game, Knock, Showcase, StartingHand
 
@@ -32,7 +34,10 @@ GAME = Game(
     ),
     imagine=imagine,
     read_position=read_position,
-    scores=lambda state: [max(int(payoff), 0) for payoff in state["payoffs"]],
+    reasons=REASONS,
+    scores=lambda states: states["payoffs"].clip(min=0),
+    standing=standing,
+    total_keys=TOTALS,
     why_illegal=notation.why_illegal,
     curve=Curve(
         measure="deadwood_by_turn",
@@ -61,7 +66,9 @@ GAME = Game(
         free=("early",),
         rivals={"simple": 1, "thumb": 1, "champion": 5},
         assumed="simple",
-        playing_on="thumb",
-        samples=2_000,
+        sound="thumb",
+        playing_on="champion",
+        waiting="thumb:early=0",
+        samples=1_000,
     ),
 )

@@ -9,7 +9,8 @@ from knocklab.games.klaverjas.house_rules import HOUSE_RULES, MATCH_DEALS
 from knocklab.games.klaverjas.sampling import imagine
 from knocklab.games.klaverjas.strategies import STRATEGIES
 from knocklab.games.tricks import SEAT_NAMES
-from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+from knocklab.games.tricks.reasons import trick_reasons
+from knocklab.model.game import Curve, Decisions, Game, Showcase, Standing, StartingHand
 
 GAME = Game(
     name="klaverjas",
@@ -27,7 +28,11 @@ GAME = Game(
     strategies=STRATEGIES,
     decisions=Decisions(names=rules.DECISIONS, at=rules.decision),
     imagine=imagine,
-    scores=lambda state: state["gains"].tolist(),
+    reasons=trick_reasons("maker", "makes the deal", "goes wet"),
+    scores=lambda states: states["gains"],
+    standing=lambda state: Standing(
+        state["seen"]["totals"].tolist(), rounds_left=MATCH_DEALS - 1 - int(state["seen"]["deal"])
+    ),
     read_position=notation.read_position,
     why_illegal=notation.why_illegal,
     curve=Curve(measure="points_by_trick", against="random"),

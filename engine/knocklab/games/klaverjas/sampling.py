@@ -9,7 +9,7 @@ from knocklab.model.game import Assumed
 
 def imagine(worlds: Array, seat: int, assumed: Assumed, stream: Record) -> None:
     sensible = signallers = 0
-    for other, (strategy, values) in enumerate(assumed):
+    for other, (strategy, values) in enumerate(assumed.seats):
         sensible |= strategy.telling << other
         signallers |= bool(values.get("send")) << other
     belief = belief_of(observe(worlds[0], seat), sensible, signallers)

@@ -13,6 +13,8 @@ from knocklab.games.ninecard.strategies import STRATEGIES
 from knocklab.games.ninecard.strategies.presets import SCHEDULE
 from knocklab.games.rummy.discards import CONTRAST
 from knocklab.games.rummy.facts import deadwood
+from knocklab.games.rummy.positions import TOTALS, standing
+from knocklab.games.rummy.reasons import REASONS
 from knocklab.games.rummy.solver.strategy import situation
 from knocklab.model.experiment import strategy_text
 from knocklab.model.game import Curve, Decisions, Game, Knock, Showcase, StartingHand
@@ -45,6 +47,10 @@ GAME = Game(
     ),
     imagine=imagine,
     read_position=read_position,
+    reasons=REASONS,
+    scores=lambda states: states["payoffs"],
+    standing=standing,
+    total_keys=TOTALS,
     curve=Curve(
         measure="deadwood_by_turn",
         unit="points",
@@ -66,7 +72,9 @@ GAME = Game(
         rounds=100_000,
         replier="dynamic",
         rivals={"thumb": 1, "watchful": 1, "champion": 5},
-        playing_on="thumb",
-        samples=10_000,
+        sound="thumb",
+        playing_on="champion",
+        waiting="thumb:knock=0",
+        samples=4_000,
     ),
 )

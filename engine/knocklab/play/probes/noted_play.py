@@ -48,6 +48,11 @@ def witness(game: Game) -> Watcher:
     return Watcher(choose, watchers.witnessed_record(game.rules), is_stored=False)
 
 
+def onlooker(game: Game) -> Watcher:
+    choose, note = watchers.bind_onlooker(game.rules), watchers.looked_at_record(game.rules)
+    return Watcher(choose, note, first_only=True, is_stored=False)
+
+
 def critic(game: Game) -> Watcher:
     decisions = game.decisions
     hand = game.starting_hand.of if game.starting_hand else watchers.seat_of

@@ -1,6 +1,6 @@
 """What each legal action is worth, by the game's best adviser."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
@@ -12,13 +12,46 @@ from knocklab.kernel.records import NOBODY, Record
 from knocklab.kernel.status import announce, listening
 from knocklab.model.advice import Adviser, Judgement, Work
 from knocklab.model.errors import InputError
-from knocklab.model.experiment import Experiment
+from knocklab.model.experiment import Experiment, Side
+from knocklab.model.game import Game
 from knocklab.model.limits import MAX_SAMPLES
+from knocklab.model.parameters import Values
+from knocklab.model.planning import plan
+from knocklab.model.request import Request
+from knocklab.model.text import strategies_in
 from knocklab.play.executors.cores import Cores
 from knocklab.play.table.playouts import Playouts
 from knocklab.play.table.stepping import Table, whole_state
+from knocklab.user_strategies.naming import spelled_apart
 
 WATCH_SECONDS = 0.05
+
+
+def stand_in(game: Game, side: Side) -> str:
+    """The side itself, unless it is too slow for so many playouts: a search, or Python."""
+    is_slow = any(it.halt or it.python or it.oracle for it in strategies_in(game, side))
+    return game.showcase.sound_strategy if is_slow else side.text
+
+
+def advised(
+    game: Game,
+    players: int | None,
+    rules: Values | None,
+    *,
+    seated: Sequence[Side] = (),
+    partner: Side | None = None,
+    whole_games: bool = False,
+    seed: int | None = None,
+    playing_on: str | None = None,
+    opponent: str | None = None,
+) -> Experiment:
+    """What advice assumes: the strategies that are named, or those at the table, or the usual."""
+    own = playing_on or (stand_in(game, partner) if partner else game.showcase.continuation)
+    others = [opponent] if opponent else [stand_in(game, side) for side in seated]
+    texts = spelled_apart(game, (own, *(others or [game.showcase.sound_strategy])))
+    length = {"games": 1} if whole_games and game.whole_game else {}
+    keys = {"players": players, "rules": rules, "seed": seed, **length}
+    return plan(game, Request.of(game=game.name, strategies=texts, **keys))
 
 
 def best_adviser(
@@ -40,6 +73,11 @@ def best_adviser(
         raise InputError("The round is over, so there is nothing to advise.")
     if game.adviser:
         return game.adviser(state, samples)
+    if not (game.imagine or game.is_open):
+        raise InputError(
+            f"{game.title} gives no advice, because it cannot guess what a player does not see. "
+            "Give the game an `imagine`, or `is_open=True` if it hides nothing."
+        )
     return Playouts(experiment, state, samples, Cores(threads).here, only)
 
 
@@ -68,16 +106,38 @@ def think(work: Work, stopped: Callable[[], bool] = lambda: False) -> None:
 def advise(
     experiment: Experiment,
     state: Record,
-    samples: int,
+    samples: int | None = None,
     threads: int | None = None,
-    stopped: Callable[[], bool] = lambda: False,
 ) -> pd.DataFrame:
-    """A row an action, best first. Only a search has the column `verdict`."""
-    adviser = best_adviser(experiment, state, samples, threads)
-    think(adviser, stopped)
-    rows = pd.DataFrame(adviser.judgements(), columns=Judgement._fields)
-    rows = rows.drop(columns=["cost", "win", "win_loss", "reason"])
-    return rows if rows["verdict"].any() else rows.drop(columns="verdict")
+    """A row an action, best first. It lacks the columns that this adviser has nothing for."""
+    samples = find_game(experiment.game).showcase.samples if samples is None else samples
+    think(adviser := best_adviser(experiment, state, samples, threads))
+    return pd.DataFrame([_columns(row, experiment.whole_games) for row in adviser.judgements()])
+
+
+def _columns(row: Judgement, for_the_game: bool) -> dict[str, Any]:
+    keys = row._asdict()
+    del keys["cost"]
+    for name, first in (("win", "win_chance"), ("win_loss", "win_loss")):
+        if (figure := keys.pop(name)) and for_the_game:
+            keys |= zip((first, f"{name}_low", f"{name}_high"), figure, strict=True)
+    return {key: value for key, value in keys.items() if value or key != "verdict"}
+
+
+def knows_totals(game: Game, position: Mapping[str, Any]) -> bool:
+    return any(position.get(key) not in (None, "") for key in game.total_keys)
+
+
+def posed(
+    game: Game, position: Mapping[str, Any], players: int | None, rules: Values | None, **more: Any
+) -> tuple[Experiment, Record]:
+    """A typed position, which may name its own `players` and `rules`. `more` is for `advised`."""
+    position = dict(position)
+    if not isinstance(own_rules := position.pop("rules", {}), Mapping):
+        raise InputError('`rules` takes house rules by name, like {"target": 150}.')
+    table = position.pop("players", players), {**(rules or {}), **own_rules}
+    experiment = advised(game, *table, whole_games=knows_totals(game, position), **more)
+    return experiment, state_at(experiment, position)
 
 
 def state_at(experiment: Experiment, position: Mapping[str, Any]) -> Record:

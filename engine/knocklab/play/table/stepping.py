@@ -118,7 +118,7 @@ class Table:
         self.moves.append(self._game.history(self._table)[-1])
         if self.seat is None:
             scored = self._game.scores
-            own = scored(self._table["state"]) if scored else self.payoffs
+            own = scored(np.array([self._table["state"]]))[0].tolist() if scored else self.payoffs
             self.scores += (tuple(own[: self.experiment.rotations]),)
         return self.moves[-1]
 

@@ -9,16 +9,15 @@ from knocklab.games import find_game
 from knocklab.kernel.records import Record
 from knocklab.lab.planning import planned
 from knocklab.model.advice import Judgement
-from knocklab.model.experiment import Experiment, Side
+from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_SEED
 from knocklab.model.request import Request
-from knocklab.model.strategy import Strategy
 from knocklab.model.study import Figure
-from knocklab.model.text import strategies_in
 from knocklab.play.executors.cores import Cores
 from knocklab.play.progress import Progress
 from knocklab.play.table.advice import best_adviser, think
+from knocklab.play.table.rehearsals import is_quick
 from knocklab.play.table.stepping import Table, whole_state
 from knocklab.questions.explanation.answer import Mistake
 
@@ -62,21 +61,11 @@ def _loss(judged: Judgement) -> Figure:
     return Figure(judged.loss, judged.loss_low, judged.loss_high)
 
 
-def _is_quick(game: Game, side: Side) -> bool:
-    """Tables hold a network or a search, but for a formula's and a solved knock's."""
-    return all(
-        each.formula
-        or each.tabled
-        or (each.tables is Strategy.tables and not each.python and not each.oracle)
-        for each in strategies_in(game, side)
-    )
-
-
 def _playing_on(game: Game, match: Experiment) -> Experiment:
     """The match's own two strategies, unless one is too slow for so many playouts."""
-    stand_ins = game.showcase.continuation, game.showcase.assumed_strategy
+    stand_ins = game.showcase.sound_strategy, game.showcase.assumed_strategy
     texts = [
-        side.text if _is_quick(game, side) else stand_in
+        side.text if is_quick(game, side) else stand_in
         for side, stand_in in zip(match.sides, stand_ins, strict=False)
     ]
     keys = {"game": game.name, "players": match.rotations, "rules": match.rules}

@@ -14,8 +14,8 @@ PLACING = {"white": "a1 d1 d2 b4", "black": "d6 f4 g7 e5", "white_in_hand": 5, "
 
 def test_the_quickest_win_leads_and_says_so():
     advice = knocklab.advise("morris", {"white": "b2 d7 f4", "black": "a7 d2 f6"})
-    assert list(advice) == [*COLUMNS, "verdict"]
-    assert advice.iloc[0].tolist() == ["b2-e4", 1, 1, 1, 0, 0, 0, True, "win in 4"]
+    assert list(advice) == [*COLUMNS, "verdict", "reason"]
+    assert advice.iloc[0].tolist()[:-1] == ["b2-e4", 1, 1, 1, 0, 0, 0, True, "win in 4"]
     losing = advice.set_index("action").loc[["f4-e5", "f4-c5"]]
     assert losing[["verdict", "loss", "close"]].to_numpy().tolist() == [["loss in 3", 2, False]] * 2
 
@@ -55,3 +55,9 @@ def test_a_long_search_stops_and_keeps_what_it_has(stop):
         assert stop
     assert search.share < 0.5
     assert len(search.judgements()) == len(knocklab.analyze("morris", PLACING)["legal"][0])
+
+
+def test_a_turn_is_explained_by_the_mill_that_it_stops():
+    position = {"white": "a1 d5", "black": "g7 d7", "white_in_hand": 7, "black_in_hand": 7}
+    advice = knocklab.advise("morris", position, samples=2).set_index("action")
+    assert advice["reason"]["b2"].startswith("it stops their mill at a7")

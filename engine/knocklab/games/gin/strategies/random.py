@@ -22,5 +22,4 @@ STRATEGY = Strategy(
     version="1",
     choose=choose,
     tables=lambda _: np.zeros(1, TABLES),
-    telling=False,
 )

@@ -4,6 +4,7 @@ from math import tanh
 
 from knocklab.games.morris.house_rules import MAX_TURNS
 from knocklab.games.morris.positions import legal_turns
+from knocklab.games.morris.reasons import After, facts
 from knocklab.games.morris.search import analysis
 from knocklab.games.morris.search.alphabeta import (
     DECIDED,
@@ -15,8 +16,9 @@ from knocklab.games.morris.search.alphabeta import (
 )
 from knocklab.games.morris.search.evaluation import TUNED_WEIGHTS
 from knocklab.games.morris.strategies.champion import TABLES
+from knocklab.games.morris.words import action_name
 from knocklab.kernel.records import Record
-from knocklab.model.advice import Judgement
+from knocklab.model.advice import Judgement, explained
 from knocklab.model.study import Figure
 
 NODES_A_SAMPLE = 50_000
@@ -24,13 +26,20 @@ LEAST_DEPTH = 4  # whatever the budget
 MAN = TUNED_WEIGHTS.men
 CLOSE = MAN // 2  # evaluations swing by about this much from one depth to the next
 TABLE_MEN = int(str(TABLES.default))
+# From a rating to the result that it leads to, fitted to the champion's games. See docs/morris.md.
+MOST, SCALE, SCALES = 0.99, 400, (330, 470)  # the scale with its interval
+
+
+def expected(rating: int, scale: float = SCALE) -> float:
+    return MOST * tanh(rating / scale)
 
 
 class Search:
-    """A proved value has no interval. Any other is an evaluation, squeezed between -1 and 1."""
+    """A proved value has no interval. Any other is a rating. A draw counts as half a win."""
 
     def __init__(self, state: Record, samples: int) -> None:
         self._view = view = state["seen"].copy()
+        self._after = {action_name(it): After.of(state, it) for it in legal_turns(view)}
         self._solved = analysis.is_solved(view, TABLE_MEN)
         self._turns_left = MAX_TURNS - int(view["played"])
         self._budget, self._nodes = samples * NODES_A_SAMPLE, 0
@@ -75,7 +84,17 @@ class Search:
         if abs(value) >= DECIDED or self._is_exact(depth):
             proved = float((value > 0) - (value < 0))
             return proved, proved, proved
-        return 0.9 * tanh(value / (3 * MAN)), -1.0, 1.0
+        return expected(value), -1.0, 1.0
+
+    def _lead(self, value: int, depth: int, over: int | None = None) -> Figure:
+        """Its expected result, or its lead over another value, with the doubt about the scale."""
+
+        def result(of: int | None, scale: float) -> float:
+            mean, low, high = (0, 0, 0) if of is None else self._worth(of, depth)
+            return mean if low == high else expected(of or 0, scale)
+
+        leads = [result(value, scale) - result(over, scale) for scale in (SCALE, *SCALES)]
+        return Figure(leads[0], min(leads), max(leads))
 
     def judgements(self) -> list[Judgement]:
         depth, values = self._found
@@ -89,6 +108,9 @@ class Search:
             verdict = analysis.in_words(value, self._is_exact(depth))
             close = best - value <= (0 if low == high else CLOSE)
             bounds = (top_low - high, top_high - low) if rows else (0.0, 0.0)
-            loss = Figure(top - mean, *bounds)
-            rows.append(Judgement(turn, mean, low, high, *loss, close, loss, verdict))
-        return rows
+            cost = self._lead(best, depth, value)
+            win = Figure(*((1 + each) / 2 for each in self._lead(value, depth)))
+            figures = mean, low, high, top - mean, *bounds
+            rows.append(Judgement(turn, *figures, close, cost, verdict, win, cost.times(0.5)))
+        after = self._after
+        return explained(rows, lambda turn: facts(after[rows[0].action], after[turn]))

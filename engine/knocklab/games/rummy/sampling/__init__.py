@@ -1,0 +1,1 @@
+"""Plausible hidden cards for advice, in every rummy. docs/statistics.md has the method."""
