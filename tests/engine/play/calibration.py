@@ -6,9 +6,12 @@ from collections import defaultdict
 import numpy as np
 
 from knocklab.games import GAMES
-from knocklab.play.table.advice import best_adviser, state_at, think
+from knocklab.play.simulation import Simulation
+from knocklab.play.table.advice import best_adviser, state_at
 from knocklab.play.table.stepping import Table, whole_state
 from tests.support import experiment
+
+PLAYOUTS = 16
 
 
 def _rummy(table, view):
@@ -47,16 +50,20 @@ def typed(table):
     return (_rummy if game.knock else _tricks)(table, table.view())
 
 
-def paid(table, action):
-    twin, seat = table.copy(), table.seat
-    twin.play(action)
-    while twin.seat is not None:
-        twin.play()
-    return twin.payoffs[seat]
+def paid(spec, table, action, seed, times=PLAYOUTS):
+    """From the true cards, with the stock shuffled so many times. The first side has to act."""
+    game, simulation = GAMES[spec.game], Simulation(spec, spec.sides, range(times), times)
+    rotation = simulation.table["first_rotation"] = table.seat % spec.rotations
+    simulation.table["rotation"], simulation.table["seed"] = rotation, seed
+    states = np.repeat(np.array([whole_state(table)]), times)
+    if "chance" in states.dtype.names:
+        states["chance"]["state"] = np.random.default_rng(seed).integers(2**63, size=times)
+    simulation.play_out(states, game.notation.read_action(action))
+    return simulation.kept["payoff"][rotation :: spec.rotations].mean()
 
 
 def moments(spec, deal):
-    """Copies of the table wherever the first side has a choice."""
+    """The table wherever the first side has a choice."""
     table = Table(spec, deal=deal, rotation=deal % spec.rotations)
     while table.seat is not None:
         if table.seat % spec.rotations == deal % spec.rotations and len(table.legal()) > 1:
@@ -65,7 +72,7 @@ def moments(spec, deal):
 
 
 def gaps(game, strategies, late, deals, forms, first_deal=0, rules=None):
-    """By stage, form and action: the advised values less what was paid, one for each deal.
+    """By stage, form and action: the mean of the advised values less what was paid.
 
     A position is late from that table turn on, or in a game of tricks from that move on.
     """
@@ -84,12 +91,14 @@ def gaps(game, strategies, late, deals, forms, first_deal=0, rules=None):
         sums = defaultdict(list)
         for ((stage, kind), number), table in picked.items():
             action = "knock" if kind == "knock" else table.copy().play().action
-            real, positions = paid(table, action), typed(table)
+            seeded = spec.but(seed=100 * deal + number)
+            real, positions = paid(spec, table, action, seeded.seed), typed(table)
             for form in forms:
-                seeded = spec.but(seed=100 * deal + number)
                 is_typed = form != "at the table"
                 state = state_at(spec, positions[form]) if is_typed else whole_state(table)
-                think(adviser := best_adviser(seeded, state, 2, 1, [action]))
+                adviser = best_adviser(seeded, state, PLAYOUTS, 1, [action])
+                while adviser.share < 1:
+                    adviser.step()
                 sums[stage, form, kind].append(adviser.judgements()[0].mean - real)
         for key, each in sums.items():
             found[key].append((sum(each), len(each)))
