@@ -15,6 +15,7 @@ RELEASES = ["first", "second"]  # c7829e7 and f147184
 # Answers that were wrong in a release, and may differ now. The key is a pattern of places, like
 # "second/program/imported/*/low". The value is a phrase from "Corrected results" in the changelog.
 CORRECTED = {
+    "first/program/advise/*": "Advice in the rummies was too hopeful",
     "first/program/late/*": "over Nine Card's `champion` as its declared `base`",
     "second/commands/tune ninecard --against thumb *": "A best reply searched one strategy",
     "second/program/decisions/*/deadwood": "At a Nine Card discard, the fact `deadwood`",

@@ -1,7 +1,11 @@
+import json
+
 import numpy as np
 import pytest
 
 import knocklab
+from knocklab.games import GAMES
+from knocklab.play.result import records
 from knocklab.play.table.advice import advise, best_adviser, think
 from knocklab.play.table.human_game import HumanGame
 from knocklab.play.table.replays import parting_step, record, swing_names
@@ -76,3 +80,31 @@ def test_the_biggest_swing_replays_and_parts_where_the_moves_differ():
     assert first.story[step - 1].moves == second.story[step - 1].moves
     assert "knock" in {first.story[step].moves[-1].action, second.story[step].moves[-1].action}
     assert parting_step([first, first]) is None
+
+
+def test_a_game_that_cannot_guess_hidden_cards_gives_no_advice(monkeypatch):
+    monkeypatch.setitem(vars(GAMES["ninecard"]), "imagine", None)
+    with pytest.raises(knocklab.InputError, match="Nine Card gives no advice"):
+        knocklab.advise("ninecard", knocklab.table("ninecard", "thumb", "thumb"))
+
+
+def test_at_a_table_the_opponents_are_those_that_sit_there():
+    table = knocklab.table("ninecard", "thumb", "random", deal=2)
+    seated, named, other = (
+        knocklab.advise("ninecard", table, samples=50, opponent=each)
+        for each in (None, "random", "thumb")
+    )
+    assert (seated.equals(named), seated.equals(other)) == (True, False)
+
+
+def test_the_command_answers_a_position_a_line_as_the_function_does(cli, tmp_path):
+    positions = [{"hand": "AS 2S 3S 7C 7D 7H 9C TC KH", "top": "JC", "turn": 4}] * 2
+    positions[1] = positions[1] | {"My_Total": 90, "their_total": -90, "rules": {"penalty": 5}}
+    file = tmp_path / "positions.jsonl"
+    file.write_text("\n\n".join(map(json.dumps, [*positions, {"hand": "AS"}])))
+    done = cli("advise ninecard --opponent conservative --samples 60 --seed 3", file)
+    assert (done.code, "Line 5: `hand` needs 9 cards" in done.err) == (2, True)
+    for line, position in zip(map(json.loads, done.out.splitlines()), positions, strict=True):
+        frame = knocklab.advise("ninecard", position, opponent="conservative", samples=60, seed=3)
+        assert line == {**records(frame)[0], "actions": records(frame)}
+        assert ("win_chance" in line) == ("their_total" in position)
