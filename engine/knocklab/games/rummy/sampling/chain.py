@@ -31,7 +31,7 @@ STEPS_A_TURN, MOST_STEPS = 40, 240  # for each opponent
 UNIT = 4096  # a weight of 1
 _LEEWAYS = (-UNIT * np.log((np.arange(4096) + 0.5) / 4096)).astype(np.int64)
 _LEVELS = np.array([0, 2, 4, 7, 10, 14, 19, 24, 29, 34, 39, 49])  # of deadwood
-_NAMED = 28
+_NAMED = 31
 TRAITS = _NAMED + len(_LEVELS)
 LOW_CARDS = 0x7 * EVERY_SUIT
 
@@ -75,6 +75,8 @@ def note_traits(layout: Record, seat: int, stage: int, traits: Array) -> None:
     traits[22], traits[23] = points(thrown), count(thrown & TEN_POINTERS)
     traits[24], traits[25] = count(thrown & LOW_CARDS), count(thrown & outs(mine, aces))
     traits[26], traits[27] = count(with_company(thrown, aces)), count(thrown & _near(mine))
+    traits[28], traits[29] = left * layout.deadwood // 8, left * count(mine & LOW_CARDS)
+    traits[30] = count(loose & outs(mine, aces))
     for index in range(len(_LEVELS)):
         traits[_NAMED + index] = left <= _LEVELS[index]
 
