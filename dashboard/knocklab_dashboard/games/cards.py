@@ -24,12 +24,15 @@ def _card(classes: str, name: str, spot: str | None, more: str = "", inside: str
     return f'<{tag} class="card {classes}" {role} aria-label="{name}" {more}>{inside}</{tag}>'
 
 
+def _signs(card: str) -> str:
+    sign = SUIT_SIGN[card[1]]
+    return f"<b>{rank_sign(card)}<br>{sign}</b><i>{COURT_SIGNS.get(card[0], sign)}</i>"
+
+
 def face(card: str, *, marked: bool = False, spot: str | None = None, name: str = "") -> str:
     """With a spot it can be clicked. `name` is for screen readers."""
-    sign = SUIT_SIGN[card[1]]
-    inside = f"<b>{rank_sign(card)}<br>{sign}</b><i>{COURT_SIGNS.get(card[0], sign)}</i>"
     classes = _colour(card) + " marked" * marked
-    return _card(classes, name or in_words(card), spot, f'data-piece="{card}"', inside)
+    return _card(classes, name or in_words(card), spot, f'data-piece="{card}"', _signs(card))
 
 
 def back(spot: str | None = None, name: str = "a hidden card") -> str:
@@ -54,6 +57,18 @@ def fan(
 
 def row(*parts: str) -> str:
     return f'<div class="row">{"".join(parts)}</div>'
+
+
+def hand(*fans: str) -> str:
+    """Fans on one row. The cards shrink if they must."""
+    count, groups = "".join(fans).count('class="card '), sum(map(bool, fans))
+    return f'<div class="row hand" style="--cards:{count};--fans:{groups}">{"".join(fans)}</div>'
+
+
+def spread(cards: Iterable[str]) -> str:
+    """Copies of cards, to be read. They are no pieces, so they do not glide."""
+    copies = (_card(_colour(card), in_words(card), None, inside=_signs(card)) for card in cards)
+    return f'<div class="fan spread">{"".join(copies)}</div>'
 
 
 def captioned(card: str, caption: str) -> str:

@@ -45,7 +45,7 @@ def _laid_down(shown: Showdown) -> tuple[str, list[str]]:
         for meld, added in zip(shown.melds, shown.laid_off, strict=True)
     ]
     said = "has gin" if shown.outcome == "gin" else f"knocked with deadwood {shown.deadwood}"
-    return cards.row(*fans, cards.fan(shown.loose)), [said]
+    return cards.hand(*fans, cards.fan(shown.loose)), [said]
 
 
 def hand(now: Snapshot, seat: int, viewer: int | None) -> tuple[str, list[str]]:
@@ -58,7 +58,7 @@ def hand(now: Snapshot, seat: int, viewer: int | None) -> tuple[str, list[str]]:
         return _laid_down(shown)
     laid_off = sum(map(len, shown.laid_off))
     facts = [f"deadwood {shown.defender_deadwood}", f"laid off {laid_off}, marked" * bool(laid_off)]
-    return cards.row(*map(cards.fan, (*shown.defender_melds, shown.defender_loose))), facts
+    return cards.hand(*map(cards.fan, (*shown.defender_melds, shown.defender_loose))), facts
 
 
 def draw(now: Snapshot, viewer: int | None) -> str:

@@ -14,7 +14,8 @@ def turn(now: Snapshot) -> Turn:
     view: View = now.views[now.seat or 0]
     if view.must_discard:
         return Turn("Click a card to discard it.")
-    prompt = f"Click the stock{' or the pile' * ('pile' in now.legal)} to draw."
+    pile, knock = " or the pile" * ("pile" in now.legal), ", or knock" * ("knock" in now.legal)
+    prompt = f"Click the stock{pile} to draw{knock}."
     if view.knocker is not None:
         prompt = f"{now.game.seat_name(view.knocker)} has knocked: your last turn. {prompt}"
     return Turn(prompt, {"knock": f"Knock with {view.deadwood}"} if "knock" in now.legal else {})

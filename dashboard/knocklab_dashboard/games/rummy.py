@@ -1,7 +1,7 @@
 """What the rummy tables share: hands sorted into melds, the stock and the pile."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from importlib.resources import files
 
 from knocklab.games.card_words import in_words, spoken
 from knocklab.games.rummy.melds import DECK
@@ -24,10 +24,7 @@ WORDS = {
     "Stock": "The face-down cards.",
     "Pile": "The face-up discards. Only its top card can be taken.",
 }
-STYLE = (
-    cards.STYLE
-    + ".felt .middle { --card: 13cqw; margin: .7rem 0; } .felt .others { gap: .5rem 4cqw; }"
-)
+STYLE = cards.STYLE + files(__package__).joinpath("rummy.css").read_text("utf-8")
 
 
 def name(now: Snapshot, action: str) -> str:
@@ -61,10 +58,28 @@ def hand(now: Snapshot, seat: int, viewer: int | None) -> tuple[str, list[str]]:
         return cards.fan(known, backs=len(view.hand) - len(known)), facts
     new, groups = drawn_card(now, seat), (*view.melds, view.loose)
     fans = (cards.fan(group, new, own=seat == viewer) for group in groups)
-    return cards.row(*fans), [f"deadwood {view.deadwood}", *facts]
+    return cards.hand(*fans), [f"deadwood {view.deadwood}", *facts]
 
 
-def stock_and_pile(view: Any, top_is_guessed: bool) -> str:
+def pile_in_order(now: Snapshot) -> list[str]:
+    """From the bottom up."""
+    order: list[str] = []
+    for moment in now.story:
+        pile = moment.views[0].pile
+        order = [card for card in dict.fromkeys((*order, *pile)) if card in pile]
+    return order
+
+
+def _look_through(now: Snapshot) -> str:
+    """Not in a typed position, where the pile is known only in part."""
+    if not (now.sides and (pile := pile_in_order(now))):
+        return ""
+    spread = cards.captioned(cards.spread(pile), "From the first discard to the latest")
+    return f"<details><summary>Look through</summary>{spread}</details>"
+
+
+def stock_and_pile(now: Snapshot, top_is_guessed: bool) -> str:
+    view = now.views[0]
     stock = cards.back("stock", "Draw from the stock") if view.stock_left else cards.NO_CARD
     top = cards.back() if view.pile else cards.NO_CARD
     if (card := view.face_up) and not top_is_guessed:
@@ -73,7 +88,7 @@ def stock_and_pile(view: Any, top_is_guessed: bool) -> str:
         cards.captioned(stock, f"Stock: {view.stock_left}"),
         cards.captioned(cards.landing(top), f"Pile: {len(view.pile)}"),
     )
-    return f'<div class="middle">{piles}</div>'
+    return f'<div class="middle">{piles}{_look_through(now)}</div>'
 
 
 def draw(
@@ -93,7 +108,7 @@ def draw(
     return cards.felt(
         cards.line(f"Table turn {now.views[0].table_turn}", *facts),
         f'<div class="row others"{crowded}>{"".join(seats[1:])}</div>',
-        stock_and_pile(now.views[0], top_is_guessed),
+        stock_and_pile(now, top_is_guessed),
         seats[0],
     )
 

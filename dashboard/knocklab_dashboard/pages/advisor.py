@@ -32,7 +32,7 @@ def show_answer(now: Snapshot) -> None:
         if form and form.palette_is_board:
             st.caption(f"{game.seat_name(now.seat)} is to move.")
         else:
-            component.still(board.draw(now, now.seat), "position", board.style)
+            component.still(board.picture(now, now.seat), "position", board.style)
 
 
 visit = current()

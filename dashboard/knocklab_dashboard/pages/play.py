@@ -163,7 +163,7 @@ with heading:
 left, right = layout.columns()
 with left:
     at = f"{now.experiment.id} {deal} {seat} {now.round} {visit.text('moves')}"
-    show_table(human_game, at, act)
+    shown = show_table(human_game, at, act)
 with right:
     with st.container():
         if "begun" in visit.query:
@@ -171,4 +171,4 @@ with right:
         warn_if_untrained(now.experiment)
     own = HINT, Panel("review", "Review", review)
     seen = (panel for panel in board.panels if not panel.peeks)
-    layout.show_panels(visit, [layout.GUIDE, layout.STORY, *own, *seen], now, seat)
+    layout.show_panels(visit, [layout.GUIDE, layout.STORY, *own, *seen], shown, seat)

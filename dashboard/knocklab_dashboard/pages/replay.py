@@ -153,7 +153,7 @@ def show_replay() -> None:
         return
     left, right = layout.columns()
     with left:
-        steps(board.draw(moments[0], None), told(moments[0]))
+        steps(board.picture(moments[0], None), told(moments[0]))
     with right:
         advised = [] if read_only() else [Panel("advice", "Advice", advice)]
         panels = [*board.panels, layout.STORY, *advised, layout.GUIDE]

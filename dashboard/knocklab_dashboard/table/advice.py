@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -12,10 +13,18 @@ from knocklab_dashboard.display.terms import marked
 from knocklab_dashboard.display.text import plain, say
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.markup import table_html
+from knocklab_dashboard.table import component
 from knocklab_dashboard.table.assumptions import Assumptions
 from knocklab_dashboard.table.thinking import consult
 
 USUAL_SECONDS = 5.0
+
+
+def answering(now: Snapshot, action: str) -> Any:
+    """Marks the action on the table. Gives a frame for its words, which a phone keeps in sight."""
+    frame = st.container(key="advice-words", gap="xsmall")
+    frame.html(f"<div hidden>{component.marks(now, board_of(now.game).turn(now).spots(action))}</div>")
+    return frame
 
 
 def show_advice(now: Snapshot, assumed: Assumptions, write: Callable[[str], None] = say) -> None:
@@ -24,9 +33,10 @@ def show_advice(now: Snapshot, assumed: Assumptions, write: Callable[[str], None
     def draw(advisers: Sequence[Adviser]) -> None:
         if rows := advisers[0].judgements():
             told = rows, partial(board_of(now.game).name, now), now.game.unit
-            write(sentence(*told))
-            if rows[0].reason:
-                say(rows[0].reason)
+            with answering(now, rows[0].action):
+                write(sentence(*told))
+                if rows[0].reason:
+                    say(rows[0].reason)
             st.html(marked(f'<div class="advice">{table_html(table(*told), index=False)}</div>'))
             st.caption(plain(f"By {advisers[0].basis}. {assumed.text}"))
 

@@ -7,6 +7,7 @@ A *spot* is a thing to click: an element of the drawing with `data-spot`, or a b
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from zlib import crc32
 
 from knocklab.model.views import HouseRules, Move
 from knocklab.play.table.snapshot import Snapshot
@@ -23,6 +24,9 @@ class Turn:
     # The spots to click for an action, in order. Without an entry, the spot of its own name.
     clicks: Mapping[str, Sequence[str]] = field(default_factory=dict)
     prompts: Sequence[str] = ()  # after the first click, the second, and so on
+
+    def spots(self, action: str) -> Sequence[str]:
+        return self.clicks.get(action, [action])
 
 
 class Remark(NamedTuple):
@@ -75,6 +79,10 @@ class Panel:
     peeks: bool = False  # at hidden cards, so Play does not offer it
 
 
+def moment_id(now: Snapshot) -> int:
+    return crc32(now.key)
+
+
 def _all_buttons(now: Snapshot) -> Turn:
     return Turn("Your turn.", {action: action.capitalize() for action in now.legal})
 
@@ -97,3 +105,7 @@ class Board:
     panels: Sequence[Panel] = ()
     form: Form | None = None
     first_deal: int = 0  # that Replay opens with
+
+    def picture(self, now: Snapshot, viewer: int | None) -> str:
+        """The drawing with the id of its moment, so that only that moment's hint is marked."""
+        return f'<div data-moment="{moment_id(now)}">{self.draw(now, viewer)}</div>'

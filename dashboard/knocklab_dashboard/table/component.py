@@ -1,4 +1,4 @@
-"""The one component behind Play, Replay and the Advisor. table.js is its other half."""
+"""The one component behind Play, Replay and the Advisor. Its other half is in JavaScript."""
 
 from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
@@ -6,22 +6,24 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.display.terms import marked
 from knocklab_dashboard.navigation.visit import current
-from knocklab_dashboard.table.board import Board, Form, Turn
+from knocklab_dashboard.table.board import Board, Form, Turn, moment_id
 
 KEY, HEARD = "game-table", "game-table-heard"
-_JS, _CSS = (
-    files(__package__).joinpath(f"table.{end}").read_text("utf-8") for end in ("js", "css")
+_TABLE, _MODES, _CSS = (
+    files(__package__).joinpath(name).read_text("utf-8")
+    for name in ("table.js", "modes.js", "table.css")
 )
+_JS = _TABLE + _MODES
 
 
 class Pause(NamedTuple):
-    """A moment that stays until the person goes on."""
+    """A moment that shows briefly, on the way to the person's turn."""
 
     html: str
     says: str
-    button: str
 
 
 def _mount(key: str, receive: Callable[[Any], None] | None, **data: Any) -> None:
@@ -42,6 +44,22 @@ def _mount(key: str, receive: Callable[[Any], None] | None, **data: Any) -> None
 def still(html: str, key: str, style: str = "") -> None:
     """A picture. Unlike `st.html`, it may hold SVG."""
     _mount(f"{KEY}-{key}", None, mode="still", html=html, style=style)
+
+
+def marks(now: Snapshot, spots: Sequence[str]) -> str:
+    """HTML that stars these spots, and numbers them if there are several.
+
+    It is a style sheet, because advice sharpens without a redraw of the table. It passes over a
+    table that has gone on to another moment.
+    """
+    other = f'[data-moment]:not([data-moment="{moment_id(now)}"])'
+    rules = (
+        f".game-table[aria-busy=false]:not(:has({other})) "
+        f':is([data-spot="{spot}"], [data-piece="{spot}"]) '
+        f'{{ --hint: "★{number if len(spots) > 1 else ""}"; }}'
+        for number, spot in enumerate(spots, 1)
+    )
+    return f"<style>{''.join(rules)}</style>"
 
 
 def playing(
@@ -69,10 +87,10 @@ def playing(
         html=html,
         says=says,
         at=at,
-        pauses=[pause._asdict() for pause in pauses],
+        pauses=[{"html": marked(pause.html), "says": pause.says} for pause in pauses],
         prompts=[turn.prompt, *turn.prompts],
         buttons=list(turn.buttons.items()),
-        clicks={action: turn.clicks.get(action, [action]) for action in actions},
+        clicks={action: turn.spots(action) for action in actions},
     )
 
 

@@ -10,6 +10,8 @@ from knocklab_dashboard.games import board_of
 from knocklab_dashboard.table.seats import addressed
 from knocklab_dashboard.table.story import outcome
 
+CONFETTI = 28  # pieces
+
 
 def _signed(score: int) -> str:
     return f"{score:+}" if score else "0"
@@ -36,6 +38,19 @@ def result(now: Snapshot) -> str:
         for team, score in enumerate(sheet.rounds[-1])
     ]
     return addressed(now, f"Round {now.round + 1}: {', '.join(scored)}.")
+
+
+def win_html(now: Snapshot, seat: int) -> str:
+    """A banner, if this seat has just won the game or the round."""
+    if now.seat is not None:
+        return ""
+    sheet = ScoreSheet.of(now)
+    if sheet.winner == seat % len(sheet.teams):
+        confetti = "".join(f'<i style="--piece:{piece}"></i>' for piece in range(CONFETTI))
+        return f'<p class="table-win game">★ You win the game! ★{confetti}</p>'
+    if not sheet.over and 0 < now.payoffs[seat] == max(now.payoffs):
+        return '<p class="table-win">★ You win the round</p>'
+    return ""
 
 
 def achieved(end: Snapshot, team: int) -> str:

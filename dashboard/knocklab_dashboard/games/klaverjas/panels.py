@@ -132,6 +132,9 @@ def _values(now: Snapshot, viewer: int | None) -> None:
     if now.seat is None or not now.views[0].trump:
         say("They show while the cards are played.")
         return
+    if viewer not in (None, now.seat):  # the leader's cards are hidden
+        say("This trick is over. Your cards' chances show on your turn.")
+        return
     _sure(Mind(now.state, now.seat).knowledge)
     if viewer is None:
         sign, exact = -1 if now.seat % 2 else 1, _card_values(now.state, now.key)
