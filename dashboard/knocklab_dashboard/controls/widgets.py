@@ -175,9 +175,25 @@ def number(label: str, field: Field[str], low: Number, high: Number, **more: Any
     return value
 
 
+def _bound_box(field: Field[str]) -> dict[str, Any]:
+    """A box whose text was changed from elsewhere is a new widget.
+
+    Until the browser has the new text it sends the old, which would pass for typing.
+    """
+    memory, name = field.visit.memory, f"box-{field.name}"
+    edition, known = memory.get(name, (0, field.get()))
+    edition += known != field.get()
+
+    def remember() -> None:
+        memory[name] = edition, field.get()
+
+    remember()
+    return _bound(field.then(remember), field.get(), bounds=edition)
+
+
 def text(label: str, field: Field[str], **more: Any) -> str:
     """What was typed stays in the link as it is, right or wrong, so that it can be mended."""
-    st.text_input(label, field.get(), **_bound(field, field.get()), **more)
+    st.text_input(label, field.get(), **_bound_box(field), **more)
     return field.get()
 
 

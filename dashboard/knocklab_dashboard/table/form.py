@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from knocklab.games.card_words import with_suits
@@ -12,12 +13,22 @@ from knocklab_dashboard.table import component
 from knocklab_dashboard.table.board import Board, Field, Form
 
 
+def _leave_example(visit: Visit, form: Form) -> None:
+    """Before the cards change: what the example wrote in boxes, like its turn, goes with them."""
+    kept = [field for field in form.fields if visit.field(field.key).get() == field.example]
+    boxes = (field for field in form.fields if not (field.drawn or field.buttons or field.options))
+    if all(field in kept for field in form.fields if field.drawn):
+        visit.amend(**{field.key: None for field in boxes if field in kept})
+
+
 def _linked(visit: Visit, form: Form, field: Field) -> Linked[str]:
-    """The first field stays in the link when it is empty, or the example would come back."""
-    linked = visit.field(field.key)
-    if field != form.fields[0]:
-        return linked
-    return Linked(visit, field.key, linked.get, lambda text: visit.amend(**{field.key: text}), "")
+    def put(text: str) -> None:
+        if field.drawn:
+            _leave_example(visit, form)
+        # The first field stays in the link when it is empty, or the example would come back.
+        visit.amend(**{field.key: text if text or field == form.fields[0] else None})
+
+    return replace(visit.field(field.key), put=put)
 
 
 def _control(field: Field, linked: Linked[str]) -> None:
@@ -49,8 +60,8 @@ def enter_position(
 
     def change(clicked: Mapping[str, Sequence[str]]) -> None:
         with visit.step():
-            for key in words:
-                linked[key].put(" ".join(clicked[key]))
+            for key, new in clicked.items():
+                linked[key].put(" ".join(new))
 
     with clicking:
         component.building(board, form, words, change)
