@@ -37,6 +37,7 @@ def clicks():
     with scratch() as folder, serving(folder / "store.duckdb") as site, chromium() as browser:
         for name, (address, selector) in PAGES.items():
             page = new_page(browser, site + address)
+            page.emulate_media(reduced_motion="reduce")  # so that no opponent's move takes time
             times = [ready(page).evaluate(TIMED_CLICK, selector) for _ in range(CLICKS)]
             report(f"{name}: click to its first effect", (each[0] for each in times), " s", "0.3")
             answered = (each[1] for each in times if each[1:])

@@ -53,7 +53,7 @@ position = enter_position(visit, board, form, clicking, typing)
 with typing:
     guide = widgets.fold("How to play", widgets.member(visit.fields("open"), "guide"))
 with heading:
-    st.caption("Choose a part of the position and click it together, or type it below.")
+    st.caption("Choose a part and click it together, or type it below.")
     copy_link(visit)
 assumptions = assumed(visit, game, players, rules)
 with right:

@@ -23,7 +23,9 @@ USUAL_SECONDS = 5.0
 def answering(now: Snapshot, action: str) -> Any:
     """Marks the action on the table. Gives a frame for its words, which a phone keeps in sight."""
     frame = st.container(key="advice-words", gap="xsmall")
-    frame.html(f"<div hidden>{component.marks(now, board_of(now.game).turn(now).spots(action))}</div>")
+    frame.html(
+        f"<div hidden>{component.marks(now, board_of(now.game).turn(now).spots(action))}</div>"
+    )
     return frame
 
 

@@ -43,7 +43,7 @@ def show_table(human_game: HumanGame, at: str, act: Callable[[str], None]) -> Sn
     seat, board, memory = human_game.seat, board_of(human_game.now.game), current().memory
     where, passed = memory.get("passed", (at, 0))
     passed *= where == at
-    moments = _stretches(human_game)[passed]
+    moments: list[Snapshot] = _stretches(human_game)[passed]
     *pauses, last = (
         component.Pause(
             board.picture(moment, seat) + sheet.win_html(moment, seat),

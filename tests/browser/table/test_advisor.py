@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from knocklab.games.card_words import with_suits
 from tests.browser.harness import new_page
 from tests.browser.table.at_table import click, ready, spot
 from tests.support import wait_until
@@ -64,7 +65,7 @@ def test_clicks_that_overtake_their_answers_drop_no_card(line, site, game):
     line.let_through()
     expect(page.locator(".guide")).to_be_visible()
     assert linked(page)["hand"] == "AS 2S 3S 4S"
-    expect(box(page, "Your hand")).to_have_value("A♠ 2♠ 3♠ 4♠")
+    expect(box(page, "Your hand")).to_have_value(with_suits("AS 2S 3S 4S"))
 
 
 def test_a_click_keeps_what_was_just_typed(line, site):

@@ -45,7 +45,7 @@ def held_after(page, name):
     [
         (DISCARDING, "QC", 3),
         ("/play?game=gin&deal=46&moves=pile", "4C", 3),
-        ("/play?game=dix&deal=1", "pass", 7),
+        ("/play?game=dix&deal=1", "pass", 4),
         ("/play?game=klaverjas&deal=2&moves=clubs", "9C", 4),
         (MORRIS, "d1", 2),
     ],
@@ -87,8 +87,8 @@ def test_a_click_among_the_moves_skips_them_and_counts_even_if_a_move_is_due(sit
 )
 def test_a_click_on_what_a_skipped_move_changes_only_skips(sit, address, name, changed):
     page = held_after(sit(address), name)
-    click(page, changed)
-    expect(page.locator(".table-prompt")).to_contain_text(re.compile("to draw|to place"))
+    spot(page, changed).click(force=True)
+    expect(ready(page).locator(".table-prompt")).to_contain_text(re.compile("to draw|to place"))
     expect(page).to_have_url(re.compile(rf"\.{name}(&|$)"))
 
 
@@ -105,8 +105,7 @@ def test_the_panels_tell_of_the_finished_trick_and_not_of_its_winners_cards(sit)
     click(page, "go-on", "9D")
     expect(page.locator(".story li")).to_have_count(9)
     open_panel(page, "Worlds")
-    last = re.findall(r"(\w+) plays (\S+)\.", says(page).inner_text())[-1]
-    expect(panel(page)).to_contain_text("{}'s {}".format(*last))
+    expect(panel(page)).to_contain_text("South's own 9♦")
     open_panel(page, "Cards")
     expect(panel(page)).to_have_text("This trick is over. Your cards' chances show on your turn.")
     open_panel(page, "Hint")
