@@ -123,9 +123,7 @@ def form(example_hand: str, *more: Field) -> Form:
         Field("top", "Top of the pile", "5D", drawn=True, single=True),
         Field("seen", "Rest of the pile", "", drawn=True),
         Field("taken", "Taken by the next player", "", "From the pile, and held.", drawn=True),
-        Field(
-            "discarded", "Thrown by the previous player", "", "And still in the pile.", drawn=True
-        ),
+        Field("discarded", "Discarded by the opponent", "", "The one before you.", drawn=True),
         Field("turn", "Table turn", "5", "Everybody's turns, counted from 1."),
     )
     totals = (

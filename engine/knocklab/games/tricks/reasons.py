@@ -9,6 +9,7 @@ from knocklab.model.advice import Reasons, Tried, more_often
 
 def trick_reasons(maker: str, makes: str, fails: str) -> Reasons:
     """`maker` is the view's field for the seat whose team scores only if it `makes` the deal."""
+    made, failed = f"your side {makes}", f"your side {fails}"
 
     def events(view: Record, ends: Array) -> Mapping[str, Array]:
         seen, team, lead = ends["seen"], view["seat"] & 1, (view["played"] // SEATS + 1) * SEATS
@@ -16,22 +17,15 @@ def trick_reasons(maker: str, makes: str, fails: str) -> Reasons:
         is_ours, scored = seen[maker] & 1 == team, ends["gains"] > 0
         takes = {"your side takes this trick": winner & 1 == team} if view["trump"] else {}
         return takes | {
-            f"your side {makes}": is_ours & scored[:, team],
+            made: is_ours & scored[:, team],
             f"the other side {fails}": ~is_ours & ~scored[:, 1 - team],
-            f"your side {fails}": is_ours & ~scored[:, team],
+            failed: is_ours & ~scored[:, team],
         }
 
     def facts(view: Record, better: Tried, worse: Tried) -> Iterator[str]:
+        is_settled = all((it.events[made] | it.events[failed]).all() for it in (better, worse))
         for name, happens in better.events.items():
-            if name == f"your side {fails}":
-                yield from more_often(name, happens, worse.events[name], less=True)
-            else:
-                yield from more_often(name, happens, worse.events[name])
-            if (
-                name == f"your side {makes}"
-                and view["trump"]
-                and view[maker] & 1 == view["seat"] & 1
-            ):
-                return  # the rest would say the same again
+            if not (name == failed and is_settled):  # or it would say the same twice
+                yield from more_often(name, happens, worse.events[name], less=name == failed)
 
     return Reasons(events, facts)
