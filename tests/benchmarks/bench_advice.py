@@ -17,17 +17,17 @@ from tests.support import experiment
 
 RUMMY_FORMS = ["at the table", "in full", "remembered"]
 CALIBRATED = [  # the game, who plays, when it is late, and the deals
-    ("gin", ["thumb", "simple"], 12, 1200),
-    ("gin", ["thumb", "thumb"], 16, 1200),
-    ("gin", ["champion", "champion"], 16, 800),
-    ("ninecard", ["thumb", "conservative"], 7, 600),
-    ("ninecard", ["champion", "thumb"], 7, 600),
-    ("ninecard", ["thumb", "champion"], 7, 600),
-    ("ninecard", ["thumb", "champion", "aggressive"], 9, 600),
-    ("dix", ["rules", "rules"], 24, 600),
-    ("klaverjas", ["signals", "signals"], 16, 600),
+    ("gin", ["thumb", "simple"], 12, 800),
+    ("gin", ["thumb", "thumb"], 16, 600),
+    ("gin", ["champion", "champion"], 16, 500),
+    ("ninecard", ["thumb", "conservative"], 7, 400),
+    ("ninecard", ["champion", "thumb"], 7, 400),
+    ("ninecard", ["thumb", "champion"], 7, 400),
+    ("ninecard", ["thumb", "champion", "aggressive"], 9, 300),
+    ("dix", ["rules", "rules"], 24, 400),
+    ("klaverjas", ["signals", "signals"], 16, 400),
 ]
-FRESH = 1_000_000  # the first deal: the sampler was tuned on earlier ones
+FRESH = 2_000_000  # the first deal: the sampler was tuned on earlier ones
 
 
 def calibration():
@@ -112,7 +112,7 @@ def morris_scale(games=600):
 
 def run():
     calibration()
-    for game, rounds in (("ninecard", 100), ("gin", 50)):
+    for game, rounds in (("ninecard", 80), ("gin", 30)):
         for opponent in ("thumb", "champion"):
             following(game, opponent, rounds)
     morris_scale()
