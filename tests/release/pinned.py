@@ -16,6 +16,9 @@ RELEASES = ["first", "second"]  # c7829e7 and f147184
 # "second/program/imported/*/low". The value is a phrase from "Corrected results" in the changelog.
 CORRECTED = {
     "first/program/advise/*": "Advice in the rummies was too hopeful",
+    "second/program/ids/explanation": "That also misjudged an explanation's",
+    "second/commands/explain */costliest": "That also misjudged an explanation's",
+    "second/commands/explain */id": "That also misjudged an explanation's",
     "first/program/late/*": "over Nine Card's `champion` as its declared `base`",
     "second/commands/tune ninecard --against thumb *": "A best reply searched one strategy",
     "second/program/decisions/*/deadwood": "At a Nine Card discard, the fact `deadwood`",

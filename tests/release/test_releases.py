@@ -38,9 +38,10 @@ def test_a_program_gives_the_same_answers_on_a_new_store_and_on_its_old_one(db, 
     assert_kept({key: then[key] for key in again}, again, f"{release}/program")
     # A corrected answer is stored beside the old one.
     keys = [key for key in again if f"{release}/program/{key}/*" in pinned.CORRECTED]
-    corrected, rows = [again[key][0]["id"] for key in keys], cli("list --json").json
-    assert [row["id"] for row in rows[: len(keys)]] == corrected
-    assert_listed(release, rows[len(keys) :])
+    corrected = [again[key][0]["id"] for key in keys if "id" in again[key][0]]
+    rows = cli("list --json").json
+    assert [row["id"] for row in rows[: len(corrected)]] == corrected
+    assert_listed(release, rows[len(corrected) :])
 
 
 @pytest.mark.exhaustive

@@ -25,7 +25,7 @@ from knocklab.questions.explanation.answer import Explained, Explanation, Part
 from knocklab.questions.explanation.costly_decisions import costliest
 from knocklab.questions.explanation.disagreements import Comparison, compare
 
-METHOD = 1  # changes when the same request would get another explanation
+METHOD = 2  # changes when the same request would get another explanation
 PYTHON_ROUNDS = 10_000
 LEAST_ROUNDS = 10
 ADVISER_SECONDS = 5

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from knocklab.games.cards import members
-from knocklab.games.dix import GAME
 from knocklab.games.dix.notation import analyze, beliefs, read_position
 from knocklab.games.dix.positions import HARD_EVIDENCE, new_state
 from knocklab.games.dix.rules import DECK
@@ -10,6 +9,7 @@ from knocklab.games.dix.sampling import imagine
 from knocklab.games.dix.solver.values import card_values, ending_of
 from knocklab.kernel.records import STREAM
 from knocklab.play.table.advice import think
+from knocklab.play.table.rehearsals import assumed_at
 from knocklab.play.table.stepping import Table, whole_state
 from knocklab_dashboard.games.dix.calibration import Calibration
 from tests.engine.games.dix import plain
@@ -70,7 +70,7 @@ def test_soft_evidence_shifts_a_belief_by_its_weight(evidence, position, card, s
 
 def test_the_true_deal_is_never_ruled_out_and_imagined_worlds_fit_the_view():
     table = Table(experiment("random", "random", game="dix"))
-    assumed = [(GAME.strategy(name), {}) for name in ("rules", "random") * 2]
+    assumed = assumed_at(experiment("rules", "random", game="dix"), 0, lambda _: None)
     while table.seat is not None:
         state = whole_state(table)
         for card, chances in beliefs(state, table.seat, {}).items():

@@ -11,7 +11,7 @@ from knocklab.kernel.records import STREAM, Array, Record
 from knocklab.kernel.streams import below
 
 # The examples and the length of each step of Newton's method. The last ones even out the noise.
-STEPS = ((300, 0.7),) * 6 + ((600, 0.7),) * 3 + ((1200, 0.6), (1200, 0.4), (1200, 0.3))
+STEPS = ((200, 0.7),) * 7 + ((500, 1.0),) * 5 + ((1500, 1.0), (1500, 0.7), (1500, 0.5), (1500, 0.4))
 RIDGE = 0.03
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from knocklab.games.rummy.melds import loose_cards
 from knocklab.games.rummy.sampling.chain import guess, new_scratch
 from knocklab.games.rummy.sampling.examples import (
     Examples,
@@ -89,7 +88,7 @@ def _fill_in(layouts: Array, pasts: Array, streams: Array) -> None:
         layout.turn, hand = past.turn, layout.places[0]
         takes = min(past.own_takes, count(hand & ~layout.taken[0]))
         size_pile(layout, past.pile, takes, stream)
-        pick_own_takes(layout, takes, hand ^ loose_cards(hand, layout.high_aces), stream)
+        pick_own_takes(layout, takes, stream)
 
 
 @kernel

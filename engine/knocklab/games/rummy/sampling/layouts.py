@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knocklab.games.rummy.melds import ALL_CARDS, deadwood
+from knocklab.games.rummy.melds import ALL_CARDS, deadwood, loose_cards
 from knocklab.games.rummy.stock import restock, some_of
 from knocklab.kernel.bits import count
 from knocklab.kernel.jit import inline, kernel
@@ -24,6 +24,7 @@ LAYOUT = record(
     turn=np.int64,
     knocker=np.int64,  # 0 if nobody has knocked
     deadwood=np.int64,  # the player's own
+    loose=np.int64,
 )
 
 
@@ -42,6 +43,7 @@ def read_layouts(states: Array, lasts: Array, layouts: Array) -> None:
         layout.turn, layout.pile, layout.fixed = seen.table_turn, seen.pile, 0
         layout.knocker = 0 if seen.knocker == NOBODY else (seen.knocker - state.seat) % seen.players
         layout.deadwood = state.deadwood[state.seat]
+        layout.loose = loose_cards(state.hands[state.seat], seen.high_aces)
         layout.last = lasts[index] & seen.discarded[(state.seat - 1) % seen.players]
         for steps in range(seen.players - 1, -1, -1):
             seat = (state.seat + steps) % seen.players
@@ -78,10 +80,10 @@ def size_pile(layout: Record, cards: int, own_takes: int, stream: Record) -> Non
 
 
 @kernel
-def pick_own_takes(layout: Record, takes: int, melded: int, stream: Record) -> None:
+def pick_own_takes(layout: Record, takes: int, stream: Record) -> None:
     """A typed position does not say which cards the player took. Mostly they lie in melds."""
     hand = layout.places[0] & ~layout.taken[0]
-    picked = some_of(stream, hand & melded, takes)
+    picked = some_of(stream, hand & ~layout.loose, takes)
     layout.taken[0] |= picked | some_of(stream, hand & ~picked, takes - count(picked))
 
 
