@@ -17,6 +17,7 @@ from knocklab.model.request import FORMS
 from knocklab.play import jobs
 from knocklab.play.executors import executor
 from knocklab.questions.kinds import kind_named, opened
+from knocklab.store.entries import EXPERIMENT_KINDS
 from tests.dashboard.test_pages import copied_link, ran, text, visit
 from tests.support import wait_until
 
@@ -30,6 +31,7 @@ ASKED = {
     "solving": "solve ninecard conservative --against dynamic --rounds 1200",
     "explanation": "explain ninecard thumb dynamic --rounds 300 --costliest 0",
     "study": "study ninecard",
+    "review": "review ninecard dynamic --deal 3 --moves stock.2C.knock --player Ann",
 }
 NOTES = {"title": "=Ours <b>", "notes": "Why it is so", "tags": ["club"]}
 
@@ -59,7 +61,7 @@ def test_it_is_listed_shown_noted_exported_imported_elsewhere_and_deleted(first,
     [row] = cli("list --json").json
     assert (row["id"], row["kind"], row["status"]) == (id, kind, "done")
     assert (row["players"], row["rules"]) == (3, "penalty=10")
-    assert experiments() == set(row["parts"] or [id])
+    assert experiments() == set([id] if kind in EXPERIMENT_KINDS else row["parts"])
     assert cli(f"show {id[:6]} --json").json == printed
     again = cli("", *shlex.split(printed["command"])[1:])
     assert ("reused" in again.err, again.out.split()[0]) == (True, id)

@@ -15,6 +15,7 @@ from knocklab.model.game import Game
 from knocklab.questions.curves import CurveSet
 from knocklab.questions.experiment import Played
 from knocklab.questions.explanation.answer import Explained
+from knocklab.questions.review.answer import Reviewed
 from knocklab.questions.solving.answer import Solved
 from knocklab.questions.study import Findings
 from knocklab.questions.tournament.answer import Tournament
@@ -22,6 +23,7 @@ from knocklab.questions.tuning.answer import Tuned
 from knocklab.verdicts.curves import Line, curves_of
 from knocklab_dashboard import panels
 from knocklab_dashboard.curves import curve_panels
+from knocklab_dashboard.figures.coaching import round_panel
 from knocklab_dashboard.figures.edges import edge_panels
 from knocklab_dashboard.figures.knocks import boundaries_panel, gains_panel
 from knocklab_dashboard.figures.panel import Panel
@@ -93,6 +95,9 @@ def of_answer(answer: Answer, matchup: int = 0) -> dict[str, Panel]:
             return found
         case Explained(told=explanation):
             return _named(edge_panels(explanation))
+        case Reviewed(game=game, review=review):
+            rounds = sorted(review.standing, key=lambda it: -it.lost.value)
+            found = _named(round_panel(game, round) for round in rounds)
         case Findings() as findings:
             return _of_study(findings)
         case CurveSet(drawn=drawn):

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from knocklab.games import GAMES
-from knocklab.model.advice import Judgement
 from knocklab.model.errors import InputError
 from knocklab.play.table.advice import state_at
 from knocklab.play.table.human_game import HumanGame
@@ -17,7 +16,6 @@ from knocklab_dashboard.games import board_of
 from knocklab_dashboard.games.dix.calibration import Calibration
 from knocklab_dashboard.table import seats, sheet, story
 from knocklab_dashboard.table.form import in_its_words
-from knocklab_dashboard.table.review import grade
 from tests.dashboard.test_pages import click, text, visit
 from tests.support import experiment
 
@@ -145,28 +143,6 @@ def test_no_refusal_of_the_advisor_names_a_key_or_a_seat_number(game):
                 refusals.append(str(in_its_words(error, form)))
     assert len(refusals) > 20
     assert set(filter(internal.search, refusals)) == set()
-
-
-def searched(verdict, value=None, close=False):
-    low, high = (-1, 1) if value is None else (value, value)
-    return Judgement("a1", value or 0, low, high, 0, 0, 0, close, None, verdict)
-
-
-@pytest.mark.parametrize(
-    ("played", "best", "start", "is_mistake"),
-    [
-        (("win in 9", 1), ("win in 4", 1), "Wins more slowly", False),
-        (("draw", 0), ("win in 4", 1), "Misses a win", True),
-        (("rated +90",), ("win in 4", 1), "Misses a win", True),
-        (("loss in 3", -1), ("draw", 0), "Loses the game", True),
-        (("loss in 3", -1), ("rated -20",), "Loses the game", True),
-        (("loss in 3", -1), ("loss in 8", -1), "Loses sooner", False),
-        (("rated -90",), ("rated +20",), "Looks weaker", False),
-    ],
-)
-def test_a_searched_move_is_a_mistake_only_if_that_is_proved(played, best, start, is_mistake):
-    found = grade(searched(*played), searched(*best, close=True), "b2", "points")
-    assert (found.text.startswith(start), found.is_mistake) == (True, is_mistake)
 
 
 @pytest.mark.parametrize(

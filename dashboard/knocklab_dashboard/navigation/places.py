@@ -23,13 +23,14 @@ PLACES = {
     "tune": ("Tune", "tune"),
     "study": ("Study", "fact_check"),
     "play": ("Play", "playing_cards"),
+    "coach": ("Coach", "school"),
     "advisor": ("Advisor", "lightbulb"),
 }
 
 # The menu. A page that is in no group stands in the bar itself.
 GROUPS = {
     "Research": ("tournament", "tune", "study", "theory"),
-    "At the table": ("replay", "play", "advisor"),
+    "At the table": ("replay", "play", "coach", "advisor"),
     "Stored": ("experiments", "sql"),
 }
 

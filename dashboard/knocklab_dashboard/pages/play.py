@@ -5,17 +5,20 @@ from urllib.parse import parse_qs, urlencode
 
 import streamlit as st
 
-from knocklab.lab.links import Query, query_of
+from knocklab.lab.links import Query
 from knocklab.lab.planning import planned
-from knocklab.model.request import Request
+from knocklab.model.limits import MAX_PLAYER_LENGTH
+from knocklab.model.request import DEFAULT_SEED, Request
 from knocklab.play.table.human_game import HumanGame, actions_in, actions_text
 from knocklab.play.table.snapshot import Snapshot
+from knocklab.questions.review.question import Reviewing, table_link
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import pickers, settings, widgets
 from knocklab_dashboard.controls.strategy_fields import seat_field
 from knocklab_dashboard.display.text import compiling, say, warn_if_untrained
 from knocklab_dashboard.games import board_of
-from knocklab_dashboard.navigation.visit import Visit, current, invitation, with_keys
+from knocklab_dashboard.navigation.visit import Visit, current
+from knocklab_dashboard.runs import own_games
 from knocklab_dashboard.runs.sharing import copy_link
 from knocklab_dashboard.table import assumptions, layout, sheet
 from knocklab_dashboard.table.board import Panel
@@ -23,11 +26,16 @@ from knocklab_dashboard.table.playing import HINT, NEW_GAME, NEXT_ROUND, show_ta
 from knocklab_dashboard.table.review import show_review
 
 NEW_DEALS = 10**9
-SETTING = ("game", "players", "rule", "seat", "s")  # the keys that a game under way depends on
+# The keys that a game under way depends on.
+SETTING = ("game", "players", "rule", "seat", "s", "seed", "player")
 
 
 def pick_setting() -> None:
     settings.pick_game(visit, game)
+    name = visit.field("player")
+    st.session_state["player"] = widgets.text(
+        "Your name", name, max_chars=MAX_PLAYER_LENGTH, help="Coach keeps your games under it."
+    )
     players = settings.pick_players(game, visit.field("players", game.sides[0]))
     settings.pick_rules(visit, game)
     places = {str(seat): game.seat_name(seat) for seat in range(players * game.seats_per_side)}
@@ -57,9 +65,9 @@ def request_for(setting: Visit) -> Request:
     sides = setting.fields("s", [game.showcase.assumed_strategy])
     company = [seat_field(sides, side).get() for side in range(players)]
     length = {"games": 1} if game.whole_game else {}
-    rules = settings.rules_in(setting, game)
+    rules, seed = settings.rules_in(setting, game), setting.integer("seed", DEFAULT_SEED)
     with setting.blaming():
-        return Request.of(game=game.name, strategies=company, rules=rules, **length)
+        return Request.of(game=game.name, strategies=company, rules=rules, seed=seed, **length)
 
 
 def resumed() -> HumanGame:
@@ -91,6 +99,7 @@ def act(action: str) -> None:
         visit.change(round=now.round + 1)
     else:
         visit.change(moves=actions_text([*actions_in(visit.text("moves") or ""), action]))
+        visit.memory["moved"] = True
 
 
 def ask_about_the_change() -> None:
@@ -103,32 +112,39 @@ def ask_about_the_change() -> None:
         st.button("Undo the changes", on_click=undo)
 
 
-def in_replay(round: int) -> Query:
-    played = {"deal": deal, "round": round or None, "seat": seat, "moves": visit.text("moves")}
-    return with_keys(query_of(request), **played)
+def played() -> Reviewing:
+    keys = {"deal": deal, "seat": seat, "player": begun.text("player")}
+    with visit.blaming():
+        return Reviewing.at_table(request, **keys, moves=actions_text(human_game.actions))
+
+
+def keep_game() -> None:
+    """After the table has been sent, so that no click waits for the store."""
+    if visit.memory.pop("moved", False) and human_game.actions:
+        own_games.keep(played(), len(human_game.now.scores))
 
 
 def review(now: Snapshot, viewer: int | None) -> None:
-    if not (finished := len(now.scores)):
-        say("When the round is over, each of your decisions is judged here.")
-        return
-    round = finished - 1
-    if finished > 1:
-        rounds = {str(number): f"Round {number + 1}" for number in range(finished)}
-        field = visit.field("reviewed", round)
-        round = int(widgets.choose("Round", field, rounds, label_visibility="collapsed"))
-    show_review(
-        human_game.decisions(round),
-        assumptions.at_table(visit, now, seat),
-        lambda step: invitation("replay", in_replay(round), step=step, panel="advice"),
-    )
+    keep_game()
+    show_review(visit, played(), human_game, lambda: visit.memory.update(moved=True))
+
+
+def take_a_seat() -> None:
+    """With nothing asked for, the player's unfinished game goes on."""
+    games = own_games.stored_games()
+    player = own_games.usual_player(games)
+    if link := own_games.unfinished(games, game.name, player):
+        visit.query = link
+        visit.memory.pop("blank", None)
+    else:
+        visit.amend(rule=list(game.showcase.play_rules), player=player or None)
 
 
 visit = current()
 game = settings.current_game(visit)
 board = board_of(game)
 if visit.query.keys() <= {"game"}:
-    visit.amend(rule=list(game.showcase.play_rules))
+    take_a_seat()
 with st.sidebar:
     pick_setting()
 heading = layout.heading("Play")
@@ -157,7 +173,9 @@ with replay_link:
     if now.scores:
         last = len(now.scores) - 1
         label = f"Replay round {last + 1}" if game.whole_game else "Replay this game"
-        widgets.link(label, "replay", in_replay(last))
+        question = played()
+        to_the_end = table_link(question.request, question.request.moves)
+        widgets.link(label, "replay", to_the_end, round=last or None)
 with heading:
     copy_link(visit)
 left, right = layout.columns()
@@ -172,3 +190,5 @@ with right:
     own = HINT, Panel("review", "Review", review)
     seen = (panel for panel in board.panels if not panel.peeks)
     layout.show_panels(visit, [layout.GUIDE, layout.STORY, *own, *seen], now, seat)
+visit.show_address()
+keep_game()

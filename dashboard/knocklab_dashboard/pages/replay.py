@@ -15,6 +15,7 @@ from knocklab.play.table.human_game import HumanGame, actions_in
 from knocklab.play.table.replays import parting_step, record, swing_names, swings_caption
 from knocklab.play.table.scores import team_name
 from knocklab.play.table.snapshot import Snapshot
+from knocklab.questions.review.question import Reviewing
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import settings, widgets
 from knocklab_dashboard.display.text import compiling, say, warn_if_untrained
@@ -49,6 +50,11 @@ def played(_experiment: Experiment, id: str, deal: int, seat: int, moves: str) -
     if not (ends := [end for end in human_game.rounds if end.seat is None]):
         raise InputError("These moves do not finish a round.")
     return ends
+
+
+def is_stored_game() -> bool:
+    keys = {"deal": deal, "seat": visit.integer("seat"), "player": visit.text("player")}
+    return bool(start.request and lab().find(Reviewing.at_table(start.request, **keys).id))
 
 
 def pick_deal() -> int:
@@ -182,9 +188,9 @@ heading = layout.heading("Replay")
 with st.container():
     warn_if_outdated(visit, experiment.id)
     warn_if_untrained(experiment)
-if read_only() and not start.stored:
+if read_only() and not (start.stored or (by_person and is_stored_game())):
     raise InputError("This Knocklab is read-only, so it replays stored experiments only. Pick one.")
-if held_back(visit, experiment.id) and not start.stored:
+if held_back(visit, experiment.id) and not (start.stored or by_person):
     offer(visit, "This store does not have the link's experiment. Replaying plays one deal of it.")
 else:
     with st.container(), compiling():

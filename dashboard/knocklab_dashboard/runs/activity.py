@@ -19,7 +19,8 @@ def watch(job: jobs.Job) -> None:
 
 def show_jobs() -> None:
     own = st.session_state.pop("watched", [])
-    if watched := list(dict.fromkeys([*own, *jobs.running()])):
+    others = (job for job in jobs.running() if not job.is_quiet)
+    if watched := list(dict.fromkeys([*own, *others])):
         with st.container(key="jobs"):
             st.fragment(_strip, run_every=REFRESH_SECONDS if own else BYSTANDER_SECONDS)(watched)
 

@@ -26,7 +26,7 @@ from knocklab_dashboard.navigation.visit import Field, Visit, go, redirect
 from knocklab_dashboard.runs.outdated import say_why
 
 MOST_LISTED = 200
-ID_KEYS = ("solving", "curves", "explanation", "id")
+ID_KEYS = ("solving", "curves", "explanation", "review", "id")
 
 Usual = Callable[[Game], Request]
 

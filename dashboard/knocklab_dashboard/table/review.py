@@ -1,90 +1,113 @@
-"""A person's decisions of one round, judged by the game's best adviser."""
+"""The review of one round of a person's game: its graph, and its decisions with the worst first."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from concurrent.futures import CancelledError
 from functools import partial
-from typing import NamedTuple
 
 import streamlit as st
 
-from knocklab.model.advice import Adviser, Judgement
-from knocklab.model.study import Figure, average
-from knocklab.play.table.human_game import Decision
-from knocklab.verdicts import words
-from knocklab.verdicts.advice import lost
+from knocklab.games import find_game
+from knocklab.lab import asking
+from knocklab.model.request import ReviewRequest
+from knocklab.play import jobs
+from knocklab.play.table.human_game import HumanGame
+from knocklab.questions.review import wording
+from knocklab.questions.review.answer import review_in
+from knocklab.questions.review.findings import Judged, Round
+from knocklab.questions.review.lines import rounds_of
+from knocklab.questions.review.question import Reviewing, table_link
+from knocklab.verdicts.words import capital
+from knocklab_dashboard.context import lab
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display import charts
+from knocklab_dashboard.display.terms import marked
 from knocklab_dashboard.display.text import plain, say
-from knocklab_dashboard.games import board_of
-from knocklab_dashboard.table.assumptions import Assumptions
-from knocklab_dashboard.table.thinking import consult
+from knocklab_dashboard.figures.coaching import round_panel
+from knocklab_dashboard.navigation.visit import Visit, invitation
+from knocklab_dashboard.runs import activity
 
-SECONDS_A_DECISION = 2.0
-
-
-class Grade(NamedTuple):
-    text: str
-    is_mistake: bool = False
+BESIDE_THE_BOARD = 170  # the graph's height there, in pixels
 
 
-def _proved(row: Judgement) -> float | None:
-    return row.mean if row.low == row.high else None
+def decisions_html(played: ReviewRequest, round: Round, *, linked: bool = True) -> str:
+    """Each play leads to its step in Replay, if that can be `linked`."""
+    game, replay = find_game(played.game), table_link(played, round.moves)
+
+    def play(judged: Judged) -> str:
+        where = {"round": round.number or None, "step": judged.step, "panel": "advice"}
+        name = capital(judged.played.words)
+        return (
+            widgets.anchor(name, invitation("replay", replay, **where))
+            if linked
+            else html.escape(name)
+        )
+
+    graded = "".join(
+        f'<li class="{it.grade(game)}"><b>{capital(it.grade(game))}</b> {play(it)} '
+        f"{html.escape(wording.remark(game, it))}</li>"
+        for it in round.graded(game)
+    )
+    sound = [f"<li>{play(it)}</li>" for it in round.decisions if not it.grade(game)]
+    others = f"<summary>{wording.counted(len(sound), 'decision')} with no sure loss</summary>"
+    folded = f"<details>{others}<ul>{''.join(sound)}</ul></details>" * bool(sound)
+    return marked(f'<div class="review"><ol>{graded}</ol>{folded}</div>')
 
 
-def grade(played: Judgement, best: Judgement, better: str, unit: str) -> Grade:
-    """`better` names the best action. A mistake surely costs something."""
-    if not played.verdict:
-        if played.close:
-            return Grade("Best." if played == best else "As good as any, for all that can be told.")
-        return Grade(f"Loses {lost(played)} {unit}. Better: {better}.", True)
-    if played.close:
-        return Grade(f"{'Best' if played.verdict == best.verdict else 'Good'}: {played.verdict}.")
-    values = f"{played.verdict}, where {better} is {best.verdict}."
-    mine, top = _proved(played), _proved(best)
-    if mine is None and top != 1:
-        return Grade(f"Looks weaker: {values}")
-    if mine == top:
-        return Grade(f"{'Wins more slowly' if top == 1 else 'Loses sooner'}: {values}")
-    if mine == 0 and top is None:
-        return Grade(f"Settles for a draw: {values}")
-    return Grade(f"{'Misses a win' if top == 1 else 'Loses the game'}: {values}", True)
-
-
-def _summary(played: Sequence[Judgement], mistakes: int, unit: str) -> str:
-    text = f"Mistakes: {mistakes or 'none'} in {len(played)} decision{'s' * (len(played) > 1)}."
-    if played[0].verdict:
-        return f"{text} A mistake misses a forced win or allows one."
-    losses = [Figure(row.loss, row.loss_low, row.loss_high) for row in played]
-    if not any(loss.value for loss in losses):
-        return text
-    total = words.amount(*average(losses).times(len(losses)))
-    return f"{text} Together, your decisions lost {total} {unit}."
+def _judged(question: Reviewing, human_game: HumanGame, number: int) -> Round | None:
+    """From the store, or else judged on the side, so that looking at a link stores nothing."""
+    round, decisions = list(rounds_of(human_game))[number]
+    storing = asking.job_for(lab(), question.id)
+    storing = storing if storing and storing.running else None
+    stored = lab().find(question.id)
+    for each in review_in(stored.body).rounds if stored else ():
+        if each.key == round.key:
+            return each
+    key = f"{question.id} {round.key}"
+    work = partial(question.judged, lab(), round, decisions)
+    start = partial(jobs.start, key, "Your last round", work)
+    if (job := jobs.find(key) or storing or start()).running:
+        activity.watch(job)
+        say("Judging your decisions.")
+        return None
+    if job is storing:
+        st.rerun()
+    try:
+        found: Round = job.result()
+    except CancelledError:
+        say("Stopped early.")
+        if st.button("Judge them after all"):
+            start()
+            st.rerun()
+        return None
+    return found
 
 
 def show_review(
-    decisions: Sequence[Decision], assumed: Assumptions, address_of: Callable[[int], str]
+    visit: Visit, question: Reviewing, human_game: HumanGame, keep: Callable[[], None]
 ) -> None:
-    """`address_of` gives the link to a step in Replay."""
-    choices = [each for each in decisions if len(each.before.legal) > 1]
-    if not choices:
+    """The panel of Play. `keep` stores a game that came as a link."""
+    game = question.game
+    if not (finished := len(human_game.now.scores)):
+        say(f"When the {wording.round_word(game)} is over, each of your decisions is judged here.")
+        return
+    number = finished - 1
+    if finished > 1:
+        rounds = {str(number): f"Round {number + 1}" for number in range(finished)}
+        field = visit.field("reviewed", number)
+        number = int(widgets.choose("Round", field, rounds, label_visibility="collapsed"))
+    if (round := _judged(question, human_game, number)) is None:
+        return
+    if not round.decisions:
         say("You had no choice to make in this round.")
         return
-    game = choices[0].before.game
-
-    def draw(advisers: Sequence[Adviser]) -> None:
-        items, judged, mistakes = [], [], 0
-        for (before, action), adviser in zip(choices, advisers, strict=True):
-            if rows := adviser.judgements():
-                name = partial(board_of(game).name, before)
-                judged.append(next(row for row in rows if row.action == action))
-                text, is_mistake = grade(judged[-1], rows[0], name(rows[0].action), game.unit)
-                mistakes += is_mistake
-                link = f'<a class="go" href="{html.escape(address_of(before.step))}">'
-                items.append(
-                    f'<li class="{"mistake" * is_mistake}">{link}{html.escape(name(action))}</a> '
-                    f"{html.escape(text)}</li>"
-                )
-        if judged:
-            say(_summary(judged, mistakes, game.unit))
-            st.html(f'<ol class="story review">{"".join(items)}</ol>')
-            st.caption(plain(f"Each play opens in Replay. {assumed.text}"))
-
-    consult([each.before for each in choices], assumed, SECONDS_A_DECISION, draw)
+    say(wording.verdict(game, [round]))
+    charts.show(panel := round_panel(game, round, BESIDE_THE_BOARD), "review")
+    st.html(decisions_html(question.request, round))
+    st.caption(plain(f"Each play opens in Replay. The graph: {panel.caption}"))
+    if lab().find(question.id):
+        widgets.link(
+            "See your leaks on Coach", "coach", game=game.name, player=question.request.player
+        )
+    else:
+        st.button("Store this game as mine", on_click=keep)

@@ -22,6 +22,7 @@ from knocklab.model.request import (
     CurvesRequest,
     ExplainRequest,
     Request,
+    ReviewRequest,
     SolveRequest,
     StudyRequest,
     TuneRequest,
@@ -157,6 +158,12 @@ def explain(game: str, first: str, second: str, **keys: Any) -> pd.DataFrame:
 def study(game: str | None = None, **keys: Any) -> pd.DataFrame:
     """Play a game's published claims again. A row a claim, with its verdict."""
     return _ask(StudyRequest, game=game, **keys).as_frame()
+
+
+@_asks
+def review(game: str, *strategies: str, **keys: Any) -> pd.DataFrame:
+    """Store a game that you played against these. A row a decision; `mean` is what it lost."""
+    return _ask(ReviewRequest, game=game, strategies=strategies, **keys).as_frame()
 
 
 def run(

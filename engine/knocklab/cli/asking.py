@@ -17,6 +17,7 @@ PLAIN = {
     "solve": "Work out when to knock, and print a knock card.",
     "explain": "Split an edge by decision and by starting hand, and find the costliest decisions.",
     "study": "Play the published claims about a game again, and judge each.",
+    "review": "Store a game that you played, and grade each of your decisions.",
 }
 
 

@@ -65,7 +65,8 @@ def import_file(lab: Lab, name: str, data: bytes, choices: Choices | None = None
     stored = lab.find(id := (whole or results[0]).id)
     if stored and reading:  # a file's name is nobody's note
         results = [replace(results[0], notes=Notes())]
-    gained = lab.adopt(*results, whole=whole)
+    kind = kind_named(whole.kind if whole else results[0].experiment.kind)
+    gained = lab.adopt(*results, whole=whole, continues=kind.continues)
     answer = opened(lab, id)
     answer.reused = stored is not None
     return Import(answer, gained, reading)

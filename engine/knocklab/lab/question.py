@@ -85,6 +85,11 @@ class Question(Generic[Asking]):
     def can_reuse(self, stored: Entry) -> bool:
         return True
 
+    @classmethod
+    def continues(cls, later: Entry, earlier: Entry) -> bool:
+        """Of two copies of one answer, for a kind whose answers grow under their id."""
+        return False
+
     def work_out(self, work: Work) -> BaseModel | None:
         """Returns its body, if it finds one. Cancel raises CancelledError."""
         step = work.progress.steps(len(self.experiments))

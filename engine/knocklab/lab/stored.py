@@ -1,6 +1,6 @@
 """The answers in one store, of every kind: finding, noting, taking in and deleting them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -18,7 +18,7 @@ from knocklab.model.measures import BLOCK_PAYOFF
 from knocklab.model.notes import Notes, merged
 from knocklab.play.estimates import HEADLINE_MEASURES
 from knocklab.play.result import Result, Status
-from knocklab.store import entries, reading, standings, writing
+from knocklab.store import documents, entries, reading, standings, writing
 from knocklab.store.database import Connection, Database
 from knocklab.store.entries import Entry
 from knocklab.store.knocks import SolvedKnock, solved_knocks
@@ -70,6 +70,14 @@ class StoredAnswers:
 
         found = self.database.remembered(("latest", most, tuple(kinds), game), read)
         return {each.id: f"{self.name_of(each)} · {each.id[:6]}" for each in found}
+
+    def of_kind(self, kind: str) -> list[Entry]:
+        """The latest first."""
+
+        def read(connection: Connection) -> list[Entry]:
+            return entries.where(connection, "kind = ? ORDER BY created DESC, number DESC", kind)
+
+        return self.database.remembered(("kind", kind), read) if self.database.exists else []
 
     def solved_knocks(self, game: str) -> list[SolvedKnock]:
         """The latest first."""
@@ -205,7 +213,12 @@ class StoredAnswers:
             entries.update(connection, entry := entries.get(connection, id), body=body)
             standings.derive(connection, replace(entry, body=body))
 
-    def adopt(self, *results: Result, whole: Entry | None = None) -> bool:
+    def adopt(
+        self,
+        *results: Result,
+        whole: Entry | None = None,
+        continues: Callable[[Entry, Entry], bool] = lambda later, earlier: False,
+    ) -> bool:
         """Store what was played in memory or came in a file: all of it, or nothing.
 
         With `whole`, the results are its parts. Returns whether the store gained numbers or notes.
@@ -214,9 +227,14 @@ class StoredAnswers:
             gained = [self._take_result(connection, each, whole is None) for each in results]
             if whole is not None:
                 stored = entries.find(connection, whole.id)
-                if stored and whole.unchecked and found_otherwise(stored, whole):
+                has_more = whole.done
+                if stored and continues(whole, stored):
+                    stored, has_more = replace(stored, done=False), True
+                elif stored and continues(stored, whole):
+                    has_more = False
+                elif stored and whole.unchecked and found_otherwise(stored, whole):
                     raise other_numbers(whole.id)
-                gained.append(self._take(connection, stored, whole, whole.done) is not False)
+                gained.append(self._take(connection, stored, whole, has_more) is not False)
         return any(gained)
 
     def _take_result(self, connection: Connection, result: Result, own: bool) -> bool:
@@ -275,6 +293,7 @@ class StoredAnswers:
                     f"{id} is running, so it was not deleted. Cancel it first, in the page or "
                     "terminal that started it, or wait until it ends."
                 )
+            documents.delete_under(connection, id)
             for part in entries.among(connection, entry.parts):
                 is_wanted = part.own or part.notes != Notes()
                 if not (is_wanted or entries.resting_on(connection, part.id)):

@@ -5,7 +5,7 @@ The command line reads this file to print its help, so it imports nothing that i
 
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, FiniteFloat
+from pydantic import AfterValidator, BeforeValidator, Field, FiniteFloat
 
 from knocklab.model import limits
 from knocklab.model.frozen import Frozen
@@ -159,6 +159,31 @@ class StudyRequest(Asked):
     seed: Seed = DEFAULT_SEED
 
 
+def _one_line(name: str) -> str:
+    return " ".join("".join(it if it.isprintable() else " " for it in name).split())
+
+
+class ReviewRequest(Asked):
+    KIND = "review"
+
+    strategies: Annotated[
+        Texts, _help("Who sat with you: your partner if you had one, and then the opponents.")
+    ]
+    deal: Annotated[int, _help("As in the link of Play.", ge=0, le=limits.MAX_SEED)] = 0
+    seat: Annotated[int, _help("Yours, counted from 0.", ge=0)] = 0
+    moves: Annotated[str, _help("Your own actions, with a dot between them.", "A.B.C")] = ""
+    undone: Annotated[
+        Texts, _help("Moves that you took back, after the first N. May be repeated.", "N:A.B")
+    ] = ()
+    player: Annotated[
+        str,
+        _help("Your name.", "NAME", max_length=limits.MAX_PLAYER_LENGTH),
+        AfterValidator(_one_line),
+    ] = ""
+    players: Players = None
+    seed: Seed = DEFAULT_SEED
+
+
 class Form(NamedTuple):
     """How the command and the function for one kind of answer spell its request."""
 
@@ -183,4 +208,5 @@ FORMS = {
     "solving": Form("solve", SolveRequest, ("game", "strategy")),
     "explanation": Form("explain", ExplainRequest, ("game", "first", "second")),
     "study": Form("study", StudyRequest, ("game",)),
+    "review": Form("review", ReviewRequest, _FIELD),
 }

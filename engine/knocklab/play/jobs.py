@@ -17,6 +17,7 @@ class Job:
     def __init__(self, key: str, title: str, work: Callable[[Progress], Any]) -> None:
         self.key, self.title = key, title
         self.progress = Progress(background=True)
+        self.is_quiet = False  # nobody asked for it, so only a page that waits for it shows it
         self.error: Exception | None = None
         self._value: Any = None
         self._ended = threading.Event()

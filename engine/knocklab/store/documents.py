@@ -16,6 +16,11 @@ Document: TypeAlias = dict[str, Any]
 _REMOVE = "DELETE FROM stored_documents WHERE kind = ? AND key = ?"
 
 
+def delete_under(connection: Connection, id: str) -> None:
+    """Those that belong to an answer, whose keys start with its id."""
+    connection.execute("DELETE FROM stored_documents WHERE starts_with(key, ?)", [f"{id}/"])
+
+
 class Documents:
     """Reads are remembered until the file changes, so a page may ask at every redraw."""
 

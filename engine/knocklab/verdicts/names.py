@@ -99,12 +99,13 @@ class Names:
         """A description that was stored, with names for its labels and words for its rules."""
         if (game := self.game) is None:
             return text
+        text, *quoted = text.partition("“")  # a person's own words stay as they are
         pieces = re.split(r"([,?)]*(?:\s+\(?|$))", text)
         labels = [it for it in pieces if re.split(r"[\[:@]", it)[0] in strategies]
         said = dict(zip(labels, self.of_all(labels), strict=True))
         for rules in (it for it in pieces if "=" in it and it not in said):
             said[rules] = ", ".join(rules_in_words(game, typed_pairs(rules)))
-        return "".join(said.get(piece, piece) for piece in pieces)
+        return "".join([*(said.get(piece, piece) for piece in pieces), *quoted])
 
     def table_key(self, label: str) -> str:
         """What a solved knock is known by: its limits and its base, whatever its shift."""

@@ -28,6 +28,7 @@ KINDS = {kind: kind.capitalize() for kind in FORMS} | {
     "sweep": "Heatmap",
     "curves": "Score per turn",
     "solving": "Knock card",
+    "review": "Played game",
 }
 
 _sentences: LRUCache[Hashable, str] = LRUCache(1000)
@@ -108,11 +109,8 @@ def show_list(
         facts = [KINDS[row["kind"]], game.title if game else "played elsewhere", *_rules(row)]
         if game and pd.notna(row["players"]):
             facts.append(f"{row['players'] * game.seats_per_side:.0f} players")
-        facts += [
-            f"{row['rounds']:,} {'rounds' if game else 'games'}",
-            f"{row['created']:%Y-%m-%d %H:%M}",
-            id,
-        ]
+        facts += [f"{row['rounds']:,} {'rounds' if game else 'games'}"] * bool(row["rounds"])
+        facts += [f"{row['created']:%Y-%m-%d %H:%M}", id]
         badges = [*row["tags"], *([] if row["status"] == "done" else [row["status"]])]
         badges += ["unsaved notes"] * has_draft(id)
         with st.container(horizontal=True, wrap=False):

@@ -22,6 +22,7 @@ def actions_text(actions: Iterable[str]) -> str:
 class Decision(NamedTuple):
     before: Snapshot
     action: str
+    made: int  # the person's actions before it, in the whole game
 
 
 class HumanGame:
@@ -35,6 +36,7 @@ class HumanGame:
         self.seat = seat
         self.actions: list[str] = []
         self.rounds = [Snapshot.of(table)]  # each one's latest moment
+        self._decisions: list[list[Decision]] = [[]]  # by round
         self._let_others_play()
 
     @property
@@ -46,18 +48,23 @@ class HumanGame:
         for action in actions:
             while self.now.seat is None:
                 self._next_round()
+            before = self.now
             self._play(action)
+            self._decisions[-1].append(
+                Decision(before, self._table.moves[-1].action, len(self.actions))
+            )
             self.actions.append(action)
             self._let_others_play()
         while self.now.round < round:
             self._next_round()
 
+    def deal_on(self) -> None:
+        """To the person's next decision, or to the end of the game."""
+        while self.now.seat is None and not self.now.game_over:
+            self._next_round()
+
     def decisions(self, round: int) -> list[Decision]:
-        return [
-            Decision(after.previous, after.moves[-1].action)
-            for after in self.rounds[round].story
-            if after.previous and after.previous.seat == self.seat
-        ]
+        return self._decisions[round]
 
     @property
     def news(self) -> list[Snapshot]:
@@ -68,6 +75,7 @@ class HumanGame:
     def _next_round(self) -> None:
         self._table.next_round()
         self.rounds.append(Snapshot.of(self._table))
+        self._decisions.append([])
         self._let_others_play()
 
     def _play(self, action: str | None = None) -> None:

@@ -1,0 +1,1 @@
+"""The Coach page and its parts."""

@@ -1,0 +1,104 @@
+"""One position at a time: answer by clicking, and then see why."""
+
+import random
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from knocklab.model.errors import InputError
+from knocklab.play.table.snapshot import Snapshot
+from knocklab.questions.review import drills, wording
+from knocklab.questions.review.answer import Reviewed
+from knocklab.questions.review.drills import Drill
+from knocklab.questions.review.leaks import Leaks
+from knocklab.questions.review.question import Reviewing
+from knocklab_dashboard.context import lab
+from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display.text import compiling, lead, say, small
+from knocklab_dashboard.games import board_of
+from knocklab_dashboard.navigation.visit import Visit
+from knocklab_dashboard.table import component, layout, seats, sheet, story
+from knocklab_dashboard.table.board import Turn
+
+NEXT = "next drill"
+
+
+def _drill(visit: Visit, games: list[Reviewed], leaks: Leaks) -> Drill | None:
+    """The link's, unless its game has been deleted. The next one goes into the link."""
+    with visit.blaming():
+        drill = Drill.of(key) if (key := visit.text("drill")) else None
+    if drill is None or drill.source not in (it.id for it in games):
+        leak = leaks.by_kind[0].decision if leaks.by_kind else leaks.game.decisions.names[0]
+        with st.spinner("Looking for a position"):
+            drill = drills.next_drill(lab(), games, leak, random.Random())
+        visit.amend(drill=drill and drill.key, answer=None)
+    return drill
+
+
+def _origin(games: list[Reviewed], drill: Drill, is_answered: bool) -> str:
+    if own := drills.mistakes(games).get(drill):
+        return "From a game of yours." + f" You chose “{own.played.words}” then." * is_answered
+    return "A fresh position, of a kind in which you lose points."
+
+
+def _show_table(visit: Visit, now: Snapshot, at: str, is_answered: bool) -> None:
+    board, seat = board_of(now.game), now.seat or 0
+    turn = board.turn(now)
+    turn = replace(turn, prompt=seats.addressed(now, turn.prompt))
+
+    def act(action: str) -> None:
+        visit.memory["answering"] = action != NEXT
+        visit.change(**{"drill": None, "answer": None} if action == NEXT else {"answer": action})
+
+    component.playing(
+        board,
+        board.draw(now, seat),
+        story.lines(now.story[1:][-len(now.seats) :], seat),
+        at=f"{at} {is_answered}",
+        pauses=[],
+        turn=Turn("", {NEXT: "Next drill"}) if is_answered else turn,
+        actions=[NEXT] if is_answered else now.legal,
+        act=act,
+    )
+
+
+def show_drills(visit: Visit, heading: Any, stored: list[Reviewed], leaks: Leaks) -> None:
+    lab().database.check_writable()
+    games, top = [it for it in stored if it.question], heading.container()
+    with st.container():
+        drill = _drill(visit, games, leaks) if games else None
+    if drill is None:
+        with top:
+            lead("There is no drill for now. Play some more, and your mistakes come here.")
+        widgets.link("Play", "play", game=leaks.game.name)
+        return
+    table = Reviewing(next(it for it in games if it.id == drill.source).played)
+    with st.container(), visit.blaming(), compiling():
+        now = drill.position(table)
+        if (action := visit.text("answer")) and action not in now.legal:
+            raise InputError("Its answer is not legal in its drill.")
+    setting, (left, right) = seats.setting(now), layout.columns()
+    with left:
+        _show_table(visit, now, drill.key, bool(action))
+    sentence, why = "What is the best play here?", ""
+    with st.container():
+        if action:
+            if (key := (drill, action)) not in visit.memory.setdefault("judged", {}):
+                with st.spinner("Judging your answer"):
+                    visit.memory["judged"][key] = drills.judged(
+                        table, now, action, lab().cores.here
+                    )
+            judged = visit.memory["judged"][key]
+            if visit.memory.pop("answering", False):
+                drills.note(lab(), games, drill, missed=bool(judged.grade(table.game)))
+            sentence, why = wording.drill_verdict(table.game, judged)
+    with top:
+        lead(sentence)
+        small(setting)
+    with right:
+        say(f"{why} {_origin(games, drill, bool(action))}".strip())
+        if scores := sheet.sheet_html(now):
+            st.html(scores)
+        with st.container(key="table-panel-story", gap="xsmall"):
+            layout.STORY.show(now, now.seat)

@@ -1,0 +1,127 @@
+"""Positions to practise on: a player's own mistakes, and fresh ones of the same kind."""
+
+import random
+import re
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple, Self
+
+from knocklab.lab.lab import Lab
+from knocklab.model.errors import InputError, quoted
+from knocklab.play.table.human_game import Decision, actions_in, actions_text
+from knocklab.play.table.snapshot import Snapshot
+from knocklab.play.table.stepping import Table
+from knocklab.questions.review.answer import Reviewed
+from knocklab.questions.review.findings import Judged
+from knocklab.questions.review.judging import Judge, answered, assumed_at, parting
+from knocklab.questions.review.question import Reviewing
+from knocklab.store.documents import Document
+
+KIND = "drill"
+# A missed drill comes back after so many others, or after so long.
+GAP, PAUSE = 3, timedelta(hours=1)
+SEARCH_SECONDS = 20.0
+LOOKS_A_DEAL = 2
+ANSWER_EFFORT = 1.0
+
+
+class Drill(NamedTuple):
+    """The position after these moves, on a deal at the table of a stored game."""
+
+    source: str  # that game's id. Deleting the game deletes the documents whose keys start with it
+    deal: int
+    moves: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.source}/{self.deal}/{self.moves}"
+
+    @classmethod
+    def of(cls, key: str) -> Self:
+        if not (found := re.fullmatch(r"(\w+)/([0-9]{1,16})/(.*)", key)):
+            raise InputError(f"drill cannot be {quoted(key)}.")
+        return cls(found[1], int(found[2]), found[3])
+
+    def position(self, table: Reviewing) -> Snapshot:
+        if (now := table.replayed(self.moves, self.deal).now).seat is None:
+            raise InputError("The game is over after the moves of this drill.")
+        return now
+
+
+def mistakes(games: Sequence[Reviewed]) -> dict[Drill, Judged]:
+    """The worst first."""
+    found = {
+        Drill(it.id, it.played.deal, actions_text(actions_in(round.moves)[: each.made])): each
+        for it in games
+        for round in it.review.rounds
+        for each in round.graded(it.game)
+    }
+    return dict(sorted(found.items(), key=lambda each: -each[1].loss.value))
+
+
+def tries(lab: Lab, games: Sequence[Reviewed]) -> dict[Drill, Document]:
+    """How each drill went the last time, the latest first."""
+    ids, found = {each.id for each in games}, lab.documents.list(KIND)
+    return {drill: it for key, it in found.items() if (drill := Drill.of(key)).source in ids}
+
+
+def fresh(table: Reviewing, decision: str, threads: int, chance: random.Random) -> Drill | None:
+    """One action is surely best, and the next, which differs in this decision, is no blunder."""
+    judge, seat = Judge(assumed_at(table.table), threads, "select"), table.request.seat
+    least, _, most = table.game.showcase.grades
+    deadline = float("inf")
+    while time.monotonic() < deadline:
+        deal = chance.randrange(10**9)
+        # The adviser's player takes the person's seat, against the opponents who sit there.
+        playing = table.table.but(sides=[judge.assumed.sides[0], *table.table.sides[1:]])
+        stepping, moves = Table(playing, 0, deal, seat % playing.rotations), list[str]()
+        positions = []
+        while stepping.seat is not None:
+            now = Snapshot.of(stepping) if stepping.seat == seat else None
+            action = stepping.play().action
+            if now:
+                if len(now.legal) > 1 and any(decision in answered(now, it) for it in now.legal):
+                    positions.append((now, actions_text(moves)))
+                moves.append(action)
+        for now, before in chance.sample(positions, min(LOOKS_A_DEAL, len(positions))):
+            best, second, *_ = judge.look(now)
+            is_clear = not second.close and least <= second.cost.value <= most
+            if is_clear and parting(now, second.action, best.action)[0] == decision:
+                return Drill(table.id, deal, before)
+        deadline = min(deadline, time.monotonic() + SEARCH_SECONDS)  # compiling takes none of it
+    return None
+
+
+def next_drill(
+    lab: Lab, games: Sequence[Reviewed], leak: str, chance: random.Random
+) -> Drill | None:
+    """A missed one that is due, or else an own mistake and a fresh one like it by turns.
+
+    `games` can be replayed, and come latest first. `leak` is the decision that costs the most.
+    """
+    tried, own = tries(lab, games), mistakes(games)
+    missed = [drill for drill, it in tried.items() if it["missed"]]
+    long_ago, recent = (datetime.now(UTC) - PAUSE).isoformat(), list(tried)[:GAP]
+    if due := [it for it in missed if it not in recent or tried[it]["at"] < long_ago]:
+        return due[-1]
+    waiting = [drill for drill in own if drill not in tried]
+    last = own.get(recent[0]) if recent else None
+    if waiting and not last:
+        return waiting[0]
+    table = Reviewing(games[0].played)
+    found = fresh(table, last.decision if last else leak, lab.cores.here, chance)
+    return found or next(iter([*waiting, *reversed(missed)]), None)
+
+
+def judged(table: Reviewing, now: Snapshot, action: str, threads: int) -> Judged:
+    """On other guesses than those that made the position a drill."""
+    return Judge(assumed_at(table.table), threads, KIND, ANSWER_EFFORT)(Decision(now, action, 0))
+
+
+def note(lab: Lab, games: Sequence[Reviewed], drill: Drill, *, missed: bool) -> None:
+    """A second answer straight after the first was given with the solution known."""
+    last, then = next(iter(tries(lab, games).items()), (None, {}))
+    now = datetime.now(UTC)
+    if last != drill or then["at"] < (now - PAUSE).isoformat():
+        lab.documents.put(KIND, drill.key, {"missed": missed, "at": now.isoformat()})
