@@ -7,7 +7,7 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias, TypeVar, cast
@@ -25,6 +25,7 @@ TURN_TIMEOUT = 60.0  # seconds to wait for another Knocklab
 OUTSIDER_TIMEOUT = 3.0  # and for a connection that somebody else holds
 POLL = 0.005
 CLOCK_TICK = 2.0  # seconds, on the coarsest file systems
+FINE_TICK = 0.05  # on those whose times have fractions of a second
 NO_FILE = (0, 0)  # the stamp of a store that is yet to be made
 REMEMBERED_READS = 32
 FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -99,7 +100,7 @@ class Database:
         self.read_only = read_only
         self._checked = False
         self._upgraded_copy: tuple[Hashable, TemporaryCopy, Database] | None = None
-        self._reads: LRUCache[Hashable, object] = LRUCache(REMEMBERED_READS)
+        self._reads: LRUCache[tuple[Hashable, Hashable], object] = LRUCache(REMEMBERED_READS)
         self._remembering = threading.Lock()
 
     @property
@@ -160,23 +161,36 @@ class Database:
         """Whether reads are being remembered."""
         return self._stamp() is not None
 
-    def _stamp(self) -> tuple[int, int] | None:
-        """None while a change could still hide: in the log, or within the file clock's tick."""
+    def _stamp(self, *, is_ours: bool = False) -> tuple[int, int] | None:
+        """None while a change could still hide: in the log, or within the file clock's tick.
+
+        `is_ours`: we have just written, and the next writer will need more than a fine tick.
+        """
         if not self.exists:
             return NO_FILE
         if self.path.with_name(f"{self.path.name}.wal").exists():
             return None
         stat = self.path.stat()
-        return (
-            (stat.st_mtime_ns, stat.st_size) if time.time() - stat.st_mtime > CLOCK_TICK else None
-        )
+        is_fine = stat.st_mtime_ns % 10**9 != 0
+        is_past = time.time() - stat.st_mtime > (FINE_TICK if is_fine else CLOCK_TICK)
+        return (stat.st_mtime_ns, stat.st_size) if is_past or (is_fine and is_ours) else None
+
+    def _carry_over(self, before: Hashable, spared: Collection[str]) -> None:
+        if before is not None and (after := self._stamp(is_ours=True)) is not None:
+            with self._remembering:
+                for stamp, key in list(self._reads):
+                    if stamp == before and isinstance(key, tuple) and key[0] in spared:
+                        self._reads[after, key] = self._reads.pop((stamp, key))
 
     def check_writable(self) -> None:
         if self.read_only:
             raise StoreError("This Knocklab is read-only: it stores nothing and starts no work.")
 
     @contextmanager
-    def transaction(self, *, write: bool = False) -> Iterator[Connection]:
+    def transaction(
+        self, *, write: bool = False, spared: Collection[str] = ()
+    ) -> Iterator[Connection]:
+        """`spared`: remembered reads that this write cannot change, by their keys' first item."""
         if write:
             self.check_writable()
         elif not self.exists:
@@ -187,11 +201,13 @@ class Database:
         with self.turn(write=write):
             if (source := self.up_to_date()) is not self and write:
                 raise StoreError(f"Nothing can be stored in {self.path}, because it is read-only.")
+            before = self._stamp() if spared else None
             with closing(source._connect(write)) as connection:
                 self._check(connection)
                 connection.begin()
                 yield connection
                 connection.commit()
+            self._carry_over(before, spared)
 
     def up_to_date(self) -> "Database":
         """Inside a turn: itself, or if it is old and may not be changed, an upgraded copy."""

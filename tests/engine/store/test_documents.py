@@ -3,6 +3,7 @@ import pytest
 from knocklab.lab.lab import Lab
 from knocklab.model import limits
 from knocklab.model.errors import InputError, StoreError
+from tests.support import wait_until
 
 
 def test_documents_are_kept_by_kind_and_key():
@@ -28,3 +29,22 @@ def test_asking_and_refused_writes_make_no_store(db, monkeypatch):
     with pytest.raises(StoreError, match="read-only"):
         Lab(read_only=True).documents.put("rules", "x", {})
     assert not db.exists()
+
+
+def test_a_write_that_spares_a_read_keeps_it_until_somebody_else_writes(lab):
+    database, reads = lab.database, []
+
+    def read(kind):
+        wait_until(lambda: database.at_rest)
+        database.remembered((kind, 1), lambda _: reads.append(kind))
+
+    lab.documents.put("note", "a", {})
+    for kind in ("spared", "other"):
+        read(kind)
+    with database.transaction(write=True, spared=["spared"]) as connection:
+        connection.execute("DELETE FROM stored_documents")
+    for kind in ("spared", "other"):
+        read(kind)
+    Lab(database.path).documents.put("note", "b", {})
+    read("spared")
+    assert reads == ["spared", "other", "other", "spared"]

@@ -49,6 +49,16 @@ def catch_up(games: list[Reviewed]) -> None:
         start(question)
 
 
+def invite(leaks: Leaks) -> None:
+    with st.container(key="coach-view"):
+        say(
+            "Your games are stored as you play, and every decision is judged. From those the coach "
+            f"names your leaks, and gives you drills to mend them. {leaks.take_backs}"
+        )
+        if st.button(f"Play {leaks.game.title}", type="primary", disabled=read_only()):
+            go("play", game=leaks.game.name)
+
+
 def show_player() -> None:
     stored = stored_games()
     if stored and "game" not in visit.query:
@@ -73,17 +83,11 @@ def show_player() -> None:
     elif not leaks.rounds:
         with heading:
             lead(f"Play {game.title}, and the coach finds what costs you the most.")
-        say(
-            "Your games are stored as you play, and every decision is judged. From those the coach "
-            f"names your leaks, and gives you drills to mend them. {leaks.take_backs}"
-        )
-        if st.button(f"Play {game.title}", type="primary", disabled=read_only()):
-            st.session_state["player"] = player
-            go("play", game=game.name)
+        invite(leaks)
     elif view == "drills":
         show_drills(visit, heading, games, leaks)
     else:
-        show_leaks(visit, heading, leaks)
+        show_leaks(visit, heading, leaks, player)
 
 
 def show_game() -> None:

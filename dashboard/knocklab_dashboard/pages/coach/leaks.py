@@ -17,9 +17,13 @@ from knocklab_dashboard.navigation.visit import Visit, go
 
 
 def _by_stage(leaks: Leaks) -> pd.DataFrame:
+    decimals = 2 if leaks.game.adviser else 1
+
     def cell(lost: Figure) -> str:
-        is_nothing = lost == Figure.exact(0)
-        return words.NO_FIGURE if is_nothing else words.amount(*wording.in_unit(leaks.game, lost))
+        if lost == Figure.exact(0):
+            return words.NO_FIGURE
+        value, _, high = wording.in_unit(leaks.game, lost)
+        return f"{value:z.{decimals}f} ± {max(high - value, 10**-decimals):.{decimals}f}"
 
     rows = [
         [leak.name if leak else "All decisions", cell(leak.lost if leak else leaks.lost)]
@@ -34,14 +38,14 @@ def _stages(leaks: Leaks) -> str:
     return f" By the turns of the whole table: {words.listed(starts)}." * bool(starts)
 
 
-def show_leaks(visit: Visit, heading: Any, leaks: Leaks) -> None:
+def show_leaks(visit: Visit, heading: Any, leaks: Leaks, player: str) -> None:
     game, word = leaks.game, wording.round_word(leaks.game)
     with heading:
         lead(leaks.sentence)
     with st.container(key="coach-view"):
         with st.container(horizontal=True, vertical_alignment="center"):
             rounds = wording.counted(len(leaks.rounds), word)
-            small(f"{game.title} · {rounds} of yours. {leaks.take_backs}")
+            small(f"{game.title} · {rounds} of {player or 'yours'}. {leaks.take_backs}")
             if not read_only():
                 if leaks.named:
                     st.button(

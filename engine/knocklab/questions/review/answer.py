@@ -58,9 +58,9 @@ class Reviewed(Answer):
 
     @property
     def state(self) -> str:
-        if ending := self.review.ending:
-            return f"{ending.capitalize()}."
-        return f"Not finished, after {wording.counted(len(actions_in(self.played.moves)), 'move')}."
+        moves = wording.counted(len(actions_in(self.played.moves)), "move")
+        told = self.review.ending.capitalize() or f"Not finished, after {moves}"
+        return f"{told}." + f" Played by {self.played.player}." * bool(self.played.player)
 
     @property
     def has_figures(self) -> bool:
@@ -120,14 +120,9 @@ class Reviewed(Answer):
         game, standing = self.game, self.review.standing
         graded = [(it, round) for round in standing for it in round.graded(game)]
         rows = [
-            (
-                round.number + 1,
-                words.capital(it.grade(game)),
-                it.played.words,
-                wording.remark(game, it),
-            )
+            (round.number + 1, it.grade(game), f"“{it.played.words}” {wording.remark(game, it)}")
             for it, round in sorted(graded, key=lambda each: -each[0].loss.value)
         ]
-        yield pd.DataFrame(rows, columns=["Round", "Grade", "Play", "Why"])
+        yield pd.DataFrame(rows, columns=["Round", "Grade", "Play"])
         yield self.luck
         yield self.method * bool(standing)

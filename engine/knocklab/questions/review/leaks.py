@@ -67,9 +67,9 @@ def luck_and_play(game: Game, rounds: Sequence[tuple[Round, Figure]]) -> str:
             f"your play made {own:+z.2f}, and the opponent's slips and luck {given:+z.2f}."
         )
     return (
-        f"You made {result.value:+z.1f} {game.unit} a {unit}. Strong play makes "
-        f"{words.signed(*par)} here in the long run. Your play added {words.signed(*play)} to "
-        f"that, and luck {words.signed(*luck)}."
+        f"Your result is {result.value:+z.1f} {game.unit} a {unit}. At this table, strong play "
+        f"makes {words.signed(*par)} in the long run. The rest is your play, "
+        f"{words.signed(*play)}, and luck, {words.signed(*luck)}."
     )
 
 

@@ -30,6 +30,8 @@ from knocklab.store.entries import Entry
 from knocklab.verdicts.words import listed
 
 SECONDS_A_MOVE = 0.3  # about, to judge it
+# What Play reads at every click. Reading it again after every move would slow the table.
+SPARED = ("documents", "knocks")
 
 
 def _own_side(game: Game) -> list[str]:
@@ -117,7 +119,7 @@ class Reviewing(Inquiry[ReviewRequest]):
 
         A table knows its `finished_rounds`, and spares a review of each move by saying so.
         """
-        with lab.database.transaction(write=True) as connection:
+        with lab.database.transaction(write=True, spared=SPARED) as connection:
             if (stored := entries.find(connection, self.id)) is None:
                 stored = writing.add_answer(
                     connection, replace(self.entry, done=finished_rounds == 0)
@@ -179,7 +181,7 @@ class Reviewing(Inquiry[ReviewRequest]):
                 ending=ending_of(lines[-1]),
             )
             body = review.model_dump_json()
-            with lab.database.transaction(write=True) as connection:
+            with lab.database.transaction(write=True, spared=SPARED) as connection:
                 now = entries.get(connection, self.id)
                 done = is_last and now.specification == stored.specification
                 entries.update(connection, now, body=body, done=done, unchecked=False)

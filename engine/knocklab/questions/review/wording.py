@@ -58,7 +58,7 @@ def cost(game: Game, judged: Judged) -> str:
 def remark(game: Game, judged: Judged) -> str:
     """What follows the name of a graded decision."""
     better = f" Better: {judged.better.words}." if judged.better else ""
-    return f"{words.capital(cost(game, judged))}.{better} {_why(judged)}".strip()
+    return f"{cost(game, judged)}.{better} {_why(judged)}".strip()
 
 
 def _why(judged: Judged) -> str:
