@@ -33,7 +33,7 @@ def test_python_examples(example):
 
 COMMANDS = [
     shlex.split(line)[1:]
-    for page in ("command-line", "formulas", "solve", "explain")
+    for page in ("command-line", "formulas", "solve", "explain", "coach")
     for line in blocks(f"{page}.md", "sh")[0].splitlines()
 ]
 

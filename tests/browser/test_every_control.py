@@ -24,6 +24,7 @@ STARTS = {
     "tune": "?game=ninecard&rounds=300",
     "sql": "?q=SELECT+1+AS+a,+2+AS+b,+3+AS+c",
     "play": "?game=ninecard&deal=15&samples=30",
+    "coach": "?game=ninecard&player=Ann",
     "advisor": "?game=ninecard&samples=30",
 }
 OTHER_SUBJECT = ("game", "name")  # the controls that these bring are of kinds seen already
@@ -181,6 +182,8 @@ def check_controls(page, view, done, skipped):
 def test_the_link_a_reload_back_and_forward_restore_every_control(place, browser, site):
     for other in ("dynamic", "marathoner"):
         knocklab.match("ninecard", "conservative", other, rounds=300, tags=[other])
+    for player in ("Ann", "Bob") if place == "coach" else ():
+        knocklab.review("ninecard", "conservative", deal=15, moves="knock", player=player)
     skipped = (lambda _: False) if place == "compare" else SHARED.search
     page = new_page(browser)
     # Charts take long to draw, so their library never comes.

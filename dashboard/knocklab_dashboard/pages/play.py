@@ -30,12 +30,16 @@ NEW_DEALS = 10**9
 SETTING = ("game", "players", "rule", "seat", "s", "seed", "player")
 
 
+def remember_name() -> None:
+    st.session_state["player"] = visit.text("player") or ""
+
+
 def pick_setting() -> None:
     settings.pick_game(visit, game)
-    name = visit.field("player")
-    st.session_state["player"] = widgets.text(
-        "Your name", name, max_chars=MAX_PLAYER_LENGTH, help="Coach keeps your games under it."
-    )
+    name = visit.field("player").then(remember_name)
+    help = "Coach keeps your games under it."
+    if widgets.text("Your name", name, max_chars=MAX_PLAYER_LENGTH, help=help):
+        remember_name()
     players = settings.pick_players(game, visit.field("players", game.sides[0]))
     settings.pick_rules(visit, game)
     places = {str(seat): game.seat_name(seat) for seat in range(players * game.seats_per_side)}
@@ -130,20 +134,21 @@ def review(now: Snapshot, viewer: int | None) -> None:
 
 
 def take_a_seat() -> None:
-    """With nothing asked for, the player's unfinished game goes on."""
-    games = own_games.stored_games()
-    player = own_games.usual_player(games)
-    if link := own_games.unfinished(games, game.name, player):
+    """For a link that names no deal. With nothing asked for, an unfinished game goes on."""
+    games, is_blank = own_games.stored_games(), visit.query.keys() <= {"game"}
+    player = visit.text("player") or own_games.usual_player(games)
+    visit.amend(player=player or None)
+    if is_blank and (link := own_games.unfinished(games, game.name, player)):
         visit.query = link
         visit.memory.pop("blank", None)
-    else:
-        visit.amend(rule=list(game.showcase.play_rules), player=player or None)
+    elif is_blank:
+        visit.amend(rule=list(game.showcase.play_rules))
 
 
 visit = current()
 game = settings.current_game(visit)
 board = board_of(game)
-if visit.query.keys() <= {"game"}:
+if "deal" not in visit.query:
     take_a_seat()
 with st.sidebar:
     pick_setting()

@@ -5,7 +5,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import button, lead, open_page, settle
+from tests.browser.harness import button, lead, open_page
 from tests.browser.table.at_table import click, open_panel, panel, spot
 
 LOST_GAME = (
@@ -37,12 +37,10 @@ def test_the_advisor_draws_what_it_understood_and_refuses_in_the_forms_words(sit
 def test_the_review_of_a_morris_game_goes_by_the_search(sit):
     page = sit(f"{LOST_GAME}&panel=review")
     expect(panel(page)).to_contain_text("in 20 decisions")
-    expect(button(page, "Cancel")).to_have_count(0)  # the verdicts sharpen until then
-    settle(page)
-    flight = page.locator(".review li", has_text=re.compile("^c5-a7"))
-    expect(flight).not_to_have_class("mistake")
-    expect(flight).not_to_contain_text("c5-d3")
+    expect(page.locator(".review ol li").first).to_contain_text("took your chance from")
+    expect(page.locator(".review ol")).not_to_contain_text("c5-a7")
     assert "points" not in panel(page).inner_text()
+    page.get_by_text("with no sure loss").click()
     page.get_by_role("link", name="c5-a7").click()
     expect(panel(page)).to_contain_text("Next, you move c5 to a7")
 
