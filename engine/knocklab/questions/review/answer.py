@@ -17,7 +17,6 @@ from knocklab.questions.review import wording
 from knocklab.questions.review.findings import Review
 from knocklab.questions.review.leaks import luck_and_play
 from knocklab.store.entries import Entry
-from knocklab.verdicts import words
 
 COLUMNS = [
     *("round", "step", "turn", "decision", "habit", "played", "better", "grade"),
