@@ -21,8 +21,10 @@ def round_panel(game: Game, round: Round, height: int = 320) -> Panel:
     decisions, is_chance = round.decisions, game.adviser is not None
     worth = [*(it.worth for it in decisions), Estimate.exact(round.payoff)]
     x = list(range(1, len(worth) + 1))
-    y = [100 * wording.chance(it.value) if is_chance else it.value for it in worth]
-    said = [f"{y:.0f}%" if is_chance else words.signed(*it) for y, it in zip(y, worth, strict=True)]
+    if is_chance:
+        worth = [Estimate(*(100 * wording.chance(end) for end in it)) for it in worth]
+    y = [it.value for it in worth]
+    said = [f"{it.value:.0f}%" if is_chance else words.signed(*it) for it in worth]
     names = [*(words.capital(it.played.words) for it in decisions), "The result"]
     texts = [inert(f"{name}: {value}") for name, value in zip(names, said, strict=True)]
     line = {"color": colour(0)}
@@ -42,10 +44,7 @@ def round_panel(game: Game, round: Round, height: int = 320) -> Panel:
     )
     for trace in traces:
         trace.update(hoverinfo="text", cliponaxis=False)
-    if not is_chance:
-        traces.insert(
-            0, band(x, [it.low for it in worth], [it.high for it in worth], colour(0, 0.2))
-        )
+    traces.insert(0, band(x, [it.low for it in worth], [it.high for it in worth], colour(0, 0.2)))
     drawn = figure(traces, "Your decisions", "Chance (%)" if is_chance else game.unit, height)
     shown = x[: -1 : -(-len(x) // 12)]
     shown = shown[:-1] if len(x) > 12 else shown
@@ -65,9 +64,11 @@ def round_panel(game: Game, round: Round, height: int = 320) -> Panel:
             standoff=6,
         )
     what = "Your chance to win" if is_chance else "What you could expect from the round"
-    doubt = "A draw counts half." if is_chance else "Luck moves it too. The band is a 95% interval."
+    doubt = "A draw counts half." if is_chance else "Luck moves it too."
     title = f"Round {round.number + 1}" if game.whole_game else "The game"
-    return Panel(title, f"{what}, after each of your decisions. {doubt}", drawn)
+    return Panel(
+        title, f"{what}, after each of your decisions. {doubt} The band is a 95% interval.", drawn
+    )
 
 
 def _rows(game: Game, losses: Sequence[Estimate]) -> pd.DataFrame:

@@ -81,18 +81,22 @@ def test_in_gin_a_discard_that_passes_a_knock_up_parts_at_the_knock():
 
 
 def test_a_loss_is_not_inflated_by_picking_the_best_of_many():
-    """With two guesses an action, the first look's leader is mostly a lucky one."""
+    """With ten guesses an action, the leader is mostly a lucky one."""
     question = table("ninecard", "conservative", 15)
     human_game = question.replayed(moves_of("champion", "ninecard", "conservative", 15, rounds=1))
     discard = next(each for each in human_game.decisions(0) if len(each.before.legal) > 3)
     rough = Judge(assumed_at(question.table), 1, effort=20 / NINECARD.showcase.samples)
-    sharp = replace(rough, effort=10).look(discard.before)
+    sharp = replace(rough, effort=10).ranked(discard.before)
     cost = {row.action: row.cost.value for row in sharp}
     errors, first_errors = [], []
     for judge in (replace(rough, purpose=str(trial)) for trial in range(150)):
         if (judged := judge(discard)).better:
             truth = cost[discard.action] - cost[judged.better.action]
-            [first] = (row for row in judge.look(discard.before) if row.action == discard.action)
+            [first] = (
+                row
+                for row in judge.ranked(discard.before, discard.action)
+                if row.action == discard.action
+            )
             errors.append(judged.loss.value - truth)
             first_errors.append(first.cost.value - truth)
     assert abs(np.mean(errors)) < 3 * np.std(errors) / len(errors) ** 0.5 < np.mean(first_errors)
@@ -182,7 +186,7 @@ def test_a_fresh_drill_has_one_best_play_on_other_guesses_too(decision, games, m
     monkeypatch.setattr(judging, "best_adviser", noting)
     monkeypatch.setattr(drills, "SEARCH_SECONDS", 600)
     now = drills.fresh(question, decision, 1, random.Random(2)).position(question)
-    best, second, *_ = Judge(assumed_at(question.table), 1, "select").look(now)
+    best, second, *_ = Judge(assumed_at(question.table), 1, "select", drills.EFFORT).ranked(now)
     selecting = set(seeds)
     seeds.clear()
     right, wrong = (drills.judged(question, now, it.action, 1) for it in (best, second))

@@ -23,7 +23,7 @@ KIND = "drill"
 GAP, PAUSE = 3, timedelta(hours=1)
 SEARCH_SECONDS = 20.0
 LOOKS_A_DEAL = 2
-ANSWER_EFFORT = 1.0
+EFFORT = 1.0  # of a hint's
 
 
 class Drill(NamedTuple):
@@ -68,7 +68,7 @@ def tries(lab: Lab, games: Sequence[Reviewed]) -> dict[Drill, Document]:
 
 def fresh(table: Reviewing, decision: str, threads: int, chance: random.Random) -> Drill | None:
     """One action is surely best, and the next, which differs in this decision, is no blunder."""
-    judge, seat = Judge(assumed_at(table.table), threads, "select"), table.request.seat
+    judge, seat = Judge(assumed_at(table.table), threads, "select", EFFORT), table.request.seat
     least, _, most = table.game.showcase.grades
     deadline = float("inf")
     while time.monotonic() < deadline:
@@ -85,7 +85,7 @@ def fresh(table: Reviewing, decision: str, threads: int, chance: random.Random) 
                     positions.append((now, actions_text(moves)))
                 moves.append(action)
         for now, before in chance.sample(positions, min(LOOKS_A_DEAL, len(positions))):
-            best, second, *_ = judge.look(now)
+            best, second, *_ = judge.ranked(now)
             is_clear = not second.close and least <= second.cost.value <= most
             if is_clear and parting(now, second.action, best.action)[0] == decision:
                 return Drill(table.id, deal, before)
@@ -116,7 +116,7 @@ def next_drill(
 
 def judged(table: Reviewing, now: Snapshot, action: str, threads: int) -> Judged:
     """On other guesses than those that made the position a drill."""
-    return Judge(assumed_at(table.table), threads, KIND, ANSWER_EFFORT)(Decision(now, action, 0))
+    return Judge(assumed_at(table.table), threads, KIND, EFFORT)(Decision(now, action, 0))
 
 
 def note(lab: Lab, games: Sequence[Reviewed], drill: Drill, *, missed: bool) -> None:

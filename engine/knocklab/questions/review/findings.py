@@ -31,10 +31,9 @@ class Judged(Frozen):
     reason: str
 
     def grade(self, game: Game) -> str:
-        """Empty unless it surely costs something. A search has no luck of the draw to rule out."""
-        is_sure = game.adviser is not None or self.loss.low > 0
+        """Empty unless it surely costs something."""
         reached = sum(self.loss.value >= least for least in game.showcase.grades)
-        return GRADES[reached - 1] if is_sure and reached else ""
+        return GRADES[reached - 1] if reached and self.loss.low > 0 else ""
 
 
 class Round(Frozen):

@@ -1,6 +1,6 @@
 """What a decision threw away, by the game's best adviser."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 
@@ -15,6 +15,7 @@ from knocklab.questions.review.findings import Choice, Judged
 from knocklab.questions.review.wording import action_words, habit_words
 
 EFFORT = 0.5  # of a hint's
+FEW_GUESSES, LEADERS = 100, 3
 
 
 def assumed_at(table: Experiment) -> Experiment:
@@ -55,29 +56,39 @@ class Judge:
     effort: float = EFFORT
     stopped: Callable[[], bool] = lambda: False
 
-    def look(self, now: Snapshot, only: Collection[str] = ()) -> Sequence[Judgement]:
-        """A look at all actions shares its playouts among them. One at `only` some is sharper."""
-        samples = now.game.showcase.samples * self.effort
-        if not (only or now.game.adviser):
-            samples /= len(now.legal)
+    def _look(self, now: Snapshot, guesses: float, *only: str) -> Sequence[Judgement]:
         seed = int(id_from(repr((self.purpose, now.key, sorted(only)))), 16)
-        guesses = self.assumed.but(seed=seed)
-        adviser = best_adviser(guesses, now.state, max(int(samples), 2), self.threads, only)
-        think(adviser, self.stopped)
+        assumed, samples = self.assumed.but(seed=seed), max(int(guesses), 2)
+        think(
+            adviser := best_adviser(assumed, now.state, samples, self.threads, only), self.stopped
+        )
         if self.stopped():
             raise CancelledError
         return adviser.judgements()
 
+    def ranked(self, now: Snapshot, *also: str) -> Sequence[Judgement]:
+        """The actions share the playouts. If each gets few, the leaders and `also` get more."""
+        samples = now.game.showcase.samples * self.effort
+        if now.game.adviser:
+            return self._look(now, samples)
+        rows = self._look(now, each := samples / len(now.legal))
+        if each >= FEW_GUESSES or len(rows) <= LEADERS:
+            return rows
+        return self._look(now, samples / 2, *{*(row.action for row in rows[:LEADERS]), *also})
+
     def __call__(self, decision: Decision) -> Judged:
         """The best of many looks better than it is, so the loss is measured on fresh guesses."""
         now, action, made = decision
-        rows = self.look(now)
+        rows = self.ranked(now, action)
         best = rows[0].action
         if best != action and not now.game.adviser:
-            rows = self.look(now, (best, action))
+            rows = self._look(now, now.game.showcase.samples * self.effort, best, action)
         by_action = {row.action: row for row in rows}
         played, other = by_action[action], by_action[best]
         loss = Figure.exact(0) if best == action else played.cost.minus(other.cost)
+        worth = Figure(played.mean, played.low, played.high)
+        if now.game.adviser and played.win:  # whose interval is the rating's, not from loss to win
+            worth = played.win.times(2).minus(Figure.exact(1))
         kind, habit = parting(now, action, best)
 
         def choice(action: str) -> Choice:
@@ -91,7 +102,7 @@ class Judge:
             habit=habit,
             played=choice(action),
             better=None if best == action else choice(best),
-            loss=Figure.exact(loss.value) if now.game.adviser else loss,
-            worth=Figure(played.mean, played.low, played.high),
+            loss=loss,
+            worth=worth,
             reason=played.reason,
         )

@@ -1,5 +1,6 @@
 """A review in a player's words."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -48,10 +49,9 @@ def round_word(game: Game) -> str:
 
 def cost(game: Game, judged: Judged) -> str:
     if game.adviser:
-        after = judged.worth.value
-        return (
-            f"took your chance from {chance(after + judged.loss.value):.0%} to {chance(after):.0%}"
-        )
+        before, after = (chance(judged.worth.value + it) for it in (judged.loss.value, 0))
+        doubt = math.ceil(25 * (judged.loss.high - judged.loss.low))  # half of it, in percent
+        return f"took your chance from {before:.0%} to {after:.0%}" + f" (± {doubt})" * (doubt > 0)
     return f"lost {words.worth(*judged.loss, game.unit)}"
 
 
