@@ -14,61 +14,65 @@ from knocklab.verdicts import words
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import GREY, band, colour, error_bars, figure, inert
 
+MOST_TICKS = 12
 MARKS = dict(zip(GRADES, [("circle", 9), ("diamond", 11), ("x", 13)], strict=True))
 
 
+def _percent(payoff: Estimate) -> Estimate:
+    return Estimate(*(100 * wording.chance(end) for end in payoff))
+
+
 def round_panel(game: Game, round: Round, height: int = 320) -> Panel:
+    """Luck moves the line too, so a dotted stem shows what each graded decision cost."""
     decisions, is_chance = round.decisions, game.adviser is not None
     worth = [*(it.worth for it in decisions), Estimate.exact(round.payoff)]
-    x = list(range(1, len(worth) + 1))
-    if is_chance:
-        worth = [Estimate(*(100 * wording.chance(end) for end in it)) for it in worth]
-    y = [it.value for it in worth]
-    said = [f"{it.value:.0f}%" if is_chance else words.signed(*it) for it in worth]
+    worth = list(map(_percent, worth)) if is_chance else worth
+    x, (y, low, high) = list(range(1, len(worth) + 1)), zip(*worth, strict=True)
     names = [*(words.capital(it.played.words) for it in decisions), "The result"]
+    said = (f"{it.value:.0f}%" if is_chance else words.signed(*it) for it in worth)
     texts = [inert(f"{name}: {value}") for name, value in zip(names, said, strict=True)]
-    line = {"color": colour(0)}
-    traces = [
-        go.Scatter(x=x, y=y, mode="lines+markers", line=line, marker={"size": 4}, hovertext=texts)
-    ]
-    graded = [decisions.index(it) for it in round.graded(game)]
-    symbols, sizes = ([MARKS[decisions[at].grade(game)][part] for at in graded] for part in (0, 1))
-    traces.append(
-        go.Scatter(
-            x=[x[at] for at in graded],
-            y=[y[at] for at in graded],
-            mode="markers",
-            marker={"color": colour(1), "symbol": symbols, "size": sizes, "opacity": 1},
-            hovertext=[f"{texts[at]}<br>{decisions[at].grade(game)}" for at in graded],
-        )
+    drawn = figure(
+        [
+            band(x, low, high, colour(0, 0.2)),
+            go.Scatter(x=x, y=y, line={"color": colour(0)}, marker={"size": 4}, hovertext=texts),
+        ],
+        "Your decisions",
+        "Chance (%)" if is_chance else words.capital(game.unit),
+        height,
     )
-    for trace in traces:
-        trace.update(hoverinfo="text", cliponaxis=False)
-    traces.insert(0, band(x, [it.low for it in worth], [it.high for it in worth], colour(0, 0.2)))
-    drawn = figure(traces, "Your decisions", "Chance (%)" if is_chance else game.unit, height)
-    shown = x[: -1 : -(-len(x) // 12)]
-    shown = shown[:-1] if len(x) > 12 else shown
-    axis = {"tickvals": [*shown, x[-1]], "ticktext": [*map(str, shown), "end"]}
+    for place, judged in enumerate(round.graded(game)):
+        at, (symbol, size) = decisions.index(judged), MARKS[judged.grade(game)]
+        better = y[at] + judged.loss.value * (50 if is_chance else 1)
+        drawn.add_scatter(
+            x=[x[at]] * 2,
+            y=[y[at], better],
+            line={"color": colour(1), "dash": "dot", "width": 1.5},
+            marker={"symbol": [symbol, "circle-open"], "size": [size, 6], "opacity": 1},
+            hovertext=[texts[at], inert(judged.better and f"Better: {judged.better.words}")],
+        )
+        if not place:
+            side = "right" if 2 * at >= len(x) else "left"
+            text = inert(f"Worst: {judged.played.words}")
+            drawn.add_annotation(
+                x=x[at], y=better, text=text, showarrow=False, xanchor=side, yshift=11
+            )
+    drawn.update_traces(
+        mode="lines+markers", hoverinfo="text", cliponaxis=False, selector={"fill": None}
+    )
+    every = -(-len(x) // MOST_TICKS)
+    shown = x[: len(x) - every : every]
     drawn.update_layout(
-        showlegend=False, xaxis=axis, yaxis={"range": [0, 100] if is_chance else None}
+        showlegend=False,
+        margin={"t": 20},
+        xaxis={"tickvals": [*shown, x[-1]], "ticktext": [*map(str, shown), "end"]},
+        yaxis={"range": [0, 100] if is_chance else None},
     )
-    for at in graded[:1]:
-        is_high = y[at] > (50 if is_chance else (min(y) + max(y)) / 2)
-        drawn.add_annotation(
-            x=x[at],
-            y=y[at],
-            text=inert(f"Worst: {decisions[at].played.words}"),
-            ax=-40 if 2 * at >= len(x) else 40,
-            ay=32 if is_high else -32,
-            arrowcolor=GREY,
-            standoff=6,
-        )
     what = "Your chance to win" if is_chance else "What you could expect from the round"
-    doubt = "A draw counts half." if is_chance else "Luck moves it too."
-    title = f"Round {round.number + 1}" if game.whole_game else "The game"
-    return Panel(
-        title, f"{what}, after each of your decisions. {doubt} The band is a 95% interval.", drawn
+    caption = (
+        f"{what} after each decision, with its 95% interval. A dotted line goes up to what the "
+        "better play was worth."
     )
+    return Panel(f"Round {round.number + 1}" if game.whole_game else "The game", caption, drawn)
 
 
 def _rows(game: Game, losses: Sequence[Estimate]) -> pd.DataFrame:

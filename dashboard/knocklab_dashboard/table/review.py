@@ -104,7 +104,7 @@ def show_review(
     say(wording.verdict(game, [round]))
     charts.show(panel := round_panel(game, round, BESIDE_THE_BOARD), "review")
     st.html(decisions_html(question.request, round))
-    st.caption(plain(f"Each play opens in Replay. The graph: {panel.caption}"))
+    st.caption(plain(f"{panel.caption} Each play opens in Replay."))
     if lab().find(question.id):
         widgets.link(
             "See your leaks on Coach", "coach", game=game.name, player=question.request.player

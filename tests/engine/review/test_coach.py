@@ -53,7 +53,7 @@ def test_the_morris_move_that_threw_an_even_game_away_is_the_worst():
 def test_a_morris_move_is_not_blamed_where_every_move_loses():
     found = morris(2, "d7.g4.g1.c5.a4.d5.a1.d3.d1.c5-c4.d7-g7.a1-d1.c4-c3.g7-d3.d5-e3xe4.d3-c4")
     graded = found.review.rounds[0].graded(found.game)
-    assert graded[0].grade(found.game) == "blunder"
+    assert (graded[0].decision, graded[0].grade(found.game)) == ("place", "mistake")
     assert max(each.made for each in graded) < 9  # c5-c4
 
 
@@ -136,7 +136,7 @@ def test_the_weeks_show_progress_and_luck_is_what_par_and_play_leave():
     leaks = Leaks(NINECARD, weeks)
     assert [(it.monday.day, it.lost.value) for it in leaks.by_week()] == [(4, 5), (11, 1)]
     assert leaks.trend.startswith("You are improving")
-    assert all(it in leaks.luck for it in ("is -6.0 points", "play, -3.00 ±", "luck, -6.0"))
+    assert all(it in leaks.luck for it in ("made -6.0 points", "play, -3.00 ±", "luck, -6.0"))
 
 
 @pytest.mark.parametrize(

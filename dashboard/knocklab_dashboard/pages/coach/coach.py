@@ -61,8 +61,9 @@ def invite(leaks: Leaks) -> None:
 
 def show_player() -> None:
     stored = stored_games()
-    if stored and "game" not in visit.query:
-        visit.amend(game=stored[0].game.name)
+    named = (it for it in stored if visit.text("player") in (None, it.played.player))
+    if "game" not in visit.query and (last := next(named, None)):
+        visit.amend(game=last.game.name)
     game = settings.current_game(visit)
     with st.sidebar:
         settings.pick_game(visit, game)

@@ -39,7 +39,7 @@ def _drill(visit: Visit, games: list[Reviewed], leaks: Leaks) -> Drill | None:
 def _origin(games: list[Reviewed], drill: Drill, is_answered: bool) -> str:
     if own := drills.mistakes(games).get(drill):
         return "From a game of yours." + f" You chose “{own.played.words}” then." * is_answered
-    return "A fresh position, of a kind in which you lose points."
+    return "A fresh position, with one best play."
 
 
 def _show_table(visit: Visit, now: Snapshot, at: str, is_answered: bool) -> None:
@@ -78,7 +78,7 @@ def show_drills(visit: Visit, heading: Any, stored: list[Reviewed], leaks: Leaks
         now = drill.position(table)
         if (action := visit.text("answer")) and action not in now.legal:
             raise InputError("Its answer is not legal in its drill.")
-    setting, (left, right) = seats.setting(now), layout.columns()
+    left, right = layout.columns()
     with left:
         _show_table(visit, now, drill.key, bool(action))
     sentence, why = "What is the best play here?", ""
@@ -94,10 +94,10 @@ def show_drills(visit: Visit, heading: Any, stored: list[Reviewed], leaks: Leaks
                 drills.note(lab(), games, drill, missed=bool(judged.grade(table.game)))
             sentence, why = wording.drill_verdict(table.game, judged)
     with top:
-        lead(sentence)
-        small(setting)
+        layout.lead_with_setting(sentence, now)
     with right:
-        say(f"{why} {_origin(games, drill, bool(action))}".strip())
+        say(why)
+        small(_origin(games, drill, bool(action)))
         if scores := sheet.sheet_html(now):
             st.html(scores)
         with st.container(key="table-panel-story", gap="xsmall"):

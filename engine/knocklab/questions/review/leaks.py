@@ -61,13 +61,13 @@ def luck_and_play(game: Game, rounds: Sequence[tuple[Round, Figure]]) -> str:
     play = total(round.lost for round, _ in rounds).times(-share)
     luck = total([result, par.times(-1), play.times(-1)])
     if game.adviser:
-        made, own, given = (wording.in_unit(game, it).value for it in (result, play, luck))
         return (
-            f"You scored {0.5 + made:.2f} wins a game, a draw counting half. From an even 0.50, "
-            f"your play made {own:+z.2f}, and the opponent's slips and luck {given:+z.2f}."
+            f"Your score is {wording.chance(result.value):.0%}, with a draw counting half. An even "
+            f"game gives 50%. The rest is your play, {words.signed(*play.times(50))}, and luck "
+            f"with the opponent's slips, {words.signed(*luck.times(50))}."
         )
     return (
-        f"Your result is {result.value:+z.1f} {game.unit} a {unit}. At this table, strong play "
+        f"So far you have made {result.value:+z.1f} {game.unit} a {unit}. Here, strong play "
         f"makes {words.signed(*par)} in the long run. The rest is your play, "
         f"{words.signed(*play)}, and luck, {words.signed(*luck)}."
     )
