@@ -12,7 +12,7 @@ from knocklab.questions.review.findings import GRADES, Round
 from knocklab.questions.review.leaks import Leaks
 from knocklab.verdicts import words
 from knocklab_dashboard.figures.panel import Panel
-from knocklab_dashboard.figures.style import GREY, band, colour, error_bars, figure, inert
+from knocklab_dashboard.figures.style import band, colour, error_bars, figure, inert
 
 MOST_TICKS = 12
 MARKS = dict(zip(GRADES, [("circle", 9), ("diamond", 11), ("x", 13)], strict=True))

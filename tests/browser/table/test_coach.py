@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import knocklab
@@ -52,6 +53,7 @@ def test_a_game_is_stored_as_it_is_played_and_a_take_back_makes_no_second(sit):
     expect(lead(page)).to_contain_text("your turn")
 
 
+@pytest.mark.exhaustive
 def test_a_table_that_is_not_on_screen_survives_a_restart(browser, db):
     with serving(db) as site:
         page = ready(new_page(browser, f"{site}/play?game=dix&deal=1&player=Ann"))

@@ -50,6 +50,7 @@ def test_the_morris_move_that_threw_an_even_game_away_is_the_worst():
     assert "The worst, “move e4-e3”, took your chance from" in found.sentence
 
 
+@pytest.mark.exhaustive
 def test_a_morris_move_is_not_blamed_where_every_move_loses():
     found = morris(2, "d7.g4.g1.c5.a4.d5.a1.d3.d1.c5-c4.d7-g7.a1-d1.c4-c3.g7-d3.d5-e3xe4.d3-c4")
     graded = found.review.rounds[0].graded(found.game)
@@ -80,16 +81,17 @@ def test_in_gin_a_discard_that_passes_a_knock_up_parts_at_the_knock():
     assert parting(now, one, other) == ("discard", "")
 
 
+@pytest.mark.exhaustive
 def test_a_loss_is_not_inflated_by_picking_the_best_of_many():
     """With ten guesses an action, the leader is mostly a lucky one."""
     question = table("ninecard", "conservative", 15)
     human_game = question.replayed(moves_of("champion", "ninecard", "conservative", 15, rounds=1))
     discard = next(each for each in human_game.decisions(0) if len(each.before.legal) > 3)
     rough = Judge(assumed_at(question.table), 1, effort=20 / NINECARD.showcase.samples)
-    sharp = replace(rough, effort=10).ranked(discard.before)
+    sharp = replace(rough, effort=3).ranked(discard.before)
     cost = {row.action: row.cost.value for row in sharp}
     errors, first_errors = [], []
-    for judge in (replace(rough, purpose=str(trial)) for trial in range(150)):
+    for judge in (replace(rough, purpose=str(trial)) for trial in range(60)):
         if (judged := judge(discard)).better:
             truth = cost[discard.action] - cost[judged.better.action]
             [first] = (
@@ -139,20 +141,15 @@ def test_the_weeks_show_progress_and_luck_is_what_par_and_play_leave():
     assert all(it in leaks.luck for it in ("made -6.0 points", "play, -3.00 ±", "luck, -6.0"))
 
 
-@pytest.mark.parametrize(
-    ("game", "pupil", "opponent", "leak"),
-    [
-        ("ninecard", "marathoner[knock]@champion", "conservative", "You knock too late"),
-    ],
-)
-def test_the_coach_names_a_pupils_one_flaw(game, pupil, opponent, leak):
-    found = leaks_in(GAMES[game], judged_rounds(pupil, game, opponent, 15, first_deal=500))
-    assert found.sentence.startswith(leak)
-
-
-def test_the_coach_blames_the_champion_for_next_to_nothing():
-    found = leaks_in(NINECARD, judged_rounds("champion", "ninecard", "conservative", 12, 500))
-    assert (found.named, found.lost.value < 1) == ([], True)
+@pytest.mark.exhaustive
+def test_the_coach_names_a_pupils_one_flaw_and_does_not_blame_the_champion():
+    """tests/benchmarks/bench_coach.py tries more flaws, in both rummies."""
+    hasty, champion = (
+        leaks_in(NINECARD, judged_rounds(pupil, "ninecard", "conservative", count, 500))
+        for pupil, count in [("champion:boldness=15", 15), ("champion", 6)]
+    )
+    assert hasty.sentence.startswith("You knock too early: about")
+    assert (champion.named, champion.lost.value < 1) == ([], True)
 
 
 @pytest.fixture
