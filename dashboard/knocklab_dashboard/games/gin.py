@@ -45,7 +45,7 @@ def _laid_down(shown: Showdown) -> tuple[str, list[str]]:
         for meld, added in zip(shown.melds, shown.laid_off, strict=True)
     ]
     said = "has gin" if shown.outcome == "gin" else f"knocked with deadwood {shown.deadwood}"
-    return cards.row(*fans, cards.fan(shown.loose)), [said]
+    return cards.hand(*fans, cards.fan(shown.loose)), [said]
 
 
 def hand(now: Snapshot, seat: int, viewer: int | None) -> tuple[str, list[str]]:
@@ -58,16 +58,14 @@ def hand(now: Snapshot, seat: int, viewer: int | None) -> tuple[str, list[str]]:
         return _laid_down(shown)
     laid_off = sum(map(len, shown.laid_off))
     facts = [f"deadwood {shown.defender_deadwood}", f"laid off {laid_off}, marked" * bool(laid_off)]
-    return cards.row(*map(cards.fan, (*shown.defender_melds, shown.defender_loose))), facts
+    return cards.hand(*map(cards.fan, (*shown.defender_melds, shown.defender_loose))), facts
 
 
 def draw(now: Snapshot, viewer: int | None) -> str:
     view: View = now.views[0]
     limit = f"Knock with {view.limit} or less" if view.limit else "Gin only"
     facts = [limit] * bool(now.rules["knocking"])
-    # A typed position may leave the pile out once a card is drawn, and the engine makes one up.
-    is_guessed = not now.sides and view.must_discard
-    return rummy.draw(now, viewer, *facts, hand=hand, top_is_guessed=is_guessed)
+    return rummy.draw(now, viewer, *facts, hand=hand)
 
 
 def turn(now: Snapshot) -> Turn:

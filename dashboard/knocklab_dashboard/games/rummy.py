@@ -1,7 +1,7 @@
 """What the rummy tables share: hands sorted into melds, the stock and the pile."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from importlib.resources import files
 
 from knocklab.games.card_words import in_words, spoken
 from knocklab.games.rummy.melds import DECK
@@ -28,10 +28,7 @@ GUESSING = (
     "Hidden hands are guessed to look like those that such opponents really hold at this point. "
     "So is whatever a typed position leaves out."
 )
-STYLE = (
-    cards.STYLE
-    + ".felt .middle { --card: 13cqw; margin: .7rem 0; } .felt .others { gap: .5rem 4cqw; }"
-)
+STYLE = cards.STYLE + files(__package__).joinpath("rummy.css").read_text("utf-8")
 
 
 def name(now: Snapshot, action: str) -> str:
@@ -65,19 +62,37 @@ def hand(now: Snapshot, seat: int, viewer: int | None) -> tuple[str, list[str]]:
         return cards.fan(known, backs=len(view.hand) - len(known)), facts
     new, groups = drawn_card(now, seat), (*view.melds, view.loose)
     fans = (cards.fan(group, new, own=seat == viewer) for group in groups)
-    return cards.row(*fans), [f"deadwood {view.deadwood}", *facts]
+    return cards.hand(*fans), [f"deadwood {view.deadwood}", *facts]
 
 
-def stock_and_pile(view: Any, top_is_guessed: bool) -> str:
+def pile_in_order(now: Snapshot) -> list[str]:
+    """From the bottom up."""
+    order: list[str] = []
+    for moment in now.story:
+        pile = moment.views[0].pile
+        order = [card for card in dict.fromkeys((*order, *pile)) if card in pile]
+    return order
+
+
+def _look_through(now: Snapshot) -> str:
+    """Not in a typed position, where the pile is known only in part."""
+    if not (now.sides and (pile := pile_in_order(now))):
+        return ""
+    spread = cards.captioned(cards.spread(pile), "From the first discard to the latest")
+    return f"<details><summary>Look through</summary>{spread}</details>"
+
+
+def stock_and_pile(now: Snapshot) -> str:
+    view = now.views[0]
     stock = cards.back("stock", "Draw from the stock") if view.stock_left else cards.NO_CARD
     top = cards.back() if view.pile else cards.NO_CARD
-    if (card := view.face_up) and not top_is_guessed:
+    if card := view.face_up:
         top = cards.face(card, spot="pile", name=f"Take the {in_words(card)}")
-    piles = cards.row(
-        cards.captioned(stock, f"Stock: {view.stock_left}"),
-        cards.captioned(cards.landing(top), f"Pile: {len(view.pile)}"),
-    )
-    return f'<div class="middle">{piles}</div>'
+    left, pile = f"Stock: {view.stock_left}", f"Pile: {len(view.pile)}"
+    if now.record["recalled"]:
+        left, pile = "Stock", f"{pile} known"
+    piles = cards.row(cards.captioned(stock, left), cards.captioned(cards.landing(top), pile))
+    return f'<div class="middle">{piles}{_look_through(now)}</div>'
 
 
 def draw(
@@ -85,7 +100,6 @@ def draw(
     viewer: int | None,
     *facts: str,
     hand: Callable[[Snapshot, int, int | None], tuple[str, Sequence[str]]] = hand,
-    top_is_guessed: bool = False,
 ) -> str:
     """The others above in the order of play, and the viewer below. `facts` head the felt."""
     seats = []
@@ -93,11 +107,12 @@ def draw(
         seat = ((viewer or 0) + steps) % len(now.seats)
         drawn, remarks = hand(now, seat, viewer)
         seats.append(cards.seat(now, seat, remarks, drawn, near=not steps))
+    turn = "not given" if now.record["any_turn"] else now.views[0].table_turn
     crowded = ' style="--card:7cqw;--step:3.6cqw"' * (len(seats) > 2)
     return cards.felt(
-        cards.line(f"Table turn {now.views[0].table_turn}", *facts),
+        cards.line(f"Table turn {turn}", *facts),
         f'<div class="row others"{crowded}>{"".join(seats[1:])}</div>',
-        stock_and_pile(now.views[0], top_is_guessed),
+        stock_and_pile(now),
         seats[0],
     )
 

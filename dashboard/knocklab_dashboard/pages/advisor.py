@@ -32,7 +32,7 @@ def show_answer(now: Snapshot) -> None:
         if form and form.palette_is_board:
             st.caption(f"{game.seat_name(now.seat)} is to move.")
         else:
-            component.still(board.draw(now, now.seat), "position", board.style)
+            component.still(board.picture(now, now.seat), "position", board.style)
 
 
 visit = current()
@@ -53,7 +53,7 @@ position = enter_position(visit, board, form, clicking, typing)
 with typing:
     guide = widgets.fold("How to play", widgets.member(visit.fields("open"), "guide"))
 with heading:
-    st.caption("Choose a part of the position and click it together, or type it below.")
+    st.caption("Choose a part and click it together, or type it below.")
     copy_link(visit)
 assumptions = assumed(visit, game, players, rules)
 with right:
