@@ -11,6 +11,7 @@ from knocklab.play.table.snapshot import Snapshot
 from knocklab.questions.review import drills, wording
 from knocklab.questions.review.answer import Reviewed
 from knocklab.questions.review.drills import Drill
+from knocklab.questions.review.findings import Judged
 from knocklab.questions.review.leaks import Leaks
 from knocklab.questions.review.question import Reviewing
 from knocklab_dashboard.context import lab
@@ -19,9 +20,10 @@ from knocklab_dashboard.display.text import compiling, lead, say, small
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import Visit
 from knocklab_dashboard.table import component, layout, seats, sheet, story
+from knocklab_dashboard.table.advice import answering
 from knocklab_dashboard.table.board import Turn
 
-NEXT = "next drill"
+NEXT, QUESTION = "next drill", "What is the best play here?"
 
 
 def _drill(visit: Visit, games: list[Reviewed], leaks: Leaks) -> Drill | None:
@@ -53,7 +55,7 @@ def _show_table(visit: Visit, now: Snapshot, at: str, is_answered: bool) -> None
 
     component.playing(
         board,
-        board.draw(now, seat),
+        board.picture(now, seat),
         story.lines(now.story[1:][-len(now.seats) :], seat),
         at=f"{at} {is_answered}",
         pauses=[],
@@ -61,6 +63,19 @@ def _show_table(visit: Visit, now: Snapshot, at: str, is_answered: bool) -> None
         actions=[NEXT] if is_answered else now.legal,
         act=act,
     )
+
+
+def _judged(
+    visit: Visit, games: list[Reviewed], table: Reviewing, drill: Drill, now: Snapshot, action: str
+) -> Judged:
+    """Only a click counts as an answer, and not a reload or a link."""
+    known: dict[tuple[Drill, str], Judged] = visit.memory.setdefault("judged", {})
+    if (drill, action) not in known:
+        with st.spinner("Judging your answer"):
+            known[drill, action] = drills.judged(table, now, action, lab().cores.here)
+    if visit.memory.pop("answering", False):
+        drills.note(lab(), games, drill, missed=bool(known[drill, action].grade(table.game)))
+    return known[drill, action]
 
 
 def show_drills(visit: Visit, heading: Any, stored: list[Reviewed], leaks: Leaks) -> None:
@@ -81,22 +96,16 @@ def show_drills(visit: Visit, heading: Any, stored: list[Reviewed], leaks: Leaks
     left, right = layout.columns()
     with left:
         _show_table(visit, now, drill.key, bool(action))
-    sentence, why = "What is the best play here?", ""
     with st.container():
-        if action:
-            if (key := (drill, action)) not in visit.memory.setdefault("judged", {}):
-                with st.spinner("Judging your answer"):
-                    visit.memory["judged"][key] = drills.judged(
-                        table, now, action, lab().cores.here
-                    )
-            judged = visit.memory["judged"][key]
-            if visit.memory.pop("answering", False):
-                drills.note(lab(), games, drill, missed=bool(judged.grade(table.game)))
-            sentence, why = wording.drill_verdict(table.game, judged)
+        judged = _judged(visit, games, table, drill, now, action) if action else None
+    sentence, why = wording.drill_verdict(table.game, judged) if judged else (QUESTION, "")
     with top:
         layout.lead_with_setting(sentence, now)
     with right:
-        say(why)
+        with st.container():
+            if judged:
+                with answering(now, (judged.better or judged.played).action):
+                    say(why or sentence)
         small(_origin(games, drill, bool(action)))
         if scores := sheet.sheet_html(now):
             st.html(scores)
