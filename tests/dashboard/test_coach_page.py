@@ -65,3 +65,13 @@ def test_a_review_shows_when_its_opponent_is_gone(tmp_path, monkeypatch):
 def test_a_broken_drill_says_so(drill, answer):
     shown = text(visit("coach", view="drills", drill=drill.format(blunders()), answer=answer))
     assert "link is broken" in shown
+
+
+def test_a_game_with_no_finished_round_is_shown_exported_and_set_beside_another(tmp_path):
+    id = knocklab.review("ninecard", "conservative", moves="stock").attrs["id"]
+    for form in ("html", "csv", "parquet", "zip"):
+        knocklab.export(id, tmp_path / f"game.{form}")
+    elsewhere = knocklab.import_file(tmp_path / "game.zip", db=tmp_path / "other.duckdb")
+    assert elsewhere.attrs["id"] == id
+    assert "Not finished, after 1 move." in text(visit("coach", id=id))
+    assert "No round of this game" in text(visit("experiments", pick=[id, blunders()]))

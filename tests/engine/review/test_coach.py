@@ -153,8 +153,9 @@ def test_the_coach_names_a_pupils_one_flaw_and_does_not_blame_the_champion():
 
 
 @pytest.fixture
-def games():
+def games(monkeypatch):
     """Two knocks on the first turn, both blunders."""
+    monkeypatch.setattr(drills, "SEARCH_SECONDS", 600)  # whatever the machine's load
     shown = knocklab.review("ninecard", "conservative", deal=15, moves="knock.knock")
     return [opened(Lab(), shown.attrs["id"])]
 
@@ -172,8 +173,18 @@ def test_a_missed_drill_comes_back_after_others_and_goes_with_its_game(games):
     assert Lab().documents.list(drills.KIND) == {}
 
 
-@pytest.mark.parametrize("decision", NINECARD.decisions.names)
-def test_a_fresh_drill_has_one_best_play_on_other_guesses_too(decision, games, monkeypatch):
+@pytest.mark.parametrize(
+    ("decision", "lot", "habit"),
+    [
+        ("knock", 1, "knock too late"),
+        pytest.param("knock", 2, "knock too early", marks=pytest.mark.exhaustive),
+        pytest.param("draw", 1, "take the pile too seldom", marks=pytest.mark.exhaustive),
+        ("discard", 2, ""),
+    ],
+)
+def test_a_fresh_drill_has_one_best_play_on_other_guesses_too(
+    decision, lot, habit, games, monkeypatch
+):
     question, seeds, advise = games[0].question, [], judging.best_adviser
 
     def noting(experiment, *more):
@@ -181,12 +192,11 @@ def test_a_fresh_drill_has_one_best_play_on_other_guesses_too(decision, games, m
         return advise(experiment, *more)
 
     monkeypatch.setattr(judging, "best_adviser", noting)
-    monkeypatch.setattr(drills, "SEARCH_SECONDS", 600)
-    now = drills.fresh(question, decision, 1, random.Random(2)).position(question)
+    now = drills.fresh(question, decision, 1, random.Random(lot)).position(question)
     best, second, *_ = Judge(assumed_at(question.table), 1, "select", drills.EFFORT).ranked(now)
     selecting = set(seeds)
     seeds.clear()
     right, wrong = (drills.judged(question, now, it.action, 1) for it in (best, second))
     assert selecting.isdisjoint(seeds)
     assert (right.better, wrong.better.action, wrong.decision) == (None, best.action, decision)
-    assert wrong.loss.low > 0
+    assert (wrong.habit, wrong.loss.low > 0) == (habit, True)

@@ -1,14 +1,16 @@
 """Positions to practise on: a player's own mistakes, and fresh ones of the same kind."""
 
+import math
 import random
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, Self
 
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError, quoted
+from knocklab.model.experiment import Side
 from knocklab.play.table.human_game import Decision, actions_in, actions_text
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.play.table.stepping import Table
@@ -16,12 +18,13 @@ from knocklab.questions.review.answer import Reviewed
 from knocklab.questions.review.findings import Judged
 from knocklab.questions.review.judging import Judge, answered, assumed_at, parting
 from knocklab.questions.review.question import Reviewing
+from knocklab.questions.review.wording import SHY
 from knocklab.store.documents import Document
 
 KIND = "drill"
 # A missed drill comes back after so many others, or after so long.
 GAP, PAUSE = 3, timedelta(hours=1)
-SEARCH_SECONDS = 20.0
+SEARCH_SECONDS = 10.0
 LOOKS_A_DEAL = 2
 EFFORT = 1.0  # of a hint's
 
@@ -66,31 +69,39 @@ def tries(lab: Lab, games: Sequence[Reviewed]) -> dict[Drill, Document]:
     return {drill: it for key, it in found.items() if (drill := Drill.of(key)).source in ids}
 
 
+def _positions(table: Reviewing, playing_on: Side, deal: int) -> Iterator[tuple[Drill, Snapshot]]:
+    """Those of a first round in which this strategy takes the person's seat."""
+    match, seat = table.table.but(sides=[playing_on, *table.table.sides[1:]]), table.request.seat
+    stepping, moves = Table(match, 0, deal, seat % match.rotations), list[str]()
+    while stepping.seat is not None:
+        if is_own := stepping.seat == seat:
+            yield Drill(table.id, deal, actions_text(moves)), Snapshot.of(stepping)
+        moves += [stepping.play().action] * is_own
+
+
 def fresh(table: Reviewing, decision: str, threads: int, chance: random.Random) -> Drill | None:
-    """One action is surely best, and the next, which differs in this decision, is no blunder."""
-    judge, seat = Judge(assumed_at(table.table), threads, "select", EFFORT), table.request.seat
+    """One action is surely best, and the next, which differs in this decision, is no blunder.
+
+    A lot decides whether to look for a yes or a no, or the stock would nearly always be right.
+    """
+    judge = Judge(assumed_at(table.table), threads, "select", EFFORT)
     least, _, most = table.game.showcase.grades
-    deadline = float("inf")
+    wants_yes, spare, deadline = chance.random() < 0.5, None, math.inf
     while time.monotonic() < deadline:
-        deal = chance.randrange(10**9)
-        # The adviser's player takes the person's seat, against the opponents who sit there.
-        playing = table.table.but(sides=[judge.assumed.sides[0], *table.table.sides[1:]])
-        stepping, moves = Table(playing, 0, deal, seat % playing.rotations), list[str]()
-        positions = []
-        while stepping.seat is not None:
-            now = Snapshot.of(stepping) if stepping.seat == seat else None
-            action = stepping.play().action
-            if now:
-                if len(now.legal) > 1 and any(decision in answered(now, it) for it in now.legal):
-                    positions.append((now, actions_text(moves)))
-                moves.append(action)
-        for now, before in chance.sample(positions, min(LOOKS_A_DEAL, len(positions))):
+        positions = [
+            (drill, now)
+            for drill, now in _positions(table, judge.assumed.sides[0], chance.randrange(10**9))
+            if len(now.legal) > 1 and any(decision in answered(now, it) for it in now.legal)
+        ]
+        for drill, now in chance.sample(positions, min(LOOKS_A_DEAL, len(positions))):
             best, second, *_ = judge.ranked(now)
-            is_clear = not second.close and least <= second.cost.value <= most
-            if is_clear and parting(now, second.action, best.action)[0] == decision:
-                return Drill(table.id, deal, before)
+            kind, habit = parting(now, second.action, best.action)
+            if kind == decision and not second.close and least <= second.cost.value <= most:
+                if not habit or habit.endswith(SHY) == wants_yes:
+                    return drill
+                spare = drill
         deadline = min(deadline, time.monotonic() + SEARCH_SECONDS)  # compiling takes none of it
-    return None
+    return spare
 
 
 def next_drill(

@@ -12,6 +12,7 @@ from knocklab.verdicts import words
 
 # Actions that a player can be too fond of. Of two that meet, the earlier names the habit.
 HABITS = {"pile": "take the pile", "pass": "pass", "stock": "draw from the stock"}
+SHY = ("too late", "too seldom")  # how the habits end that say no where yes is better
 PLURALS = dict(zip(GRADES, ("inaccuracies", "mistakes", "blunders"), strict=True))
 NOTHING_FINISHED = "No round of this game is finished yet."
 
