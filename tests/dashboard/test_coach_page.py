@@ -10,7 +10,7 @@ import knocklab
 from knocklab.games import GAMES
 from knocklab.model.request import ReviewRequest
 from knocklab.questions.review.question import Reviewing
-from tests.dashboard.test_pages import text, visit
+from tests.dashboard.test_pages import click, ran, text, visit
 
 
 def blunders(opponent="conservative"):
@@ -75,3 +75,17 @@ def test_a_game_with_no_finished_round_is_shown_exported_and_set_beside_another(
     assert elsewhere.attrs["id"] == id
     assert "Not finished, after 1 move." in text(visit("coach", id=id))
     assert "No round of this game" in text(visit("experiments", pick=[id, blunders()]))
+
+
+def test_a_review_that_was_cancelled_stays_so_until_it_is_asked_for(monkeypatch):
+    judged = Reviewing.judged
+
+    def cancelled(*arguments):
+        arguments[-1].cancel()
+        return judged(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Reviewing, "judged", cancelled)
+        app = visit("play", game="ninecard", deal="15", moves="knock", panel="review")
+    assert "Stopped early" in text(ran(app))
+    assert "1 blunder in 1 decision" in text(click(app, "Judge them after all"))

@@ -51,11 +51,10 @@ def round_panel(game: Game, round: Round, height: int = 320) -> Panel:
             hovertext=[texts[at], inert(judged.better and f"Better: {judged.better.words}")],
         )
         if not place:
-            side = "right" if 2 * at >= len(x) else "left"
-            text = inert(f"Worst: {judged.played.words}")
-            drawn.add_annotation(
-                x=x[at], y=better, text=text, showarrow=False, xanchor=side, yshift=11
-            )
+            label = {"text": inert(f"Worst: {judged.played.words}"), "showarrow": False}
+            side = ("left", "center", "right")[3 * at // len(x)]
+            drawn.add_annotation(label, x=x[at], y=1, yref="paper", xanchor=side, yanchor="bottom")
+            drawn.add_vrect(x[at] - 0.4, x[at] + 0.4, fillcolor=colour(1, 0.15), line_width=0)
     drawn.update_traces(
         mode="lines+markers", hoverinfo="text", cliponaxis=False, selector={"fill": None}
     )

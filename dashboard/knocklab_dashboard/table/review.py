@@ -2,8 +2,8 @@
 
 import html
 from collections.abc import Callable
-from concurrent.futures import CancelledError
 from functools import partial
+from typing import cast
 
 import streamlit as st
 
@@ -58,29 +58,27 @@ def _judged(question: Reviewing, human_game: HumanGame, number: int) -> Round | 
     """From the store, or else judged on the side, so that looking at a link stores nothing."""
     round, decisions = list(rounds_of(human_game))[number]
     storing = asking.job_for(lab(), question.id)
-    storing = storing if storing and storing.running else None
+    storing = storing if storing and (storing.running or storing.progress.cancelled) else None
     stored = lab().find(question.id)
     for each in review_in(stored.body).rounds if stored else ():
         if each.key == round.key:
             return each
-    key = f"{question.id} {round.key}"
+    key = f"{lab().database.path} {question.id} {round.key}"
     work = partial(question.judged, lab(), round, decisions)
-    start = partial(jobs.start, key, "Your last round", work)
+    start = partial(jobs.start, key, "Your decisions", work)
     if (job := jobs.find(key) or storing or start()).running:
         activity.watch(job)
         say("Judging your decisions.")
-        return None
-    if job is storing:
-        st.rerun()
-    try:
-        found: Round = job.result()
-    except CancelledError:
+    elif job.progress.cancelled:
         say("Stopped early.")
         if st.button("Judge them after all"):
             start()
             st.rerun()
-        return None
-    return found
+    elif job is storing:  # it has ended since the store was read
+        st.rerun()
+    else:
+        return cast(Round, job.result())
+    return None
 
 
 def show_review(
