@@ -48,7 +48,7 @@ def test_command_examples(cli, words):
     assert (answer.status, FORMS[answer.entry.kind].command) == ("done", words[0])
     assert answer.sentence in ran.out
     figures = answer.as_frame()
-    if "turn" in figures:  # one deal, in its two seatings, has no interval
+    if "count" in figures:  # one deal, in its two seatings, has no interval
         figures = figures[figures["count"] > 2]
     assert figures["mean"].between(figures["low"], figures["high"]).all()
     asked = [word for word in words if word.startswith("--")]
