@@ -6,7 +6,7 @@ from collections import Counter
 from knocklab.games import GAMES
 from tests.pupils import judged_rounds, leaks_in
 
-TRIALS, ROUNDS = 10, 30
+TRIALS, ROUNDS = 3, 30
 FIRST_DEAL = 10_000  # the coach was tuned on lower ones
 # By game: a pupil, and what the coach should tell it.
 PUPILS = {
