@@ -5,9 +5,11 @@ from datetime import date
 from knocklab.lab.lab import Lab
 from knocklab.model.request import ReviewRequest
 from knocklab.play.progress import Progress
+from knocklab.play.table.advice import strong_choice
 from knocklab.play.table.human_game import actions_text
 from knocklab.play.table.stepping import Table
 from knocklab.questions.review.findings import Review
+from knocklab.questions.review.judging import assumed_at
 from knocklab.questions.review.leaks import Leaks
 from knocklab.questions.review.lines import rounds_of
 from knocklab.questions.review.question import Reviewing
@@ -28,13 +30,15 @@ def moves_of(pupil, game, opponent, deal, rounds=None, **keys):
 
 
 def judged_rounds(pupil, game, opponent, count, first_deal):
-    """So many rounds of whole games, as a review judges them."""
+    """So many rounds of whole games. To save time, only what can count as a leak is judged."""
     rounds, deal = [], first_deal
     while len(rounds) < count:
         moves = moves_of(pupil, game, opponent, deal, count - len(rounds))
         question = Reviewing(ReviewRequest.of(game=game, strategies=[opponent], deal=deal))
-        played = rounds_of(question.replayed(moves))
-        rounds += [question.judged(Lab(), *each, Progress()) for each in played]
+        assumed = assumed_at(question.table)
+        for round, made in rounds_of(question.replayed(moves)):
+            own = [it for it in made if it.action != strong_choice(assumed, it.before.state)]
+            rounds.append(question.judged(Lab(), round, own, Progress()))
         deal += 1
     return rounds[:count]
 

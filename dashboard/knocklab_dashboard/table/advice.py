@@ -1,6 +1,6 @@
 """Advice on one position: its sentence and its table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -32,14 +32,14 @@ def answering(now: Snapshot, action: str) -> Any:
 def show_advice(now: Snapshot, assumed: Assumptions, write: Callable[[str], None] = say) -> None:
     """`write` shows the sentence."""
 
-    def draw(advisers: Sequence[Adviser]) -> None:
-        if rows := advisers[0].judgements():
+    def draw(adviser: Adviser) -> None:
+        if rows := adviser.judgements():
             told = rows, partial(board_of(now.game).name, now), now.game.unit
             with answering(now, rows[0].action):
                 write(sentence(*told))
                 if reason := why(*told[:2]):
                     say(reason)
             st.html(marked(f'<div class="advice">{table_html(table(*told), index=False)}</div>'))
-            st.caption(plain(f"By {advisers[0].basis}. {assumed.text}"))
+            st.caption(plain(f"By {adviser.basis}. {assumed.text}"))
 
-    consult([now], assumed, USUAL_SECONDS, draw)
+    consult(now, assumed, USUAL_SECONDS, draw)

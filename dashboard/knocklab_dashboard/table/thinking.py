@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -55,11 +55,11 @@ class _Desk:
     """A tab's tasks, and its one job."""
 
     known: LRUCache[object, _Task] = field(default_factory=lambda: LRUCache(REMEMBERED))
-    tasks: Sequence[_Task] = ()
+    task: _Task | None = None
     job: Job | None = None
     watched: float = 0.0
 
-    def start(self, tasks: Sequence[_Task]) -> Job:
+    def start(self, task: _Task) -> Job:
         earlier = self.job
 
         def work(progress: Progress) -> None:
@@ -70,78 +70,61 @@ class _Desk:
                 earlier.cancel()
                 earlier.wait()
             with listening(lambda text: setattr(progress, "detail", text)):
-                for task in tasks:
-                    task.work(stopped)
+                task.work(stopped)
 
-        self.tasks, self.watched = tasks, time.monotonic()
+        self.task, self.watched = task, time.monotonic()
         self.job = Job("advice", "Advice", work)
         return self.job
 
-    def think_on(self) -> None:
-        for task in self.tasks:
-            task.seconds_left = math.inf
-        self.start(self.tasks)
+    def think_on(self, task: _Task) -> None:
+        task.seconds_left = math.inf
+        self.start(task)
 
 
 def consult(
-    positions: Sequence[Snapshot],
-    assumed: Assumptions,
-    seconds: float,
-    draw: Callable[[Sequence[Adviser]], None],
+    now: Snapshot, assumed: Assumptions, seconds: float, draw: Callable[[Adviser], None]
 ) -> None:
-    """Attend to an adviser for each position. A link that insists on its samples has no limit."""
+    """Attend to the position's adviser. A link that insists on its samples has no limit."""
     experiment, samples = assumed.experiment, assumed.samples
-    advisers = [
-        (
-            (experiment.id, samples, assumed.insists, now.key),
-            partial(best_adviser, experiment, now.state, samples, lab().cores.threads),
-        )
-        for now in positions
-    ]
-    attend(advisers, math.inf if assumed.insists else seconds, draw)
+    key = experiment.id, samples, assumed.insists, now.key
+    make = partial(best_adviser, experiment, now.state, samples, lab().cores.threads)
+    attend(key, make, math.inf if assumed.insists else seconds, draw)
 
 
 def attend(
-    works: Sequence[tuple[Hashable, Callable[[], AnyWork]]],
-    seconds: float,
-    draw: Callable[[Sequence[AnyWork]], None],
+    key: Hashable, make: Callable[[], AnyWork], seconds: float, draw: Callable[[AnyWork], None]
 ) -> None:
-    """Call `draw` with these works, now and whenever they know more.
+    """Call `draw` with the work, now and whenever it knows more.
 
-    A work is made once for its key. Each gets so many `seconds`, and a button gives more.
+    A work is made once for its key. It gets so many `seconds`, and a button gives more.
     """
     desk: _Desk = st.session_state.setdefault("advice-desk", _Desk())
-    tasks = []
-    for key, make in works:
-        if key not in desk.known:
-            desk.known[key] = _Task(make(), seconds)
-        tasks.append(desk.known[key])
-    job = desk.job
-    if job is None or tasks != desk.tasks or _has_lapsed(job, tasks):
-        job = desk.start(tasks)
+    if key not in desk.known:
+        desk.known[key] = _Task(make(), seconds)
+    task, job = desk.known[key], desk.job
+    if job is None or task is not desk.task or _has_lapsed(job, task):
+        job = desk.start(task)
     if not job.wait(QUICK_SECONDS):
-        st.fragment(_watch, run_every=REFRESH_SECONDS)(desk, job, draw)
+        st.fragment(_watch, run_every=REFRESH_SECONDS)(desk, job, task, draw)
         return
     job.result()
-    if any(task.worker.share < 1 for task in tasks):
+    if task.worker.share < 1:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("Stopped early." if job.progress.cancelled else "Stopped, to save time.")
-            st.button("Think on", on_click=desk.think_on)
-    draw([cast(AnyWork, task.worker) for task in tasks])
+            st.button("Think on", on_click=desk.think_on, args=(task,))
+    draw(cast(AnyWork, task.worker))
 
 
-def _has_lapsed(job: Job, tasks: Sequence[_Task]) -> bool:
-    ended_by_itself = not (job.running or job.progress.cancelled or job.error)
-    return ended_by_itself and any(task.share < 1 for task in tasks)
+def _has_lapsed(job: Job, task: _Task) -> bool:
+    return not (job.running or job.progress.cancelled or job.error) and task.share < 1
 
 
-def _watch(desk: _Desk, job: Job, draw: Callable[[Sequence[Any]], None]) -> None:
+def _watch(desk: _Desk, job: Job, task: _Task, draw: Callable[[Any], None]) -> None:
     if not job.running:
         st.rerun()
     desk.watched = time.monotonic()
-    share = sum(task.share for task in desk.tasks) / len(desk.tasks)
-    detail = job.progress.detail if share == 0 else ""
+    detail = job.progress.detail if task.share == 0 else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(share, plain(detail or f"Thinking: {share:.0%}"))
+        st.progress(task.share, plain(detail or f"Thinking: {task.share:.0%}"))
         st.button("Cancel", "cancel-advice", on_click=job.cancel)
-    draw([task.worker for task in desk.tasks])
+    draw(task.worker)

@@ -146,10 +146,23 @@ def test_the_coach_names_a_pupils_one_flaw_and_does_not_blame_the_champion():
     """tests/benchmarks/bench_coach.py tries more flaws, in both rummies."""
     hasty, champion = (
         leaks_in(NINECARD, judged_rounds(pupil, "ninecard", "conservative", count, 500))
-        for pupil, count in [("champion:boldness=15", 15), ("champion", 6)]
+        for pupil, count in [("champion:boldness=15", 15), ("champion:noise=1", 15)]
     )
     assert hasty.sentence.startswith("You knock too early: about")
-    assert (champion.named, champion.lost.value < 1) == ([], True)
+    assert (champion.named, champion.lost.value < 0.5) == ([], True)
+
+
+def test_what_the_champion_would_play_too_is_judged_but_is_no_leak():
+    def judged(pupil, **rules):
+        moves = moves_of(pupil, "ninecard", "conservative", 15, rounds=1, rules=rules)
+        shown = knocklab.review("ninecard", "conservative", deal=15, moves=moves, rules=rules)
+        return opened(Lab(), shown.attrs["id"]).review.rounds[0]
+
+    own = judged("champion")
+    assert (len(own.decisions) > 1, own.own, own.lost.value) == (True, [], 0)
+    assert judged("conservative:knock=100").lost.value > 1
+    untrained = judged("champion", bonus=25)
+    assert untrained.own == list(untrained.decisions)
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """Beside a Dix table: beliefs and how far they hold, exact values, and the points so far."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -30,14 +29,14 @@ FEWEST_DEALS = 10  # for an interval that means something
 _card_values = st.cache_data(max_entries=256, show_spinner="Solving")(card_values)
 
 
-def _show_calibration(works: Sequence[Calibration]) -> None:
-    if (deals := works[0].deals) < FEWEST_DEALS:
+def _show_calibration(work: Calibration) -> None:
+    if (deals := work.deals) < FEWEST_DEALS:
         return
     caption = (
         f"Belief against truth over {deals} deals between these strategies, with 95% intervals. "
         "Sound beliefs lie on the diagonal."
     )
-    drawn = figures.calibration_plot(works[0].rows(deals))
+    drawn = figures.calibration_plot(work.rows(deals))
     show(Chart("Are the beliefs right?", caption, drawn), "truth")
     st.caption(caption)
 
@@ -53,7 +52,7 @@ def _beliefs(now: Snapshot, viewer: int | None) -> None:
         with fold:
             strategies = tuple(sorted(side.text for side in now.sides[:2]))
             work = partial(Calibration, strategies, CALIBRATION_DEALS)
-            attend([(strategies, work)], CALIBRATION_SECONDS, _show_calibration)
+            attend(strategies, work, CALIBRATION_SECONDS, _show_calibration)
             st.caption(
                 f"Deals of the unseen cards that fit what {SEAT_NAMES[seat]} knows now: "
                 f"{count:,}. The beliefs weigh them by the bids, the trump and low play."

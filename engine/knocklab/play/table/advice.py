@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from knocklab.games import find_game
-from knocklab.kernel.records import NOBODY, Record
+from knocklab.kernel.records import NOBODY, UNANSWERED, Record
 from knocklab.kernel.status import announce, listening
 from knocklab.model.advice import Adviser, Judgement, Work
 from knocklab.model.errors import InputError
@@ -20,6 +20,7 @@ from knocklab.model.planning import plan
 from knocklab.model.request import Request
 from knocklab.model.text import strategies_in
 from knocklab.play.executors.cores import Cores
+from knocklab.play.simulation import Simulation
 from knocklab.play.table.playouts import Playouts
 from knocklab.play.table.stepping import Table, whole_state
 from knocklab.user_strategies.naming import spelled_apart
@@ -79,6 +80,19 @@ def best_adviser(
             "Give the game an `imagine`, or `is_open=True` if it hides nothing."
         )
     return Playouts(experiment, state, samples, Cores(threads).here, only)
+
+
+def strong_choice(experiment: Experiment, state: Record) -> str | None:
+    """What the first side does here, if the game has a strong player that knows these rules."""
+    game = find_game(experiment.game)
+    simulation = Simulation(experiment.but(whole_games=False), experiment.sides, range(1))
+    strategies = strategies_in(game, experiment.sides[0])
+    if not game.showcase.playing_on or any(it.untrained(simulation.rules) for it in strategies):
+        return None
+    rotation = game.rules.to_act(state) % experiment.rotations
+    simulation.table["rotation"] = simulation.table["first_rotation"] = rotation
+    simulation.play_out(np.array([state]), UNANSWERED)
+    return game.history(simulation.table)[-int(simulation.table["moved"])].action
 
 
 def think(work: Work, stopped: Callable[[], bool] = lambda: False) -> None:

@@ -20,7 +20,7 @@ from knocklab.store.entries import Entry
 
 COLUMNS = [
     *("round", "step", "turn", "decision", "habit", "played", "better", "grade"),
-    *("mean", "low", "high", "reason", "first_try"),
+    *("mean", "low", "high", "reason", "first_try", "standard"),
 ]
 
 
@@ -80,7 +80,7 @@ class Reviewed(Answer):
             (
                 *(round.number, it.step, it.turn, it.decision, it.habit, it.played.action),
                 *(it.better.action if it.better else "", it.grade(self.game), *it.loss),
-                *(it.reason, round.first_try),
+                *(it.reason, round.first_try, it.standard),
             )
             for round in self.review.standing
             for it in round.decisions

@@ -29,6 +29,7 @@ class Judged(Frozen):
     loss: Figure  # against `better`, which was picked on other guesses. So it can be below 0
     worth: Figure  # the payoff to expect after the played action
     reason: str
+    standard: bool = False  # the game's champion would have played the same
 
     def grade(self, game: Game) -> str:
         """Empty unless it surely costs something."""
@@ -52,8 +53,13 @@ class Round(Frozen):
         return self.model_copy(update=changes)
 
     @property
+    def own(self) -> list[Judged]:
+        """Those that set the person apart from the champion. The others are no leak of theirs."""
+        return [each for each in self.decisions if not each.standard]
+
+    @property
     def lost(self) -> Figure:
-        return total(each.loss for each in self.decisions)
+        return total(each.loss for each in self.own)
 
     def graded(self, game: Game) -> list[Judged]:
         """The worst first."""

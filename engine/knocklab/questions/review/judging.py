@@ -8,7 +8,7 @@ from knocklab.games import find_game
 from knocklab.model.advice import Judgement
 from knocklab.model.experiment import Experiment, id_from
 from knocklab.model.study import Figure
-from knocklab.play.table.advice import advised, best_adviser, think
+from knocklab.play.table.advice import advised, best_adviser, strong_choice, think
 from knocklab.play.table.human_game import Decision
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.questions.review.findings import Choice, Judged
@@ -105,4 +105,5 @@ class Judge:
             loss=loss,
             worth=worth,
             reason=played.reason,
+            standard=action == strong_choice(self.assumed, now.state),
         )

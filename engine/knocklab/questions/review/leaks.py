@@ -44,7 +44,7 @@ class Week(NamedTuple):
 
 
 def _a_round(rounds: Sequence[Round], counts: Callable[[Judged], bool]) -> Figure:
-    sums = [sum(it.loss.value for it in round.decisions if counts(it)) for round in rounds]
+    sums = [sum(it.loss.value for it in round.own if counts(it)) for round in rounds]
     return figure_of(np.array(sums, float))
 
 
@@ -91,7 +91,7 @@ class Leaks:
     @cached_property
     def by_kind(self) -> list[Leak]:
         """The costliest first."""
-        judged = (it for round in self.rounds for it in round.decisions if it.better)
+        judged = (it for round in self.rounds for it in round.own if it.better)
         kinds = [
             Leak(*kind, Figure.exact(0))
             for kind in sorted({(it.decision, it.habit) for it in judged})
