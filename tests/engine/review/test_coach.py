@@ -155,7 +155,8 @@ def test_the_coach_names_a_pupils_one_flaw_and_does_not_blame_the_champion():
 def test_what_the_champion_would_play_too_is_judged_but_is_no_leak():
     def judged(pupil, **rules):
         moves = moves_of(pupil, "ninecard", "conservative", 15, rounds=1, rules=rules)
-        shown = knocklab.review("ninecard", "conservative", deal=15, moves=moves, rules=rules)
+        keys = {"deal": 15, "moves": moves, "rules": rules, "player": pupil}
+        shown = knocklab.review("ninecard", "conservative", **keys)
         return opened(Lab(), shown.attrs["id"]).review.rounds[0]
 
     own = judged("champion")
