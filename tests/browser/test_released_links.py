@@ -13,6 +13,7 @@ REWORDED = {
     "The search's own score was -1.7 ± 1.3": "The search's own score-1.7 ± 1.3",
     "Nine Card, 3 players, the usual rules": "Nine Card · 3 players",
     "Claims that hold": "claims, ",
+    "+14.0 ± 1.8": "The best play is “take the pile's card”",  # the changelog lists its correction
 }
 
 

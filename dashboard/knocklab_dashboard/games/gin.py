@@ -52,7 +52,7 @@ def hand(now: Snapshot, seat: int, viewer: int | None) -> tuple[str, list[str]]:
     view: View = now.views[seat]
     if (shown := view.showdown) is None:
         drawn, facts = rummy.hand(now, seat, viewer)
-        after = " after the best discard" * view.must_discard
+        after = " or more after a discard" * view.must_discard
         return drawn, [fact + after for fact in facts]
     if seat == view.knocker:
         return _laid_down(shown)

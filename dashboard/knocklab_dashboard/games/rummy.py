@@ -127,7 +127,7 @@ def form(example_hand: str, *more: Field) -> Form:
         Field("turn", "Table turn", "5", "Everybody's turns, counted from 1."),
     )
     totals = (
-        Field("my_total", "Your score", "", "With a score, advice plays to win the game."),
+        Field("my_total", "Your score", "", "With both scores, advice plays to win the game."),
         Field("their_total", "Their score", "", "With more opponents: each, in the order of play."),
     )
     return cards.form(DECK.ranks, *fields, *more, *totals)

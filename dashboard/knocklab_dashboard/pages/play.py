@@ -15,7 +15,7 @@ from knocklab.questions.review.question import Reviewing, table_link
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import pickers, settings, widgets
 from knocklab_dashboard.controls.strategy_fields import seat_field
-from knocklab_dashboard.display.text import compiling, say, warn_if_untrained
+from knocklab_dashboard.display.text import compiling, plain, say, warn_if_untrained
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import Visit, current
 from knocklab_dashboard.runs import own_games
@@ -124,23 +124,35 @@ def played() -> Reviewing:
 
 def keep_game() -> None:
     """After the table has been sent, so that no click waits for the store."""
-    if visit.memory.pop("moved", False) and human_game.actions:
-        own_games.keep(played(), len(human_game.now.scores))
+    if not (visit.memory.pop("moved", False) and human_game.actions):
+        return
+    if (stored := own_games.went_otherwise(question := played())) is None:
+        own_games.keep(question, len(human_game.now.scores))
+        return
+    visit.memory["moved"] = True
+    with notices.container(horizontal=True, vertical_alignment="center", border=True):
+        say("A stored game of this deal went another way, so these moves are not stored.")
+        widgets.link("Go to that game", "play", stored)
+        st.button("Store these in its place", on_click=own_games.claim, args=(question.id,))
+
+
+def store_as_mine() -> None:
+    visit.memory["moved"] = True
 
 
 def review(now: Snapshot, viewer: int | None) -> None:
-    keep_game()
-    show_review(visit, played(), human_game, lambda: visit.memory.update(moved=True))
+    show_review(visit, played(), human_game, store_as_mine)
 
 
 def take_a_seat() -> None:
-    """For a link that names no deal. With nothing asked for, an unfinished game goes on."""
+    """For a link with no moves. With nothing asked for, an unfinished game goes on."""
     games, is_blank = own_games.stored_games(), visit.query.keys() <= {"game"}
     player = visit.text("player") or own_games.usual_player(games)
     visit.amend(player=player or None)
     if is_blank and (link := own_games.unfinished(games, game.name, player)):
         visit.query = link
         visit.memory.pop("blank", None)
+        st.toast(plain("This game was left unfinished" + f" by {player}" * bool(player) + "."))
     elif is_blank:
         visit.amend(rule=list(game.showcase.play_rules))
 
@@ -148,7 +160,7 @@ def take_a_seat() -> None:
 visit = current()
 game = settings.current_game(visit)
 board = board_of(game)
-if "deal" not in visit.query:
+if "moves" not in visit.query:
     take_a_seat()
 with st.sidebar:
     pick_setting()
@@ -188,12 +200,15 @@ with left:
     at = f"{now.experiment.id} {deal} {seat} {now.round} {visit.text('moves')}"
     shown = show_table(human_game, at, act)
 with right:
-    with st.container():
+    with (notices := st.container()):
         if "begun" in visit.query:
             ask_about_the_change()
         warn_if_untrained(now.experiment)
+    if visit.text("panel") == "review":  # which looks for the game in the store
+        keep_game()
     own = HINT, Panel("review", "Review", review)
     seen = (panel for panel in board.panels if not panel.peeks)
     layout.show_panels(visit, [layout.GUIDE, layout.STORY, *own, *seen], shown, seat)
 visit.show_address()
-keep_game()
+if visit.text("panel") != "review":
+    keep_game()

@@ -6,7 +6,9 @@ from knocklab.games import GAMES
 from knocklab.lab import asking
 from knocklab.lab.links import Query
 from knocklab.model.errors import KnocklabError
-from knocklab.questions.review.answer import Reviewed
+from knocklab.play.table.human_game import actions_in
+from knocklab.questions.review.answer import Reviewed, request_of
+from knocklab.questions.review.lines import leads_to
 from knocklab.questions.review.question import Reviewing, table_link
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.display.text import plain
@@ -31,8 +33,29 @@ def unfinished(games: list[Reviewed], game: str, player: str) -> Query | None:
     return table_link(last.played, last.played.moves)
 
 
+def _own() -> set[str]:
+    """The games that this tab has stored a move of."""
+    own: set[str] = st.session_state.setdefault("own games", set())
+    return own
+
+
+def claim(id: str) -> None:
+    _own().add(id)
+
+
+def went_otherwise(question: Reviewing) -> Query | None:
+    """The link of the stored game, if these moves would rewind one that was played elsewhere."""
+    if question.id in _own() or (entry := lab().find(question.id)) is None:
+        return None
+    stored, moves = request_of(entry), question.request.moves
+    if leads_to(actions_in(stored.moves), actions_in(moves)):
+        return None
+    return table_link(stored, stored.moves)
+
+
 def keep(question: Reviewing, finished_rounds: int) -> None:
     """A store that fails must not end the game: its link still holds every move."""
+    claim(question.id)
     try:
         was_judged, is_judged = question.keep(lab(), finished_rounds)
     except KnocklabError as error:

@@ -199,7 +199,7 @@ class Game:
     # Of states whose round is over, by seat or team: what it adds to the totals. Else the payoff.
     scores: Callable[[Array], Array] | None = None
     standing: Callable[[Record], Standing] | None = None  # with `scores`: advice plays for the game
-    total_keys: tuple[str, ...] = ()  # of a typed position: with any of them its totals are known
+    total_keys: tuple[str, ...] = ()  # of a typed position: with all of them, its totals are known
     # For the Advisor: sets up a freshly dealt state as a typed position says.
     read_position: Callable[[Mapping[str, Any], Record], None] | None = None
     why_illegal: Callable[[Record, int], str] | None = None  # of an action in a view

@@ -1,5 +1,6 @@
 """Advice in words. `name` gives an action as a player would say it."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -38,7 +39,8 @@ def sentence(rows: Sequence[Judgement], name: Callable[[str], str], unit: str) -
 def why(rows: Sequence[Judgement], name: Callable[[str], str]) -> str:
     if (rival := rival_of(rows)) is None:
         return ""
-    return f"Why this, and not “{name(rival.action)}”? {words.capital(rival.reason)}."
+    reason = re.sub(r"^it\b", lambda _: f"“{words.capital(name(rows[0].action))}”", rival.reason)
+    return f"Why not “{name(rival.action)}”? {words.capital(reason)}."
 
 
 def _behind(row: Judgement) -> str:

@@ -94,3 +94,16 @@ def test_a_drill_is_answered_by_clicking_and_survives_a_reload(sit, site, browse
     click(ready(page), "next drill")
     expect(page.get_by_text("A fresh position")).to_be_visible()
     assert [it["missed"] for it in Lab().documents.list("drill").values()] == [True]
+
+
+def test_a_move_from_an_old_link_does_not_rewind_the_stored_game_unasked(sit):
+    knocklab.review("ninecard", "conservative", player="Ann", **BLUNDERS)
+    page = sit("/play?game=ninecard&deal=15")
+    expect(page.get_by_role("textbox", name="Your name")).to_have_value("Ann")
+    click(page, "stock")
+    expect(page.get_by_text("went another way")).to_be_visible()
+    assert [it.played.moves for it in stored()] == ["knock.knock"]
+    button(page, "Store these in its place").click()
+    expect(page.get_by_text("went another way")).to_be_hidden()
+    settle(page)
+    assert [it.played.moves for it in stored()] == ["stock"]

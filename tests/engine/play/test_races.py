@@ -54,7 +54,9 @@ def test_a_round_that_ends_the_game_decides_it():
 
 
 def test_in_an_open_game_a_cost_in_chance_is_about_the_loss_in_points():
-    position = {"hand": "KS KC 2D 5H 7C 9S JD 4S QH", "top": "KD", "turn": 2, "my_total": 0}
+    position = {"hand": "KS KC 2D 5H 7C 9S JD 4S QH", "top": "KD", "turn": 2}
+    assert "win_chance" not in knocklab.advise("ninecard", position | {"my_total": 90}, samples=2)
+    position |= {"my_total": 0, "their_total": 0}
     think(adviser := best_adviser(*posed(GAMES["ninecard"], position, 2, {}), 1000))
     worst = adviser.judgements()[-1]
     assert worst.cost.value == pytest.approx(worst.loss, rel=0.1)

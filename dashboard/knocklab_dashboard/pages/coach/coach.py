@@ -4,6 +4,7 @@ import streamlit as st
 
 from knocklab.lab import asking
 from knocklab.lab.links import request_in
+from knocklab.model.game import Game
 from knocklab.model.request import ReviewRequest
 from knocklab.questions.review.answer import Reviewed
 from knocklab.questions.review.leaks import Leaks
@@ -24,11 +25,12 @@ from knocklab_dashboard.table import layout
 VIEWS = {"leaks": "Your leaks", "drills": "Drills", "games": "Games"}
 
 
-def pick_player(stored: list[Reviewed]) -> str:
+def pick_player(stored: list[Reviewed], game: Game) -> str:
     """With several names, the link always holds one: whoever played last may change."""
     names = {it.played.player: it.played.player or "No name" for it in stored}
-    if (usual := usual_player(stored)) not in names:
-        usual = next(iter(names), usual)
+    with_games = [it.played.player for it in stored if it.game is game] or list(names)
+    if (usual := usual_player(stored)) not in with_games:
+        usual = next(iter(with_games), usual)
     player = usual if (linked := visit.text("player")) is None else linked
     if len(names := names | {player: player or "No name"}) > 1:
         visit.amend(player=player)
@@ -67,7 +69,7 @@ def show_player() -> None:
     game = settings.current_game(visit)
     with st.sidebar:
         settings.pick_game(visit, game)
-        player = pick_player(stored)
+        player = pick_player(stored, game)
     own = [it for it in stored if it.played.player == player]
     games = [it for it in own if it.game is game]
     with st.container(key="notices"):

@@ -8,7 +8,7 @@ import streamlit as st
 from knocklab.questions.review.answer import Reviewed
 from knocklab.questions.review.question import table_link
 from knocklab.questions.review.wording import counted
-from knocklab_dashboard.context import lab, read_only
+from knocklab_dashboard.context import read_only
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.controls.confirming import confirm
 from knocklab_dashboard.display.text import entry, lead
@@ -35,5 +35,6 @@ def show_games(heading: Any, games: list[Reviewed]) -> None:
                 links["Play on"] = invitation("play", table_link(found.played, found.played.moves))
             widgets.links(links)
             if st.button("Delete", key=f"delete-{found.id}", disabled=read_only()):
-                gone = f"{lab().name_of(found.entry)}\n\nIts moves, review and drills go for good."
+                which = f"{found.notes.title or found.setting()}. {facts}"
+                gone = f"{which}\n\nIts moves, review and drills go for good."
                 confirm("Delete this game?", gone, "Delete it", partial(delete, found.id))

@@ -33,11 +33,6 @@ def _by_stage(leaks: Leaks) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["", "In all", *leaks.stages])
 
 
-def _stages(leaks: Leaks) -> str:
-    starts = [f"{name.lower()} from {turns.start}" for name, turns in leaks.stages.items()][1:]
-    return f" By the turns of the whole table: {words.listed(starts)}." * bool(starts)
-
-
 def show_leaks(visit: Visit, heading: Any, leaks: Leaks, player: str) -> None:
     game, word = leaks.game, wording.round_word(leaks.game)
     with heading:
@@ -57,7 +52,8 @@ def show_leaks(visit: Visit, heading: Any, leaks: Leaks, player: str) -> None:
         if leaks.by_kind and len(leaks.rounds) >= LEAST_ROUNDS:
             with charts.card(panel := leaks_panel(leaks), grid):
                 charts.show(panel, "leaks")
-            with grid.card("When you lose it", caption=f"In {wording.unit(game)}.{_stages(leaks)}"):
+            caption = f"In {wording.unit(game)}, by the turns of the whole table."
+            with grid.card("When you lose it", caption=caption):
                 table(_by_stage(leaks))
             with charts.card(panel := weeks_panel(leaks), grid):
                 say(leaks.trend)

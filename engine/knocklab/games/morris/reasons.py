@@ -39,7 +39,7 @@ def facts(better: After, worse: After) -> Iterator[str]:
     if better.takes > worse.takes:
         yield "it closes a mill"
     if better.dangers.bit_count() < worse.dangers.bit_count():
-        yield f"it stops their mill at {_at(worse.dangers & ~better.dangers)}"
+        yield f"it leaves them no mill at {_at(worse.dangers & ~better.dangers)}"
     if better.threats.bit_count() > worse.threats.bit_count():
         yield f"it threatens a mill at {_at(better.threats)}"
     if better.room > worse.room:

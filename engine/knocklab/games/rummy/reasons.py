@@ -1,10 +1,12 @@
 """Why one action is better than another, in facts that a rummy player can check."""
 
+import math
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from knocklab.games.card_words import spoken
 from knocklab.games.cards import EVERY_SUIT, members
-from knocklab.games.rummy.actions import DRAW_PILE, DRAW_STOCK, KNOCK
+from knocklab.games.rummy.actions import DRAW_PILE, KNOCK
 from knocklab.games.rummy.melds import (
     DECK,
     deadwood,
@@ -17,8 +19,9 @@ from knocklab.games.rummy.melds import (
 )
 from knocklab.kernel.records import NOBODY, Array, Record
 from knocklab.model.advice import Reasons, Tried, how_often, more_often
+from knocklab.model.study import Z95
 
-WORTH_SAYING = 0.05  # as a share of the playouts
+WORTH_SAYING, OFTEN = 0.05, 0.2  # as shares of the playouts
 
 
 def _named(cards: int) -> str:
@@ -82,19 +85,24 @@ def _of_draws(view: Record, takes: bool) -> Iterator[str]:
 
 
 def _of_knock(view: Record, knock: Tried, other: Tried, is_better: bool) -> Iterator[str]:
-    hand = int(view["hand"]) ^ (1 << other.action if other.action < DRAW_STOCK else 0)
     if is_better:
         yield f"the knock wins {how_often(knock.payoffs > 0)}"
         if other.events["beaten to it"].mean() >= WORTH_SAYING:
             yield f"if you wait, they knock first {how_often(other.events['beaten to it'])}"
         return
-    if (knock.payoffs < 0).mean() >= WORTH_SAYING:
+    if other.action == DRAW_PILE:
+        yield from islice(_of_draws(view, takes=True), 1)
+    if (knock.payoffs < 0).mean() > max((other.payoffs < 0).mean(), WORTH_SAYING):
         yield f"a knock is undercut {how_often(knock.payoffs < 0)}"
-    if other.events["gin"].mean() >= WORTH_SAYING:
+    if other.events["gin"].mean() >= OFTEN:
         yield f"playing on goes gin {how_often(other.events['gin'])}"
-    if live := _live_outs(view, hand):
-        yield f"it keeps {_outs_text(live)}"
-    yield from more_often("waiting wins the round", other.payoffs > 0, knock.payoffs > 0)
+    yield from more_often("playing on wins the round", other.payoffs > 0, knock.payoffs > 0)
+    wins = [each.payoffs[each.payoffs > 0] for each in (other, knock)]
+    if min(map(len, wins)) > 1:
+        later, now = (each.mean() for each in wins)
+        half = math.ceil(max(Z95 * each.std(ddof=1) / math.sqrt(len(each)) for each in wins))
+        if later - now > half:
+            yield f"a win pays {later:.0f} points if you play on, and {now:.0f} now (± {half})"
 
 
 def facts(view: Record, better: Tried, worse: Tried) -> Iterator[str]:

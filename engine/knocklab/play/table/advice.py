@@ -139,7 +139,8 @@ def _columns(row: Judgement, for_the_game: bool) -> dict[str, Any]:
 
 
 def knows_totals(game: Game, position: Mapping[str, Any]) -> bool:
-    return any(position.get(key) not in (None, "") for key in game.total_keys)
+    given = [position.get(key) not in (None, "") for key in game.total_keys]
+    return bool(given) and all(given)
 
 
 def posed(

@@ -17,6 +17,7 @@ from knocklab.play.table.races import races_at
 from knocklab.play.table.rehearsals import assumed_at
 
 STEP_SECONDS = 0.3
+FEWEST = 30  # playouts that are worth showing, if more are coming soon
 MOST_GROWTH = 32  # of one batch of guesses over the last
 
 
@@ -56,7 +57,8 @@ class Playouts:
         self._worlds = np.empty(0, state.dtype)  # imagined, and not yet played
         self._tried: list[Tried] = []
         self._stakes: Stakes | None = None
-        self._found: tuple[int, list[Judgement]] = 0, []  # the guesses played, and what they say
+        self._played = 0
+        self._found: tuple[int, list[Judgement]] = 0, []  # a number of guesses, and what they say
         self._running: list[Simulation] = []
         self._stream = np.zeros(1, STREAM)
         self._stream["state"] = experiment.seed
@@ -106,8 +108,7 @@ class Playouts:
         )
 
     def step(self) -> None:
-        played, self._running = self._found[0], []
-        began = time.monotonic()
+        played, self._running = self._played, []
         if not len(self._worlds):
             try:
                 self._worlds = self._imagined(range(self._samples)[played : played + self._batch])
@@ -115,7 +116,7 @@ class Playouts:
                 return
         guesses = range(played, played + len(self._worlds))
         self._running = running = [self._simulation(guesses) for _ in self._actions]
-        began = began if played else time.monotonic()  # the first step also learns and compiles
+        began = time.monotonic()
         with ThreadPoolExecutor(self._threads) as pool:
             batches = list(pool.map(self._play, running, self._actions))
         self._running = []
@@ -125,7 +126,9 @@ class Playouts:
         self._batch = max(int(self._batch * growth), 2)
         self._worlds = np.empty(0, self._state.dtype)
         self._note(batches)
-        self._found = guesses.stop, judged(self._game, self._view, self._tried, self._stakes)
+        self._played = guesses.stop
+        if guesses.stop >= min(FEWEST, self._samples) or growth < 2:
+            self._found = guesses.stop, judged(self._game, self._view, self._tried, self._stakes)
         if guesses.stop == self._samples:  # a page keeps many finished advisers
             self._tried, self._dice = [], {}
 

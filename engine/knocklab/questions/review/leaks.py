@@ -17,7 +17,7 @@ from knocklab.verdicts import words
 
 LEAST_ROUNDS = 5  # for a leak to be named: a few rounds can agree by chance
 LEAST_LEAK = 0.3  # of an inaccuracy, a round
-STAGES = ("Early", "Middle", "Late")
+STAGES = 3
 
 
 class Leak(NamedTuple):
@@ -69,7 +69,8 @@ def luck_and_play(game: Game, rounds: Sequence[tuple[Round, Figure]]) -> str:
     return (
         f"So far you have made {result.value:+z.1f} {game.unit} a {unit}. Here, strong play "
         f"makes {words.signed(*par)} in the long run. The rest is your play, "
-        f"{words.signed(*play)}, and luck, {words.signed(*luck)}."
+        f"{words.signed(*play)}, and luck, {words.signed(*luck)}. These margins are for the "
+        f"{unit}s that you played, and not for those to come."
     )
 
 
@@ -112,9 +113,9 @@ class Leaks:
         turns = sorted(it.turn for round in self.rounds for it in round.decisions)
         if not turns:
             return {}
-        cuts = [turns[len(turns) * part // len(STAGES)] for part in range(len(STAGES))]
-        spans = map(range, cuts, [*cuts[1:], turns[-1] + 1])
-        return {name: span for name, span in zip(STAGES, spans, strict=True) if span}
+        cuts = [turns[len(turns) * part // STAGES] for part in range(STAGES)]
+        spans = filter(None, map(range, cuts, [*cuts[1:], turns[-1] + 1]))
+        return {f"Turns {it[0]}–{it[-1]}" if it[1:] else f"Turn {it[0]}": it for it in spans}
 
     def in_stage(self, turns: range, leak: Leak | None = None) -> Figure:
         return _a_round(self.rounds, lambda it: it.turn in turns and (not leak or leak.covers(it)))

@@ -59,7 +59,7 @@ def cost(game: Game, judged: Judged) -> str:
 def remark(game: Game, judged: Judged) -> str:
     """What follows the name of a graded decision."""
     better = f" Better: {judged.better.words}." if judged.better else ""
-    excuse = " The champion would have played it too." * judged.standard
+    excuse = " The champion would have made your play too." * judged.standard
     return f"{cost(game, judged)}.{better} {_why(judged)}".strip() + excuse
 
 

@@ -60,4 +60,4 @@ def test_a_long_search_stops_and_keeps_what_it_has(stop):
 def test_a_turn_is_explained_by_the_mill_that_it_stops():
     position = {"white": "a1 d5", "black": "g7 d7", "white_in_hand": 7, "black_in_hand": 7}
     advice = knocklab.advise("morris", position, samples=2).set_index("action")
-    assert advice["reason"]["b2"].startswith("it stops their mill at a7")
+    assert advice["reason"]["b2"].startswith("it leaves them no mill at a7")
