@@ -56,7 +56,7 @@ def test_a_review_shows_when_its_opponent_is_gone(tmp_path, monkeypatch):
     monkeypatch.setitem(GAMES, "ninecard", usual)
     monkeypatch.setattr("knocklab.user_strategies.loading.LOADED", {})
     shown = text(visit("coach", id=id))
-    assert all(it in shown for it in ("as it was stored", "2 blunders", "Better: "))
+    assert all(it in shown for it in ("as it was stored", "in 2 decisions", "Better: "))
     assert "./replay" not in shown
     assert "There is no drill" in text(visit("coach", view="drills"))
 

@@ -99,7 +99,7 @@ class Names:
         """A description that was stored, with names for its labels and words for its rules."""
         if (game := self.game) is None:
             return text
-        text, *quoted = text.partition("“")  # a person's own words stay as they are
+        text, *quoted = re.split("(“.*”)$", text)  # a person's own words, which stay as they are
         pieces = re.split(r"([,?)]*(?:\s+\(?|$))", text)
         labels = [it for it in pieces if re.split(r"[\[:@]", it)[0] in strategies]
         said = dict(zip(labels, self.of_all(labels), strict=True))

@@ -164,7 +164,7 @@ def test_one_point_from_the_target_a_sure_knock_beats_waiting_for_more():
 
     assert "win_chance" not in advice()
     start, end = advice(my_total=0, their_total=0), advice(my_total=99, their_total=99)
-    assert start.index[0] == "KD"
+    assert start.loc["KD", "close"]
     assert 0.55 < start["win_chance"].iloc[0] < 0.7
     assert (end.index[0], end["close"].sum()) == ("knock", 1)
     assert end["win_chance"].is_monotonic_decreasing
