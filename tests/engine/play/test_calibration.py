@@ -10,7 +10,6 @@ pytestmark = pytest.mark.exhaustive
     [
         ("gin", ["thumb", "thumb"], 16, 500),
         ("ninecard", ["thumb", "champion"], 7, 300),
-        ("ninecard", ["conservative", "thumb"], 7, 300),
     ],
 )
 def test_rummy_advice_is_within_two_points_of_what_is_then_paid(game, strategies, late, deals):

@@ -26,8 +26,8 @@ LEAST_DEPTH = 4  # whatever the budget
 MAN = TUNED_WEIGHTS.men
 CLOSE = MAN // 2  # evaluations swing by about this much from one depth to the next
 TABLE_MEN = int(str(TABLES.default))
-# From a rating to the result that it leads to, fitted to the champion's games. See docs/morris.md.
-MOST, SCALE, SCALES = 0.99, 400, (330, 470)  # the scale with its interval
+# From a rating to the result that it leads to, fitted to the champion's games. See docs/benchmarks.md.
+MOST, SCALE, SCALES = 0.99, 400, (326, 458)  # the scale with its interval
 
 
 def expected(rating: int, scale: float = SCALE) -> float:
