@@ -26,7 +26,7 @@ LEAST_DEPTH = 4  # whatever the budget
 MAN = TUNED_WEIGHTS.men
 CLOSE = MAN // 2  # evaluations swing by about this much from one depth to the next
 TABLE_MEN = int(str(TABLES.default))
-# From a rating to the result that it leads to, fitted to the champion's games. See docs/benchmarks.md.
+# From a rating to its result, fitted to the champion's games. See docs/benchmarks.md.
 MOST, SCALE, SCALES = 0.99, 400, (326, 458)  # the scale with its interval
 
 
