@@ -159,14 +159,15 @@ def test_a_discard_is_explained_by_live_outs_and_by_what_they_took():
 
 def test_one_point_from_the_target_a_sure_knock_beats_waiting_for_more():
     def advice(**totals):
-        position = {"hand": GIN_HAND, "turn": 9, **totals}
+        position = {"hand": "3C 4C 5C 8D 9D TD 4H 5H 6H 5S KS", "turn": 7, **totals}
         return knocklab.advise("gin", position, opponent="simple").set_index("action")
 
     assert "win_chance" not in advice()
     start, end = advice(my_total=0, their_total=0), advice(my_total=99, their_total=99)
-    assert start.loc["KD", "close"]
-    assert 0.55 < start["win_chance"].iloc[0] < 0.7
-    assert (end.index[0], end["close"].sum()) == ("knock", 1)
+    assert (start.index[0], start.loc["knock", "close"]) == ("KS", False)
+    assert 0.55 < start["win_chance"].iloc[0] < 0.8
+    assert end.index[0] == "knock"
+    assert end.loc["knock", "mean"] < end["mean"].max()
     assert end["win_chance"].is_monotonic_decreasing
     assert end["win_chance"].iloc[0] > 0.9
 
