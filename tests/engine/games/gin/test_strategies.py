@@ -13,6 +13,7 @@ from knocklab.model.parameters import packed
 from tests.contract.harness import stepped
 from tests.engine.games.gin import open_spiel
 from tests.engine.games.ninecard.plain import deadwood, melds
+from tests.engine.games.rummy.test_advice import imagined
 from tests.support import experiment, played
 
 
@@ -52,7 +53,7 @@ PAIR = "AS 2S 3S 7C 7D 7H 4D 8S KC KD 5H"
         ({"hand": PAIR, "turn": 5, "seen": "KH KS"}, "KC"),
         ({"hand": PAIR[:-3], "turn": 3, "top": "KH"}, "pile"),
         ({"hand": PAIR[:-3], "turn": 3, "top": "AH"}, "stock"),
-        ({"hand": PAIR[:-3], "top": "AH"}, "pass"),
+        ({"hand": PAIR[:-3], "turn": 1, "top": "AH"}, "pass"),
     ],
 )
 def test_thumb_plays_as_its_page_says(position, expected):
@@ -71,8 +72,12 @@ def test_the_champion_plays_for_the_game():
 
 def test_the_champion_reads_what_was_taken_and_what_was_refused():
     def wanted(card, **clue):
-        state = set_up("simple", hand=PAIR, top="2D", turn=6, **clue).table["state"]
-        return read(rules.observe(state, 0))["beliefs"]["chances"][DECK.card(card), beliefs.WANTED]
+        state = set_up("simple", hand=PAIR, top="2D", seen="QD JH TS", turn=6, **clue).table[
+            "state"
+        ]
+        pasts = imagined(experiment("simple", "simple", game="gin"), state, 100)
+        chances = [read(rules.observe(each, 0))["beliefs"]["chances"].copy() for each in pasts]
+        return np.mean(chances, axis=0)[DECK.card(card), beliefs.WANTED]
 
     assert wanted("8S", discarded="8H 9S") < wanted("8S") < wanted("8S", taken="8H") / 2
 
