@@ -160,7 +160,8 @@ def take_a_seat() -> None:
 visit = current()
 game = settings.current_game(visit)
 board = board_of(game)
-if "moves" not in visit.query:
+# Once this tab knows a name, a deal without one comes from its own history.
+if "deal" not in visit.query or not ("moves" in visit.query or "player" in st.session_state):
     take_a_seat()
 with st.sidebar:
     pick_setting()
