@@ -82,10 +82,13 @@ class Simulation:
             theirs.remember_as(ours)
         return twin
 
+    def start_at(self, rotation: int) -> None:
+        self.table["rotation"] = self.table["first_rotation"] = rotation
+
     def go_stepwise(self, rotation: int) -> None:
         """From this rotation on, stop before every move and after every round."""
         self.table["stepwise"] = True
-        self.table["rotation"] = self.table["first_rotation"] = rotation
+        self.start_at(rotation)
 
     def halt(self) -> None:
         """From another thread: the loop stops at its next move, and its sheet is spoilt."""

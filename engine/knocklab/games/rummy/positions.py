@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from knocklab.games.cards import members
 from knocklab.games.rummy.actions import MAX_TURNS
 from knocklab.games.rummy.melds import ALL_CARDS, DECK, deadwood
+from knocklab.games.rummy.sampling.layouts import turns_had
 from knocklab.kernel.records import Record
 from knocklab.model.errors import InputError, quoted, unknown
 from knocklab.model.game import Standing
@@ -115,7 +116,7 @@ def set_up(state: Record, typed: Typed, size: int, least_stock: int) -> None:
             held |= 1 << rest.pop()
         state["hands"][seat] = held
         state["deadwood"][seat] = state["dealt_deadwood"][seat] = deadwood(held, view["high_aces"])
-        state["own_turns"][seat] = (turn - 1 + -seat % players) // players
+        state["own_turns"][seat] = turns_had(turn, players, seat)
     state["stock"][: len(rest)], view["stock_left"] = rest, len(rest)
     state["seat"], state["first_seat"] = ME, (1 - turn) % players
 

@@ -85,12 +85,12 @@ def best_adviser(
 def strong_choice(experiment: Experiment, state: Record) -> str | None:
     """What the first side does here, if the game has a strong player that knows these rules."""
     game = find_game(experiment.game)
-    simulation = Simulation(experiment.but(whole_games=False), experiment.sides, range(1))
-    strategies = strategies_in(game, experiment.sides[0])
-    if not game.showcase.playing_on or any(it.untrained(simulation.rules) for it in strategies):
+    if not game.showcase.playing_on:
         return None
-    rotation = game.rules.to_act(state) % experiment.rotations
-    simulation.table["rotation"] = simulation.table["first_rotation"] = rotation
+    simulation = Simulation(experiment.but(whole_games=False), experiment.sides, range(1))
+    if any(it.untrained(simulation.rules) for it in strategies_in(game, experiment.sides[0])):
+        return None
+    simulation.start_at(game.rules.to_act(state) % experiment.rotations)
     simulation.play_out(np.array([state]), UNANSWERED)
     return game.history(simulation.table)[-int(simulation.table["moved"])].action
 

@@ -95,7 +95,7 @@ class Playouts:
 
     def _simulation(self, guesses: range) -> Simulation:
         simulation = Simulation(self._experiment, self._experiment.sides, guesses, len(guesses))
-        simulation.table["rotation"] = simulation.table["first_rotation"] = self._rotation
+        simulation.start_at(self._rotation)
         return simulation
 
     def _play(self, simulation: Simulation, action: int) -> _Batch:
