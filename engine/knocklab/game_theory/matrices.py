@@ -16,7 +16,7 @@ from knocklab.game_theory.matrix_files.cells import Comma, Grid, payoffs_in
 from knocklab.game_theory.matrix_files.lists import is_list, read_lists
 from knocklab.game_theory.matrix_files.nfg import is_nfg, read_nfg
 from knocklab.game_theory.matrix_files.tables import read_table
-from knocklab.model.encodings import encoding_of
+from knocklab.model.encodings import text_of
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.limits import (
     MAX_CHOICE_LENGTH,
@@ -105,7 +105,7 @@ def matrix_text(file: BinaryIO) -> str:
     most = 4 * MAX_MATRIX_LENGTH  # bytes
     if len(data := file.read(most + 1)) > most:
         raise InputError(_TOO_LONG)
-    return data.decode(encoding_of(data))
+    return text_of(data)[0]
 
 
 @dataclass(frozen=True)

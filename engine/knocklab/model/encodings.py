@@ -1,18 +1,22 @@
 """Text from a file that a spreadsheet may have saved."""
 
-from charset_normalizer import from_bytes
-
-from knocklab.model.errors import InputError
-
-# With the codec that also drops a byte-order mark.
-ENCODINGS = {"utf_8": "utf_8_sig", "utf_16": "utf_16", "cp1252": "cp1252"}
+from knocklab.model.errors import InputError, quoted
 
 
-def encoding_of(data: bytes) -> str:
-    # The first that fits, since the library's own pick takes UTF-8's minus sign for cp1252.
-    fitting = from_bytes(data, cp_isolation=[*ENCODINGS], threshold=100, preemptive_behaviour=False)
-    names = {name for match in fitting for name in match.could_be_from_charset}
-    for name in ENCODINGS:
-        if name in names and (name == "utf_16" or b"\0" not in data):
-            return ENCODINGS[name]
-    raise InputError("This is not text. From a spreadsheet, save it as CSV.")
+def text_of(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """With a remark on its encoding, unless that is UTF-8."""
+    from bs4 import UnicodeDammit  # slow to load
+
+    if encoding:
+        try:
+            text = data.decode(encoding).removeprefix("\ufeff")
+        except LookupError:
+            raise InputError(f"{quoted(encoding)} is no encoding. Try cp1250 or utf-16.") from None
+        except ValueError:
+            raise InputError(f"The file is not in the encoding {quoted(encoding)}.") from None
+    else:
+        found = UnicodeDammit(data or "", user_encodings=["utf-8", "cp1252"])
+        text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
+    if "\0" in text:
+        raise InputError(f"This is not text in {encoding}. If it is text, give its encoding.")
+    return text, f"The text is read as {encoding}, not as UTF-8." * (encoding != "utf-8")

@@ -36,6 +36,14 @@ class InputError(KnocklabError, ValueError):
     """What was asked makes no sense or is past a limit. Nothing was stored."""
 
 
+class UnclearError(InputError):
+    """A file can be read in several ways. `keys` are the keywords, or flags, that say which."""
+
+    def __init__(self, message: str, *keys: str) -> None:
+        super().__init__(message)
+        self.keys = keys
+
+
 class StoreError(KnocklabError):
     """The store cannot be opened or written."""
 

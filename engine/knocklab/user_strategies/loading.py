@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from knocklab.games import GAMES, find_game
-from knocklab.model.encodings import encoding_of
+from knocklab.model.encodings import text_of
 from knocklab.model.errors import InputError, KnocklabError, one_line
 from knocklab.model.formula import Formula, toml_table
 from knocklab.model.game import Game
@@ -76,7 +76,7 @@ def load_source(path: Path, source: bytes, given: str, in_folder: bool) -> Home:
 
 
 def _load_formula(path: Path, source: bytes) -> None:
-    table = {"name": path.stem} | toml_table(source.decode(encoding_of(source)))
+    table = {"name": path.stem} | toml_table(text_of(source)[0])
     if "game" not in table:
         raise InputError(f'It names no game. Add a line like game = "{next(iter(GAMES))}".')
     game = find_game(table["game"])

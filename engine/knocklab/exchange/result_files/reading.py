@@ -20,7 +20,7 @@ from knocklab.exchange.result_files.layout import (
 )
 from knocklab.exchange.result_files.names import Entries, look_alikes, players_in
 from knocklab.exchange.result_files.tables import Column, CsvTable, Flags, Table
-from knocklab.model.encodings import encoding_of
+from knocklab.model.encodings import text_of
 from knocklab.model.errors import InputError, quoted
 
 _PGN_TAG = re.compile(r'^\s*\[(Event|White|Black|Result) +"', re.MULTILINE)
@@ -41,7 +41,7 @@ class Games:
 
 
 def table_in(data: bytes) -> Table:
-    encoding = encoding_of(data)
+    data, encoding = text_of(data)[0].encode(), "utf-8"
     if _PGN_TAG.search(data[:4000].decode(encoding, "ignore")):
         from knocklab.exchange.result_files.pgn import PgnTable
 

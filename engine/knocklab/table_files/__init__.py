@@ -1,0 +1,1 @@
+"""The one reader of tables, for results and for matrices: CSV, workbooks and JSON Lines."""
