@@ -1,91 +1,65 @@
-"""Chess games in PGN, as a table of their tags. The moves are skipped."""
+"""Chess games in PGN, a row each. The patterns are possessive (*+), so the time is linear."""
 
-import io
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import islice
+import re
+from collections.abc import Iterator
 
-import chess.pgn
-import numpy as np
+from knocklab.model.errors import InputError, quoted
 
-from knocklab.exchange.result_files.tables import CELLS_AT_ONCE, PREVIEW_ROWS, Column, column_of
-from knocklab.model.errors import InputError
-
-TAGS = ["White", "Black", "Result"]
-UNKNOWN = "?"
-
-
-class _Tags(chess.pgn.BaseVisitor[list[str]]):
-    """Several times as fast as `read_headers`, which checks and keeps every tag."""
-
-    _unused = chess.pgn.Headers({})
-
-    def begin_headers(self) -> chess.pgn.Headers:
-        self._row = [""] * len(TAGS)
-        return self._unused
-
-    def visit_header(self, tagname: str, tagvalue: str) -> None:
-        if tagname in TAGS:
-            if self._row[at := TAGS.index(tagname)]:
-                raise InputError(f"it has two {tagname} tags. Put a blank line between games.")
-            self._row[at] = tagvalue
-
-    def end_headers(self) -> chess.pgn.SkipType:
-        return chess.pgn.SKIP
-
-    def result(self) -> list[str]:
-        return self._row
+TAGS = ["White", "Black", "Result", "Date", "Termination"]
+_KEPT = {name.lower().encode(): name for name in [*TAGS, "UTCDate", "Event"]}
+_SAME = {"½-½": "1/2-1/2", "1/2": "1/2-1/2", "+/-": "1-0", "-/+": "0-1"}
+_OPEN, _SPACE = r'\[\s*+\w++\s*+"', r"[ \t]*+\r?+\n?+[ \t]*+"
+_VALUE = rf'(?:[^"\\[\r\n]++|\\[^\r\n]|"(?!\s*+\])|(?!{_OPEN}(?!\s*+\]))\[)*+'
+_TAG, _MOVE = rf'\[\s*+(\w++)\s*+"({_VALUE})"\s*+\]', r"[\d. ]*+\s*+[A-Z]?x?[a-h][1-8]\b"
+# A comment that holds a tag and then another { has run on into the next game.
+_COMMENT = rf"\{{(?:[^[}}]++|(?!{_OPEN})\[)*+[^{{}}]*+\}}|(?:;|%(?<![^\r\n]%))[^\r\n]*+"
+_END = r"(?<![\w/-])(?:1-0|0-1|1/2-1/2|½-½)(?![\w/-])|\*"
+_MOVES = rf"({_MOVE})?(?:[^][{{}}();%*01½]++|{_COMMENT}|(?!{_END})[%01½])*+(?:([()])|({_END}))?"
+_TITLE = rf'(?!{_MOVE}|\[)(?:[^"{{\r\n]++|"[^"\r\n]*+"(?!\s*+\]))++(?![^{{\r\n])'
+_HEAD = rf"\A(?:\xef\xbb\xbf|\s++|{_COMMENT}|{_TITLE})*+"
+_TOKEN = rf"{_HEAD}|{_SPACE}(\s++)?(?:{_TAG}|{_COMMENT}|([][{{}}].{{,80}})|{_MOVES})".encode()
+_PLAYER_AHEAD = re.compile(rf"(?i)\s*+(?:{_TAG}{_SPACE}){{,50}}?\[\s*+(White|Black)\b".encode())
 
 
-def _tag_sections(text: io.TextIOWrapper) -> Iterator[str]:
-    """Each game's, without the moves and the other tags, which would take most of the time.
-
-    The library would take a game with no blank line before it for more moves.
-    """
-    section, wanted = "", tuple(f"[{tag} " for tag in TAGS)
-    for line in filter(None, map(str.strip, text)):
-        is_tag = line[0] == "[" and line.endswith('"]')
-        if section and (line.startswith("[Event ") if is_tag else line[0] not in "%;"):
-            yield section
-            section = ""
-        if is_tag and (line.startswith(wanted) or line.count('"') > 2):
-            if line[: len("[White ")] in section:  # games with neither an event nor moves
-                yield section
-                section = ""
-            section += line + "\n"
-    yield section
+def is_pgn(data: bytes) -> bool:
+    return bool(re.match(rf'{_HEAD}{_OPEN}(?!"[^]]*""\])'.encode(), data[:8000]))  # CSV doubles "
 
 
-@lru_cache(2**16)
-def _row(section: str) -> list[str]:
-    row = chess.pgn.read_game(io.StringIO(section), Visitor=_Tags) or []
-    return [*row[:2], "*"] if UNKNOWN in row[:2] else row
+def _row(tags: dict[str, str], end: str = "") -> list[str]:
+    if (result := tags.get("Result", "")) in ("", "?", "*"):
+        result = end
+    elif end not in (result, "", "*") and _SAME.get(result, result) != _SAME.get(end, end):
+        result = f"{result} in its tag and {end} after its moves"
+    if "?" in (date := tags.get("Date") or "?"):
+        date = "" if "?" in tags.get("UTCDate", "?") else tags["UTCDate"]
+    names = ["" if tags.get(side, "?") == "?" else tags[side] for side in ("White", "Black")]
+    return [*names, result, date, tags.get("Termination", "")]
 
 
-class PgnTable:
-    header, separator = TAGS, ""
-
-    def __init__(self, data: bytes, encoding: str) -> None:
-        self._data, self._encoding = data, encoding
-
-    def _games(self) -> Iterator[list[str]]:
-        text, count = io.TextIOWrapper(io.BytesIO(self._data), self._encoding), 0
-        try:
-            for row in filter(any, map(_row, _tag_sections(text))):
-                count += 1
-                yield row
-        except InputError as error:
-            raise InputError(f"{self.place(count)}: {error}") from None
-
-    def place(self, row: int) -> str:
-        return f"Game {row + 1}"
-
-    def preview(self) -> list[list[str]]:
-        return list(islice(self._games(), PREVIEW_ROWS))
-
-    def columns(self, positions: Sequence[int]) -> list[Column]:
-        games, parts = self._games(), []
-        while rows := list(islice(games, CELLS_AT_ONCE // 100)):
-            cells = np.array(rows, object)
-            parts.append([column_of(cells[:, at]) for at in positions])
-        return [Column.of(part[index] for part in parts) for index in range(len(positions))]
+def games_in(data: bytes) -> Iterator[list[str]]:
+    tags, number, depth, moved = dict[str, str](), 1, 0, False
+    for token in re.finditer(_TOKEN, data):
+        blank_line, name, value, fault, move, bracket, end = token.groups()
+        moved = moved or bool(move)
+        if name:
+            name = _KEPT.get(name.lower(), "")
+            # A game without moves ends where the tags of other players begin.
+            full = (blank_line or (name and name in tags)) and "White" in tags and "Black" in tags
+            if (tags and moved) or (full and _PLAYER_AHEAD.match(data, token.start())):
+                yield _row(tags)
+                tags, number = {}, number + 1
+            elif name and name in tags:
+                raise InputError(f"Game {number}: it has two {name} tags.")
+            value = re.sub(rb'\\(["\\])', rb"\1", value) if ord("\\") in value else value
+            tags[name], depth, moved = value.decode(), 0, False
+        elif text := fault and fault.decode(errors="ignore").splitlines()[0]:
+            what = "comment lacks a brace" if text[0] in "{}" else "tag pair is damaged"
+            number += moved and text[0] == "["  # after moves, a tag is the next game's
+            raise InputError(f"Game {number}: a {what} at {quoted(text)}.")
+        elif bracket:
+            depth = depth + 1 if bracket == b"(" else max(depth - 1, 0)
+        elif end and not depth and (tags or moved):
+            yield _row(tags, end.decode())
+            tags, number, moved = {}, number + 1, False
+    if tags:
+        yield _row(tags)
