@@ -9,6 +9,7 @@ import pandas as pd
 
 from knocklab.kernel.records import TABLE_SIDE
 from knocklab.model.game import Game
+from knocklab.model.league import DatedRating
 from knocklab.model.measures import Measure
 from knocklab.model.study import Figure as Published
 from knocklab.play.estimates import Columns, estimate_columns
@@ -24,7 +25,7 @@ from knocklab.verdicts.scales import Scale
 from knocklab.verdicts.sweep_verdict import Criterion, sweep_verdict
 from knocklab_dashboard.figures.matchup import TAILS, bars_by_side, payoff_distribution
 from knocklab_dashboard.figures.panel import Panel
-from knocklab_dashboard.figures.ranks import dots
+from knocklab_dashboard.figures.ranks import dots, over_time
 from knocklab_dashboard.figures.style import Figure
 from knocklab_dashboard.figures.sweeps import heatmap, outlined, sweep_curve
 from knocklab_dashboard.figures.turns import score_curves
@@ -130,17 +131,20 @@ def tournament_panels(result: Result, ranking: "Ranking") -> list[Panel]:
     )
     if ranking.by_elo:
         scores = scores.assign(mean=scores["elo"], low=scores["elo_low"], high=scores["elo_high"])
-    rows = {}
-    for index, mean, low, high, first, second in ranking.pairs.itertuples(index=False):
-        rows[first, second] = index, mean, low, high
-        rows[second, first] = index, -mean, -high, -low
     order = standings.index.tolist()
     # Read like a league table: a row's strategy against a column's, the best at the top left.
     places = [(mine, theirs) for theirs in order for mine in reversed(order)]
-    cells = pd.DataFrame(
-        [rows.get(place, (-1, np.nan, np.nan, np.nan)) for place in places],
-        columns=["matchup", "mean", "low", "high"],
-    ).assign(pairing=[" v ".join(ranking.shown[entry] for entry in place) for place in places])
+    cells = ranking.both_ways.set_index(["first", "second"]).reindex(places).reset_index()
+    cells = cells.assign(
+        matchup=cells["matchup"].fillna(-1).astype(int),
+        pairing=[" v ".join(ranking.shown[entry] for entry in place) for place in places],
+    )
+    title, caption = "Payoff matrix", "What a row wins from a column."
+    if "wins" in cells:
+        counts = cells[["wins", "draws", "losses"]].to_numpy()
+        texts = ["{:,.0f}–{:,.0f}–{:,.0f}".format(*each) for each in counts]
+        cells = cells.assign(outcomes=texts, outcomes_hover=[f"<br>{it}" for it in texts])
+        title, caption = "Each pair", "A row's margin over a column, and its games won–drawn–lost."
     scale = Scale(cells, unit, is_biased=ranking.is_biased)
     matrix = heatmap(scale, names, names[::-1], ("Against", ""))
     return [
@@ -149,10 +153,23 @@ def tournament_panels(result: Result, ranking: "Ranking") -> list[Panel]:
             f"Whiskers are 95% intervals. Blue: best, or tied for best.{cut}",
             dots(scores, "Elo" if ranking.by_elo else unit),
         ),
-        Panel(
-            "Payoff matrix", f"What a row wins from a column.{cut} {scale.doubt(UNSURE)}", matrix
-        ),
+        Panel(title, f"{caption}{cut} {scale.doubt(UNSURE)}", matrix),
+        *_history_panels(result, ranking, unit),
     ]
+
+
+def _history_panels(result: Result, ranking: "Ranking", unit: str) -> Iterator[Panel]:
+    history = dict(
+        list(pd.DataFrame(result.league.history, columns=DatedRating._fields).groupby("entry"))
+    )
+    if history:
+        order = [it for it in ranking.standings.index[:MOST_DRAWN] if it in history]
+        lines = {ranking.shown[entry]: history[entry] for entry in order}
+        caption = "From all games up to each date. Bands are 95% intervals."
+        caption += " Click a name to show or hide it."
+        yield Panel(
+            "Over time", caption, over_time(lines, "Elo" if ranking.has_only_outcomes else unit)
+        )
 
 
 def main_panel(result: Result) -> Panel:

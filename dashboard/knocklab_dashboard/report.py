@@ -65,7 +65,7 @@ def _body(answer: Answer) -> list[str]:
         parts += [
             _table(ranking.readable),
             _table(ranking.in_theory),
-            _text("p", ranking.help, "small"),
+            _text("p", f"{ranking.help} {answer.reading}", "small"),
         ]
         parts += [_text("p", sentence) for sentence in ranking.cycle_sentences]
         parts += absent + _charts(panels.tournament_panels(result, ranking))

@@ -1,28 +1,51 @@
 """Uploading a bundle or a file of results, and saying how the file is to be read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from knocklab.exchange.imports import RESULT_EXTENSIONS, Import, import_file
-from knocklab.exchange.result_files.layout import (
-    MEANINGS,
-    Choices,
-    Layout,
-    UnclearResultsError,
-    layouts,
-)
-from knocklab.exchange.result_files.reading import table_in
-from knocklab.model.errors import InputError, KnocklabError
+from knocklab.exchange.result_files.choices import Choices
+from knocklab.exchange.result_files.reading import table_of
+from knocklab.model.errors import InputError, KnocklabError, UnclearError
+from knocklab.questions.tournament.answer import Tournament
 from knocklab_dashboard.context import lab, read_only
-from knocklab_dashboard.display.text import plain
-from knocklab_dashboard.markup import table_html
-from knocklab_dashboard.navigation.visit import Visit, go
+from knocklab_dashboard.display.text import plain, small, table
+from knocklab_dashboard.navigation.visit import Visit, current, go
 
-LONGEST_CELL = 30
-BLANKS = {None: "Ask me", "draw": "A draw", "skip": "Not played"}
+LONGEST_CELL, PREVIEW_ROWS, MOST_COLUMNS = 30, 6, 60
+ROLES = {
+    None: "What its header says",
+    "ignore": "Nothing: ignore it",
+    "person": "One person's scores",
+    **{f"name {side}": f"A name on side {side}" for side in range(1, 6)},
+    **{f"score {side}": f"The score of side {side}" for side in range(1, 6)},
+    "result": "The result, or the winner",
+    "count": "How many such games",
+    **{kind: f"The first side's {kind}" for kind in ("wins", "draws", "losses")},
+    "date": "The date",
+    "game": "The game that the row is of",
+    **{kind: f"The row's only {kind}" for kind in ("name", "score", "place", "team")},
+}
+# By key of the choices: a label, and the options.
+QUESTIONS: dict[str, tuple[str, dict[Any, str]]] = {
+    "lowest_wins": ("The winner has", {False: "The highest score", True: "The lowest score"}),
+    "read_as": (
+        "The numbers are",
+        {
+            "margin": "Each game's scores, or what the first won",
+            "wins": "Only for who won: 1, ½ and 0, or the better score",
+            "points": "The first's share of the points: 2-1-0, 3-1-0, or 0 to 1",
+            "winner": "The winner's side: 1 or 2, or else 0 or 1",
+            "running": "Running totals",
+            "first-won": "Not needed: the first name won every game",
+        },
+    ),
+    "listed": ("Each game is listed", {"once": "Once", "twice": "Once for each side"}),
+    "blank": ("A row with no winner is", {"draw": "A draw", "skip": "Not played"}),
+}
 
 
 @dataclass
@@ -32,6 +55,15 @@ class Upload:
     choices: Choices
     stored: Import | None = None
     fault: KnocklabError | None = None
+    previews: dict[object, pd.DataFrame] = field(default_factory=dict)  # a long file's takes long
+
+    def preview(self, choices: Choices) -> pd.DataFrame:
+        if (key := (choices.encoding, choices.sheet)) not in self.previews:
+            found = table_of(self.data, choices)
+            rows = [[cell[:LONGEST_CELL] for cell in row] for row in found.sample[:PREVIEW_ROWS]]
+            header = [f"{n}. {name[:LONGEST_CELL]}" for n, name in enumerate(found.header, 1)]
+            self.previews[key] = pd.DataFrame(rows, columns=header)
+        return self.previews[key]
 
 
 def _store(upload: Upload) -> Upload:
@@ -45,72 +77,66 @@ def _store(upload: Upload) -> Upload:
             stored = replace(stored, answer=before.answer)
         elif misread and misread.notes == before.answer.notes:  # nobody has written about it
             lab().delete(misread.id)
+            rereads = st.session_state.setdefault("rereads", {})
+            rereads |= {old: stored.answer.id for old, new in rereads.items() if new == misread.id}
+            rereads[misread.id] = stored.answer.id
     st.session_state["upload"] = upload = replace(upload, stored=stored, fault=None)
     return upload
+
+
+def follow_rereading(visit: Visit) -> None:
+    """A league that was read another way takes the place of the deleted one, in the history too."""
+    if (id := visit.text("id")) in (rereads := st.session_state.get("rereads", {})):
+        visit.amend(id=id if lab().find(id or "") else rereads[id])
 
 
 def _open(upload: Upload) -> None:
     assert upload.stored is not None
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1  # an empty uploader
+    follow_rereading(visit := current())
+    if visit.text("id") == upload.stored.answer.id:
+        st.rerun()
     go(upload.stored.answer.kind.page, id=upload.stored.answer.id)
 
 
 def _pick(label: str, options: dict[Any, str], first: Any) -> Any:
-    keys, name = list(options), options.__getitem__
-    index: Any = keys.index(first) if first in keys else None
-    return st.selectbox(label, keys, index, name)  # not in the link: nor is the file
-
-
-def _pick_choices(upload: Upload, header: list[str]) -> Choices:
-    reading = upload.stored and upload.stored.reading
-    try:
-        layout = reading.layout if reading else next(layouts(header, upload.choices))
-    except InputError:
-        layout = Layout(-1, -1, (-1,))
-    columns = {str(number): f"{number}. {name}" for number, name in enumerate(header, 1)}
-    first, second, result, other, *_ = [
-        str(at + 1) for at in (*layout[:2], *layout.results, -2, -2)
-    ]
-    grid = st.grid(2, min_column_width=200)
-    with grid:
-        first = _pick("First name", columns, first)
-        second = _pick("Second name", columns, second)
-        result = _pick(
-            "Result, winner or first score", {"-1": "None: the first won", **columns}, result
-        )
-        other = _pick("Second score", {"-1": "None", **columns}, other)
-        read_as = _pick(
-            "It means", {"": "What it looks like"} | MEANINGS, upload.choices.read_as or ""
-        )
-        blank = _pick("A row with no winner is", BLANKS, upload.choices.blank)
-    names = Choices(first, second, read_as=read_as or None, blank=blank)
-    if result == "-1":
-        return replace(names, read_as="first-won")
-    if other == "-1":
-        return replace(names, result=result)
-    return replace(names, first_score=result, second_score=other)
+    """Not in the link: nor is the file."""
+    return st.selectbox(plain(label), keys := list(options), keys.index(first), options.__getitem__)
 
 
 @st.dialog("How is this file to be read?", width="large")
 def _ask(upload: Upload) -> None:
-    table, message = table_in(upload.data), st.empty()
+    message, rows, before = st.empty(), st.empty(), upload.choices
     if upload.fault:
         message.warning(plain(upload.fault))
-    rows = [[cell[:LONGEST_CELL] for cell in row] for row in table.preview()]
-    header = [f"{number}. {name[:LONGEST_CELL]}" for number, name in enumerate(table.header, 1)]
-    st.html(table_html(pd.DataFrame(rows, columns=header), index=False))
-    choices = _pick_choices(upload, table.header)
+    with st.grid(2, min_column_width=200):
+        keys = {
+            key: _pick(label, {None: "As the file suggests", **options}, getattr(before, key))
+            for key, (label, options) in QUESTIONS.items()
+        }
+        if upload.name.lower().endswith(".xlsx"):
+            keys["sheet"] = st.text_input("Sheet", before.sheet or "") or None
+        else:
+            hint = "UTF-8, or else cp1252. Try cp1250 or cp1251"
+            keys["encoding"] = st.text_input("Encoding", before.encoding or "", placeholder=hint)
+    try:
+        preview = upload.preview(choices := Choices.of(**keys))
+    except InputError as error:
+        message.warning(plain(error))
+        return
+    with rows:
+        table(preview)
+    small("What each column holds. Partners are names on the same side.")
+    with st.grid(3, min_column_width=200):
+        roles = {
+            number: _pick(name, ROLES, before.columns.get(number))
+            for number, name in enumerate(preview.columns[:MOST_COLUMNS], 1)
+        }
+    choices = choices.model_copy(update={"columns": {at: it for at, it in roles.items() if it}})
     if st.button("Rank", type="primary"):
         if (tried := _store(replace(upload, choices=choices))).fault is None:
             _open(tried)
-        message.warning(plain(tried.fault))
-
-
-def _has_columns(upload: Upload) -> bool:
-    try:
-        return upload.name.lower().endswith(RESULT_EXTENSIONS) and bool(table_in(upload.data))
-    except InputError:
-        return False
+        st.warning(plain(tried.fault))
 
 
 def importer(visit: Visit, label: str, help: str) -> None:
@@ -131,18 +157,30 @@ def importer(visit: Visit, label: str, help: str) -> None:
             _open(upload)
     _, upload = visit.memory["upload"]
     if upload.fault is not None:
-        is_unclear = isinstance(upload.fault, UnclearResultsError)
+        is_unclear = isinstance(upload.fault, UnclearError)
         (st.warning if is_unclear else st.error)(plain(upload.fault))
-        is_asked = _has_columns(upload) and st.button("Choose the columns")
+        is_asked = file.name.lower().endswith(RESULT_EXTENSIONS) and st.button("Say how to read it")
         if is_asked or (is_new and is_unclear):
             _ask(upload)
 
 
-def say_how_it_was_read(id: str) -> None:
-    """For the file that this tab uploaded last."""
+def say_how_it_was_read(found: Tournament) -> None:
+    """The file that this tab uploaded last can be read again."""
+    if not found.reading:
+        return
+    small(found.reading)
     upload: Upload | None = st.session_state.get("upload")
-    if upload and upload.stored and upload.stored.reading and upload.stored.answer.id == id:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(plain(f"{upload.name}: {upload.stored.reading.text}"))
-            if st.button("Read it another way"):
-                _ask(upload)
+    if not (upload and upload.stored and upload.stored.answer.id == found.id):
+        return
+    if not upload.name.lower().endswith(RESULT_EXTENSIONS):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Read it another way"):
+            _ask(upload)
+        was_low = found.result.league.lowest_wins
+        if was_low is None or st.toggle("The lowest score wins", was_low, key=found.id) == was_low:
+            return
+    choices = upload.choices.model_copy(update={"lowest_wins": not was_low})
+    if (tried := _store(replace(upload, choices=choices))).fault is None:
+        _open(tried)
+    st.warning(plain(tried.fault))

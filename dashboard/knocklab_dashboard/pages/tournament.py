@@ -9,8 +9,8 @@ from knocklab.model.request import Request
 from knocklab.questions.tournament.answer import Tournament
 from knocklab.verdicts.ranking import STOPPED_PAIRS
 from knocklab_dashboard import panels
-from knocklab_dashboard.controls import pickers, settings
-from knocklab_dashboard.controls.importing import importer, say_how_it_was_read
+from knocklab_dashboard.controls import pickers, settings, widgets
+from knocklab_dashboard.controls.importing import follow_rereading, importer, say_how_it_was_read
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.text import entry, say, small, table
 from knocklab_dashboard.navigation.visit import current, go
@@ -40,9 +40,9 @@ def pick_tournament(game: Game) -> None:
 
 def draw(found: Tournament) -> None:
     headline(visit, found.sentence, found)
-    say_how_it_was_read(found.id)
+    say_how_it_was_read(found)
     if (ranking := found.ranking) is not None:
-        scores, matrix = panels.tournament_panels(found.result, ranking)
+        scores, matrix, *history = panels.tournament_panels(found.result, ranking)
         first, second = st.container(), st.container()
         picture, standings = (first, second) if len(ranking.names) <= FEW else (second, first)
         with picture:
@@ -60,8 +60,17 @@ def draw(found: Tournament) -> None:
                     entry(name, "", [], said, folded * bool(view))
     if ranking is None:
         return
+    for panel in history:
+        with charts.card(panel):
+            charts.show(panel, visit.key("history"))
     with charts.card(matrix):
         matchup = charts.clicked(matrix, "matrix")
+    if "wins" in ranking.pairs:
+        with st.grid(1).card("One record in full"):
+            order = {ranking.names[it]: it for it in ranking.standings.index}
+            names = {name: name for name in order}
+            name = widgets.choose("Name", visit.field("name", next(iter(order))), names)
+            table(ranking.record_of(order[name]))
     if matchup is not None and matchup >= 0 and not ranking.is_imported:
         open_matchup(found.result, matchup)
     with st.container():
@@ -72,6 +81,7 @@ def draw(found: Tournament) -> None:
 
 
 visit = current()
+follow_rereading(visit)
 frozen = fill_in(visit, usual)
 redirect_unless("tournament", visit, frozen)
 if not (frozen and frozen.imported):
@@ -81,7 +91,7 @@ with st.sidebar:
         st.info("These results were played elsewhere and imported.")
         if st.button("Start a tournament here"):
             go("tournament")
-    importer(visit, "Rank your own results", "A CSV with two names and a result a row, or a PGN.")
+    importer(visit, "Rank your own results", "A score sheet or a list of games, or a PGN.")
 
 st.title("Tournament", anchor=False)
 answer(visit, opening(visit, usual).question, draw)

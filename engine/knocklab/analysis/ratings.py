@@ -46,7 +46,7 @@ def _gaps(pairs: Pairs, ratings: Floats) -> Floats:
     return np.asarray(ratings[pairs[:, 0]] - ratings[pairs[:, 1]])
 
 
-def _spread_of_gaps(covariance: Floats) -> Floats:
+def spread_of_gaps(covariance: Floats) -> Floats:
     variance = covariance.diagonal()
     return np.asarray(np.maximum(variance[:, None] + variance - 2 * covariance, 0))
 
@@ -92,7 +92,7 @@ class Ratings:
         """[i, j]: i is surely above j, with Bonferroni's correction."""
         needed = t_quantile(self.degrees, ALPHA / comparisons)
         gaps = self.values[:, None] - self.values
-        return np.asarray(gaps > needed * np.sqrt(_spread_of_gaps(self.covariance)) + 1e-9)
+        return np.asarray(gaps > needed * np.sqrt(spread_of_gaps(self.covariance)) + 1e-9)
 
 
 def bradley_terry(pairs: Pairs, wins: Floats, draws: Floats, losses: Floats) -> Ratings:
@@ -104,7 +104,7 @@ def bradley_terry(pairs: Pairs, wins: Floats, draws: Floats, losses: Floats) -> 
         weights = games * chance * (1 - chance)
         inverse = _inverse(_laplacian(pairs, weights))
         # The penalty adds this many drawn games to each pair: one for each entry but one, in all.
-        added = weights * _spread_of_gaps(inverse)[*pairs.T]
+        added = weights * spread_of_gaps(inverse)[*pairs.T]
         surplus = _by_entry(pairs, points + added / 2 - (games + added) * chance)
         step = _inverse(_laplacian(pairs, weights * (1 + added / games))) @ surplus
         ratings += step / max(1, np.abs(_gaps(pairs, step)).max() / 2)
@@ -113,6 +113,11 @@ def bradley_terry(pairs: Pairs, wins: Floats, draws: Floats, losses: Floats) -> 
     # Games that are often drawn vary less than tosses of a coin do.
     calm = 1 - draws / (4 * points * (games - points) / games + 2)
     return Ratings(ratings, inverse @ _laplacian(pairs, weights * calm) @ inverse, np.inf, True)
+
+
+def pooled(squares: Floats, degrees: Floats, weight: float) -> Floats:
+    """Each pair's variance, with so many games of the whole league's mixed in."""
+    return np.asarray((squares + weight * squares.sum() / degrees.sum()) / (degrees + weight))
 
 
 def least_squares(pairs: Pairs, games: Floats, totals: Floats, squares: Floats) -> Ratings:
@@ -126,7 +131,7 @@ def least_squares(pairs: Pairs, games: Floats, totals: Floats, squares: Floats) 
         # A perfect fit shows no spread, so all of each margin may be luck.
         degrees, variances = games.sum(), np.full(len(pairs), squares.sum() / games.sum() or 1)
     else:
-        own = games * (1 - _spread_of_gaps(inverse)[*pairs.T])  # each pair's degrees of freedom
-        variances = (residuals + POOLED_GAMES * residuals.sum() / degrees) / (own + POOLED_GAMES)
+        own = games * (1 - spread_of_gaps(inverse)[*pairs.T])  # each pair's degrees of freedom
+        variances = pooled(residuals, own, POOLED_GAMES)
     covariance = inverse @ _laplacian(pairs, games * variances) @ inverse
     return Ratings(ratings, covariance, float(degrees), False)

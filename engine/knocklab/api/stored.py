@@ -1,7 +1,7 @@
 """The functions that read and change a store."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,9 @@ import pandas as pd
 
 from knocklab.api.frames import Db, Stored, id_of
 from knocklab.exchange import files, imports
-from knocklab.exchange.result_files.layout import Blank, Choices, Meaning, UnclearResultsError
+from knocklab.exchange.result_files.choices import Blank, Choices, Listed, Meaning
 from knocklab.lab.lab import Lab
-from knocklab.model.errors import InputError
+from knocklab.model.errors import InputError, UnclearError
 from knocklab.model.limits import MAX_UPLOAD_BYTES
 from knocklab.model.notes import Notes
 from knocklab.play.probes import decision_times as timing
@@ -82,20 +82,24 @@ def import_file(
     result: str | None = None,
     first_score: str | None = None,
     second_score: str | None = None,
+    columns: Mapping[str | int, str] | None = None,
     read_as: Meaning | None = None,
+    lowest_wins: bool | None = None,
+    listed: Listed | None = None,
     blank: Blank | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
     db: Db = None,
 ) -> pd.DataFrame:
     """Restore a .zip bundle, or store results as a tournament. `attrs["reading"]` says how."""
+    choices = Choices.of(**{key: it for key, it in locals().items() if key in Choices.model_fields})
     data = files.read_bytes(Path(file), MAX_UPLOAD_BYTES)
-    choices = Choices(first, second, result, first_score, second_score, read_as, blank)
     try:
         found = imports.import_file(Lab(db), Path(file).name, data, choices)
-    except UnclearResultsError as error:
-        keywords = error.flags.replace("--", "").replace("-", "_")
-        raise InputError(f"{error} Say which with the keyword {keywords}.") from None
+    except UnclearError as error:
+        raise InputError(f"{error} Say which with the keyword {', '.join(error.keys)}.") from None
     table = found.answer.as_frame()
-    table.attrs["reading"] = found.reading and found.reading.text
+    table.attrs.setdefault("reading", None)
     return table
 
 

@@ -8,6 +8,12 @@ from typer import Argument, Option
 
 from knocklab.cli import options as o
 
+_FLAGS = {
+    "columns": "--column, like 'COLUMN=name 1', 'COLUMN=score 2', COLUMN=count or COLUMN=ignore",
+    "lowest_wins": "--lowest-wins or --highest-wins",
+    "listed": "--listed once or --listed twice",
+}
+
 
 def export(
     id: o.Id,
@@ -37,16 +43,35 @@ def _column(help: str) -> Any:
 
 
 def import_(
-    file: Annotated[Path, Argument(help="A .zip bundle, or results as .csv, .tsv, .txt or .pgn.")],
+    file: Annotated[
+        Path, Argument(help="A .zip bundle, or results as CSV, .xlsx, .jsonl or .pgn.")
+    ],
     first: Annotated[str | None, _column("Of the first name: its header, or its number.")] = None,
     second: Annotated[str | None, _column("Of the second name.")] = None,
     result: Annotated[str | None, _column("Of the result, the margin or the winner.")] = None,
     first_score: Annotated[str | None, _column("In place of --result, with the next.")] = None,
     second_score: Annotated[str | None, _column("Of the second's score.")] = None,
+    column: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COLUMN=ROLE",
+            help="What a column holds, like 'mate=name 1' or 'weight=ignore'. Repeat it for more.",
+        ),
+    ] = None,
     read_as: Annotated[
-        Literal["margin", "wins", "points", "winner", "first-won"] | None,
+        Literal["margin", "wins", "points", "winner", "first-won", "running"] | None,
         Option(help="What the results mean, if not what Knocklab says that it read."),
     ] = None,
+    lowest_wins: Annotated[
+        bool | None,
+        Option("--lowest-wins/--highest-wins", help="Which score wins. Usually the highest."),
+    ] = None,
+    listed: Annotated[
+        Literal["once", "twice"] | None,
+        Option(help="Whether the file has each game once, or once for each side."),
+    ] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Like cp1250.")] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="Of a workbook.")] = None,
     blank: Annotated[
         Literal["draw", "skip"] | None, Option(help="What a row without a winner is.")
     ] = None,
@@ -55,29 +80,44 @@ def import_(
     json: o.Json = False,
 ) -> None:
     """Restore a bundle, or rank results that were played elsewhere."""
-    from knocklab.cli.printing import print_answer, printable
+    from knocklab.cli.printing import print_answer
     from knocklab.exchange.files import read_bytes
     from knocklab.exchange.imports import import_file
-    from knocklab.exchange.result_files.layout import Choices, UnclearResultsError
-    from knocklab.exchange.result_files.reading import table_in
+    from knocklab.exchange.result_files.choices import Choices
+    from knocklab.exchange.result_files.reading import table_of
     from knocklab.lab.lab import Lab
-    from knocklab.model.errors import InputError
+    from knocklab.model.errors import InputError, UnclearError
     from knocklab.model.limits import MAX_UPLOAD_BYTES
 
     data = read_bytes(file, MAX_UPLOAD_BYTES)
-    choices = Choices(first, second, result, first_score, second_score, read_as, blank)
+    choices = Choices.of(
+        first=first,
+        second=second,
+        result=result,
+        first_score=first_score,
+        second_score=second_score,
+        columns=dict(text.rpartition("=")[::2] for text in column or ()),
+        read_as=read_as,
+        lowest_wins=lowest_wins,
+        listed=listed,
+        blank=blank,
+        encoding=encoding,
+        sheet=sheet,
+    )
     try:
         found = import_file(Lab(db), file.name, data, choices)
-    except UnclearResultsError as error:
-        columns = ", ".join(f"{n} {name[:40]!r}" for n, name in enumerate(table_in(data).header, 1))
-        raise InputError(f"{error} Say which with {error.flags}. The columns: {columns}.") from None
+    except UnclearError as error:
+        flags = ", ".join(_FLAGS.get(key) or f"--{key.replace('_', '-')}" for key in error.keys)
+        if "columns" in error.keys:
+            header = enumerate(table_of(data, choices).header, 1)
+            flags += ". The columns: " + ", ".join(f"{n} {name[:40]!r}" for n, name in header)
+        raise InputError(f"{error} Say which with {flags}.") from None
     if found.answer.reused:
         outcome = "gained what the file adds to it" if found.gained else "stays as it is"
         print(f"The store has {found.answer.id} already, and {outcome}.", file=sys.stderr)
-    reading = {"reading": found.reading.text} if found.reading else {}
-    if found.reading and not json:
-        print(printable(f"{found.reading.text} If that is wrong, use --read-as."), end="\n\n")
-    print_answer(found.answer, json, pairs=pairs, **reading)
+    print_answer(found.answer, json, pairs=pairs)
+    if file.suffix.lower() != ".zip" and not json:
+        print("If that is not what the file means, see `knocklab import --help`.")
 
 
 def sql(

@@ -84,6 +84,12 @@ def check_tables(result: Result, rounds: pd.DataFrame) -> None:
     known = {} if experiment.imported else result.game.measures
     for name, buckets in tallies.groupby("measure")["bucket"]:
         fits &= name not in known or bool(buckets.isin(known[str(name)].buckets).all())
+    size, league = len(experiment.sides), result.league
+    fits &= all(each.entry < size for each in league.history)
+    fits &= bool(league.tables) == bool(experiment.imported and experiment.imported.seats)
+    if fit := league.tables:
+        fits &= len(fit.ratings) == len(fit.records) == size
+        fits &= len(fit.covariance) == comb(size + 1, 2)
     if not fits:
         raise damaged("its tables do not fit its specification")
     deals = np.array(result.deals)

@@ -4,97 +4,129 @@ import hashlib
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from knocklab.analysis.intervals import Floats
-from knocklab.analysis.ratings import groups
-from knocklab.exchange.result_files.reading import Games
+from knocklab.analysis.ratings import Ratings, bradley_terry, least_squares
+from knocklab.analysis.scored_games import Games, Integers
+from knocklab.analysis.table_ratings import table_ratings
 from knocklab.model import limits, measures
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment, Imported, Side
+from knocklab.model.league import DatedRating, League, TableFit
 from knocklab.model.notes import Notes
 from knocklab.play.result import Result
-from knocklab.verdicts import words
 
 OUTSIDE_GAME = "imported"
 MOST_DECIMALS = 6
-MOST_GROUPS_NAMED = 5
-ROWS_AT_ONCE = 10**6
+KEYS_AT_ONCE = 10**6
 PAYOFF_BITS = 32  # squares sum to less than 2**62, so a payoff is within ±2**31
-
-Integers = NDArray[np.int64]
-
-
-def _slices(count: int) -> list[slice]:
-    """A long file's working arrays would not fit in memory together."""
-    return [slice(start, start + ROWS_AT_ONCE) for start in range(0, count, ROWS_AT_ONCE)]
+SUMS = ["count", "total", "squares", "won", "lost"]
+MOST_DATES = 30
+WORK_FOR_DATES = 3 * 10**7  # seats that are read again, in all: a few seconds
 
 
-def _scale(margins: Floats) -> int:
+def _scale(games: Games) -> int:
     """Sums are exact integers, so scores count in units of 1 / scale, as fine as fits."""
-    squares, scale = margins @ margins, 1
+    squares, decimals = 0.0, 0
+    for _, _, margins, counts in games.duels():
+        squares += margins**2 @ counts
+        while decimals < MOST_DECIMALS:
+            if (np.abs((units := margins * 10**decimals) - units.round()) <= 1e-7).all():
+                break
+            decimals += 1
     if squares >= 2.0**62:
         raise InputError("These scores are too large to sum exactly. Give them in thousands.")
-    while scale < 10**MOST_DECIMALS and squares * (10 * scale) ** 2 < 2.0**62:
-        parts = (margins[rows] * scale for rows in _slices(len(margins)))
-        if all(np.allclose(part, part.round(), rtol=0, atol=1e-7) for part in parts):
-            break
-        scale *= 10
-    return scale
+    return int(max(10**n for n in range(decimals + 1) if squares * 100**n < 2.0**62))
 
 
-def _in_order(games: Games, scale: int) -> Integers:
-    """Each game as one number: its pair's place among all pairs, and then the payoff."""
-    size, keys = len(games.names), np.empty(len(games.margins), np.int64)
-    places = np.zeros((size, size), np.int64)
-    places[np.triu_indices(size, 1)] = range(size * (size - 1) // 2)
-    places += places.T
-    for rows in _slices(len(keys)):
-        first, second = games.first[rows], games.second[rows]
-        payoffs = (games.margins[rows] * scale).round().astype(np.int64) * np.sign(second - first)
-        keys[rows] = (places[first, second] << PAYOFF_BITS) + payoffs + 2 ** (PAYOFF_BITS - 1)
+def _places(first: Integers, second: Integers, size: int) -> Integers:
+    """Among all pairs, in the order of `combinations`."""
+    return first * (2 * size - first - 1) // 2 + second - first - 1
+
+
+def _summed(games: Games, scale: int) -> pd.DataFrame:
+    """A row for each pair of opponents, by its place."""
+    size = len(games.names)
+    sums = np.zeros((len(SUMS), size * (size - 1) // 2), np.int64)
+    for first, second, margins, counts in games.duels():
+        places, payoffs = _places(first, second, size), (margins * scale).round().astype(np.int64)
+        for row, each in zip(sums, (1, payoffs, payoffs**2, payoffs > 0, payoffs < 0), strict=True):
+            np.add.at(row, places, counts * each)
+    met = np.flatnonzero(sums[0])
+    return pd.DataFrame(sums[:, met].T, met, SUMS)
+
+
+def _digest_of_pairs(games: Games, scale: int) -> str:
+    """Of each game's pair and payoff, in sorted order, so that the file's layout is no part of it."""
+    keys, start, digest = np.empty(games.counts.sum(), np.int64), 0, hashlib.sha256()
+    for first, second, margins, counts in games.duels():
+        payoffs = (margins * scale).round().astype(np.int64) + 2 ** (PAYOFF_BITS - 1)
+        part = np.repeat(
+            (_places(first, second, len(games.names)) << PAYOFF_BITS) + payoffs, counts
+        )
+        keys[start : (start := start + len(part))] = part
     keys.sort()
-    return keys
-
-
-def _summed(keys: Integers) -> tuple[pd.DataFrame, str]:
-    """A row for each pair that met, by its place, and a digest of all the games."""
-    digest, parts = hashlib.sha256(), []
-    for rows in _slices(len(keys)):
-        places, payoffs = np.divmod(keys[rows], 2**PAYOFF_BITS)
+    for start in range(0, len(keys), KEYS_AT_ONCE):
+        places, payoffs = np.divmod(keys[start : start + KEYS_AT_ONCE], 2**PAYOFF_BITS)
         payoffs -= 2 ** (PAYOFF_BITS - 1)
         digest.update(np.column_stack([places, payoffs]).astype("<i8").tobytes())
-        each = {"total": payoffs, "squares": payoffs**2, "won": payoffs > 0, "lost": payoffs < 0}
-        parts.append(pd.DataFrame({"count": 1, **each}).groupby(places).sum())
-    return pd.concat(parts).groupby(level=0).sum(), digest.hexdigest()
+    return digest.hexdigest()
 
 
-def _check_connected(names: list[str], pairs: NDArray[np.intp]) -> None:
-    if len(found := groups(pairs, len(names))) > 1:
-        named = [f"({words.listed([names[entry] for entry in group])})" for group in found]
-        more = len(found) - MOST_GROUPS_NAMED
+def _ratings(games: Games, scale: int, *, at_tables: bool, by_elo: bool) -> Ratings:
+    if at_tables:
+        return table_ratings(games)
+    sums = _summed(games, scale)
+    pairs = np.column_stack(np.triu_indices(len(games.names), 1))[sums.index]
+    count, total, squares, won, lost = sums.to_numpy(float).T
+    if by_elo:
+        return bradley_terry(pairs, won, count - won - lost, lost)
+    return least_squares(pairs, count, total / scale, squares / scale**2)
+
+
+def _history(games: Games, scale: int, by_elo: bool) -> tuple[DatedRating, ...]:
+    """The ratings from all games up to a date. A large league gets fewer dates."""
+    if games.days is None or len(days := np.unique(games.days[games.counts > 0])) < 2:
+        return ()
+    work = len(games.counts) * games.most_seats**2 / 2 + len(games.names) ** 3 / 50
+    dates, found = int(np.clip(WORK_FOR_DATES / work, 2, MOST_DATES)), list[DatedRating]()
+    for day in sorted({days[-1 - step * len(days) // dates] for step in range(dates)}):
+        so_far = games.only(games.days <= day)
+        so_far = so_far.among(group := so_far.groups()[0])
+        ratings = _ratings(so_far, scale, at_tables=games.most_seats > 2, by_elo=by_elo)
+        mean, _, low, high = np.round(ratings.elo if by_elo else ratings.scores, 6).tolist()
+        date = str(np.datetime64(int(day), "D"))
+        found += [DatedRating(date, *each) for each in zip(group, mean, low, high, strict=True)]
+    return tuple(found)
+
+
+def tournament_of(games: Games, title: str, read: League) -> Result:
+    """A chain of games must link all the names. `read` says how their file was read."""
+    if games.counts.sum() > limits.MAX_IMPORTED_GAMES:
+        raise InputError(f"It has more games than the limit of {limits.MAX_IMPORTED_GAMES:,}.")
+    if (seats := games.most_seats) > limits.MAX_IMPORTED_SEATS:
         raise InputError(
-            f"The league is not connected. No game links these {len(found)} groups: "
-            f"{'; '.join(named[:MOST_GROUPS_NAMED])}{f'; and {more} more' * (more > 0)}. Rank each "
-            "from a file of its own, or add games between the groups."
+            f"A game has {seats} people, and the limit is {limits.MAX_IMPORTED_SEATS}."
         )
-
-
-def tournament_of(games: Games, title: str) -> Result:
-    if not len(games.margins):
-        raise InputError(
-            "No game is between two different names. Check which columns hold the names."
-        )
-    scale = _scale(games.margins)
-    sums, digest = _summed(_in_order(games, scale))
+    sums, size = _summed(games, scale := _scale(games)), len(games.names)
     if len(sums) > limits.MAX_IMPORTED_PAIRS:
         raise InputError(
             f"{len(sums):,} different pairs of names meet, and the limit is "
             f"{limits.MAX_IMPORTED_PAIRS:,}. Import fewer names."
         )
-    every = np.column_stack(np.triu_indices(len(games.names), 1))
-    _check_connected(games.names, every[sums.index])
-    met = None if len(sums) == len(every) else tuple(sums.index.tolist())
+    tables = None
+    if seats > 2:
+        ratings, records = table_ratings(games), games.records()
+        tables = TableFit.of(
+            ratings=ratings.values.tolist(),
+            covariance=[float(f"{it:.8g}") for it in ratings.covariance[np.tril_indices(size)]],
+            degrees=ratings.degrees,
+            records=records.T.tolist(),
+        )
+        counted = np.append(sums.to_numpy(), records).astype("<i8")
+        digest = hashlib.sha256(counted.tobytes()).hexdigest()
+    else:
+        digest = _digest_of_pairs(games, scale)
+    met = None if len(sums) == size * (size - 1) // 2 else tuple(sums.index.tolist())
     experiment = Experiment(
         kind="tournament",
         game=OUTSIDE_GAME,
@@ -105,10 +137,12 @@ def tournament_of(games: Games, title: str) -> Result:
         whole_games=False,
         seed=0,
         keep=0,
-        imported=Imported(digest=digest, scale=scale, met=met),
+        imported=Imported(digest=digest, scale=scale, met=met, seats=seats if tables else None),
     )
+    by_elo = not tables and scale == 1 and sums["squares"].equals(sums["won"] + sums["lost"])
+    league = read.model_copy(update={"tables": tables, "history": _history(games, scale, by_elo)})
     notes = Notes.of(title=title[: limits.MAX_TITLE_LENGTH])
-    return Result(experiment, "done", _tallies(sums), notes, kept=pd.DataFrame())
+    return Result(experiment, "done", _tallies(sums), notes, kept=pd.DataFrame(), body=league.body)
 
 
 def _tallies(sums: pd.DataFrame) -> pd.DataFrame:

@@ -124,6 +124,7 @@ class Imported(Frozen):
     digest: str  # of the rounds
     scale: PositiveInt  # the tallies count scores in units of 1 / scale
     met: tuple[int, ...] | None = None  # if only some pairs did: their places among all pairs
+    seats: int | None = None  # the most people in one game, if more than two
 
 
 @dataclass(frozen=True)
@@ -296,7 +297,7 @@ class Experiment(Frozen):
     @property
     def description(self) -> str:
         if self.is_round_robin:
-            kind = "League" if self.imported and self.imported.met else "Round robin"
+            kind = "League" if (it := self.imported) and (it.met or it.seats) else "Round robin"
             kind += f" at tables of {self.players}" * bool(self.players)
             more = len(self.sides) - MAX_FIELD
             names = ", ".join(side.label for side in self.sides[:MAX_FIELD])

@@ -34,11 +34,11 @@ def _cells(sheet: Any) -> Iterator[list[str]]:
         yield ["" if cell is None else " ".join(str(cell).split()) for cell in cells]
 
 
-@warnings.catch_warnings(action="ignore")  # of styles and the like, which are not read
 def from_workbook(data: bytes, sheet: str | None) -> tuple[bytes, str]:
     """The only sheet that holds a table, or the one that is named. With a remark on the others."""
     import openpyxl
 
+    warnings.filterwarnings("ignore", module="openpyxl")  # of styles, which are not read
     try:
         parts = zipfile.ZipFile(file := io.BytesIO(data)).infolist()
         if sum(part.file_size for part in parts) > MAX_WORKBOOK_BYTES:

@@ -11,6 +11,7 @@ from cachetools import LRUCache, cached
 
 from knocklab.analysis.intervals import Estimate, Floats, t_quantile
 from knocklab.analysis.ranking import Field, Ordered, ranks, square, tied_for_best
+from knocklab.analysis.ratings import Ratings, pooled
 from knocklab.model.errors import InputError
 from knocklab.model.league import Forfeit
 from knocklab.model.limits import MAX_FIELD
@@ -20,6 +21,7 @@ from knocklab.verdicts import words
 from knocklab.verdicts.imported_ratings import League
 from knocklab.verdicts.names import names_in
 
+POOLED_IN_A_FIELD = 2  # the weight, in games, of the league's spread beside a pair's own
 RANKS_HELP = (
     "★ Tied for best: the true best is among these 95 times in 100. A range after a rank shows how "
     "far luck could have moved it, for all entries at once."
@@ -43,11 +45,16 @@ class Ranking:
     pairs: pd.DataFrame  # what `first` wins from `second`, and a matchup that shows it
     unit: str  # of a score
     method: list[str]  # sentences on what is unusual about it
-    by_elo: bool = False
+    has_only_outcomes: bool = False  # wins, draws and losses
+    inseparable: Sequence[str] = ()  # the best, with the partners that they never parted from
     forfeits: tuple[Forfeit, ...] = ()
     shown: Sequence[str] = ()  # the names as people say them
     is_imported: bool = False
     is_biased: bool = False  # its pairs stopped once they were decided
+
+    @property
+    def by_elo(self) -> bool:
+        return self.field is None and self.has_only_outcomes
 
     @property
     def with_forfeits(self) -> pd.DataFrame:
@@ -82,10 +89,15 @@ class Ranking:
             mean, low, high = (top[f"elo{end}"] for end in words.ENDS)
             score = f", with {words.worth(mean, low, high, 'Elo', '+')}"
         score *= not self.is_biased
-        tied = [self.shown[entry] for entry in self.standings.query("tied_for_best").index[1:]]
-        if not tied:
+        tied = [self.shown[entry] for entry in self.standings.query("tied_for_best").index]
+        if len(tied) == 1:
             return f"{name} is best{score}."
-        return f"Too close to call: {name} leads{score}. Tied with it: {words.listed(tied)}."
+        if tied == self.inseparable:
+            return f"{words.listed(tied)}, who always played together, are best{score}."
+        whom = name if self.is_imported else "it"
+        return (
+            f"Too close to call: {name} leads{score}. Tied with {whom}: {words.listed(tied[1:])}."
+        )
 
     @property
     def cycle_sentences(self) -> list[str]:
@@ -113,14 +125,37 @@ class Ranking:
             found = {}
             if not self.by_elo:
                 found["Against the rest"] = words.signed(row["score"], row["low"], row["high"])
-            if "elo" in row:
+            if pd.notna(row.get("elo")):
                 found["Elo"] = words.signed(*_figure(row, "elo"))
+            if "wins" in row:
                 found["Won–drawn–lost"] = "{wins:,}–{draws:,}–{losses:,}".format(**row)
             if "own_share" in row:
                 found["Own decisions"] = words.percent(*_figure(row, "own_share"), 0)
             return found
 
         return self._table(texts)
+
+    def record_of(self, entry: int) -> pd.DataFrame:
+        """Against each opponent, as text. The best come first."""
+        met = self.both_ways.query("first == @entry").set_index("second")
+        return pd.DataFrame(
+            {
+                "Against": self.shown[other],
+                "Won–drawn–lost": "{wins:,}–{draws:,}–{losses:,}".format(**row),
+                "Margin a game": words.signed(row["mean"], row["low"], row["high"]),
+            }
+            for other, row in met.loc[self.standings.index.intersection(met.index)]
+            .to_dict("index")
+            .items()
+        )
+
+    @property
+    def both_ways(self) -> pd.DataFrame:
+        """The pairs, and then each as its second saw it."""
+        swapped = {"first": "second", "low": "high", "wins": "losses"}
+        turned = self.pairs.rename(columns=swapped | {it: key for key, it in swapped.items()})
+        turned[["mean", "low", "high"]] *= -1
+        return pd.concat([self.pairs, turned], ignore_index=True)
 
     @property
     def in_theory(self) -> pd.DataFrame:
@@ -146,7 +181,7 @@ def _is_full(result: Result) -> bool:
     experiment = result.experiment
     return (
         len(experiment.sides) <= MAX_FIELD
-        and not (experiment.imported and experiment.imported.met)
+        and not ((imported := experiment.imported) and (imported.met or imported.seats))
         and bool(result.matchups["stderr"].notna().all())
     )
 
@@ -177,9 +212,13 @@ def _field(result: Result) -> Field:
     # A pair whose deals all came out alike still has its doubt, as a source of its own.
     doubt = ((table["high"] - table["mean"]) / 2).where(table["stderr"] == 0, 0).to_numpy()
     if result.experiment.imported:
-        # Rows are taken as independent. An entry's rounds give it its degrees of freedom.
-        noise = np.diag(table["stderr"] + doubt)
-        degrees = np.abs(square(table["rounds"].to_numpy(float) - 1, size)).sum(axis=1).min()
+        # Rows are taken as independent. Two games say little of a pair's spread, and all say more.
+        games = table["rounds"].to_numpy(float)
+        squares = table["stderr"].to_numpy() ** 2 * games * (games - 1)
+        variances = pooled(squares, games - 1, POOLED_IN_A_FIELD)
+        noise = np.diag(np.sqrt(variances / games if squares.any() else doubt**2 / (size - 1)))
+        own = np.abs(square(games - 1 + POOLED_IN_A_FIELD, size)).sum(axis=1).min()
+        degrees = min(own, (games - 1).sum())
     else:
         blocks = result.blocks
         degrees = blocks.shape[1] - 1
@@ -192,7 +231,7 @@ def _field(result: Result) -> Field:
 def _pairs(result: Result, field: Field | None) -> pd.DataFrame:
     first, second = np.array(result.experiment.pairs).T
     table = result.matchups[["matchup", "mean", "low", "high"]].assign(first=first, second=second)
-    if field and result.experiment.players:
+    if field and (result.experiment.players or result.experiment.imported):
         mean = field.matrix[first, second]
         half = t_quantile(field.degrees) * np.linalg.norm(field.noise[first, second], axis=-1)
         table = table.assign(mean=mean, low=mean - half, high=mean + half)
@@ -260,9 +299,9 @@ def _ranking(result: Result) -> Ranking:
     experiment, field = result.experiment, _field(result) if _is_full(result) else None
     names = words.distinct([side.label for side in experiment.sides])
     league, method = League(result), []
-    standings = _standings(names, field or league.ratings)
-    if experiment.imported and league.outcomes is not None:
-        standings = standings.assign(**_columns("elo", league.by_wins.elo), **league.records)
+    standings = _standings(names, entries := field or league.ratings)
+    if has_records := experiment.imported and league.outcomes is not None:
+        standings = standings.assign(**_columns("elo", league.elo), **league.records)
         method = league.method(is_full=field is not None)
     if experiment.players:
         method = [
@@ -270,5 +309,11 @@ def _ranking(result: Result) -> Ranking:
             "other. Half the difference between the two results counts."
         ]
     standings = standings.sort_values("rank", kind="stable")
-    by_elo = field is None and league.has_only_outcomes
-    return Ranking(names, field, standings, _pairs(result, field), result.unit, method, by_elo)
+    is_plain = bool(has_records) and league.has_only_outcomes
+    pairs, best = _pairs(result, field), []
+    if has_records:
+        pairs[["wins", "draws", "losses"]] = league.outcomes.T.astype(np.int64)
+    if isinstance(entries, Ratings):
+        is_alike = (entries.covariance == entries.covariance[standings.index[0]]).all(axis=1)
+        best = [names[entry] for entry in np.flatnonzero(is_alike)]
+    return Ranking(names, field, standings, pairs, result.unit, method, is_plain, best)

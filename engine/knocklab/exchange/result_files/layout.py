@@ -1,313 +1,180 @@
-"""Which columns of a table hold the names and the results, judged by its header."""
+"""Which columns hold the names and the results. What could be read in two ways is asked."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations, permutations
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
 
-from knocklab.model.errors import InputError, quoted, unknown
+from knocklab.exchange.result_files.cells import FORFEIT, UNPLAYED
+from knocklab.exchange.result_files.choices import Choices
+from knocklab.exchange.result_files.headers import FAMILIES, TEAMS, Role, role_of, words_of
+from knocklab.exchange.result_files.tables import NUMBER, Table
+from knocklab.model.errors import UnclearError, quoted
+from knocklab.verdicts.words import listed
 
-Meaning = Literal["margin", "wins", "points", "winner", "first-won"]
-Blank = Literal["draw", "skip"]
-
-MEANINGS: dict[Meaning, str] = {
-    "margin": "What the first won from the second",
-    "wins": "Only who won: 1, ½ and 0, or the higher score",
-    "points": "The first's share of the points: 2-1-0, 3-1-0, or 0 to 1",
-    "winner": "The winner's side: 1 or 2, or else 0 or 1",
-    "first-won": "The first name won every game",
-}
-
-# The words by which two headers differ, for the first side and for the second.
-SIDES = [
-    pair.split("/")
-    for pair in [
-        "first/second",
-        "1/2",
-        "0/1",
-        "a/b",
-        "one/two",
-        "white/black",
-        "home/away",
-        "home/visitor",
-        "home/visiting",
-        "home/road",
-        "home/guest",
-        "host/guest",
-        "local/visitor",
-        "h/a",
-        "heim/gast",
-        "thuis/uit",
-        "weiß/schwarz",
-        "wit/zwart",
-        "left/right",
-        "red/blue",
-        "r/b",
-        "x/o",
-        "challenger/defender",
-        "challenger/champion",
-        "candidate/baseline",
-        "new/base",
-        "for/against",
-        "/opponent",
-        "/opp",
-        "player/opponent",
-        "team/opponent",
-        "bot/opponent",
-        "agent/opponent",
-        "model/opponent",
-        "engine/opponent",
-        "strategy/opponent",
-        "name/opponent",
-        "team/opp",
-        "my/opponent",
-        "winner/loser",
-        "winning/losing",
-        "w/l",
-        "chosen/rejected",
-    ]
-]
-WINNERS_FIRST = {"winner", "winning", "w", "chosen"}
-HOSTS = {"home", "host", "local", "h"}
-NAMING_A_WINNER = ["winner", "victor", "preference", "verdict", "vote", "choice", "label"]
-_NAMES = """name player team bot agent model engine strategy generator system fighter club side p
-    competitor contestant participant entrant program username user ai tie neutral"""
-_SCORES = """score scores points pts point goals goal runs reward payoff total final ft games sets
-    wins win won winner result"""
-# Two columns that say what the first side got, and what it gave away.
-_FOR_AND_AGAINST = """wins/losses win/loss win/lose won/lost scored/conceded score/conceded
-    score/against pf/pa"""
-_FLAGS = ["won", "win", "wins"]  # which cannot tell a draw from a loss
-_RESULTS = ["score", "result", "outcome", *NAMING_A_WINNER[:3], *_FLAGS, "margin", "payoff"]
-_RESULTS += ["reward", "ftr", "res", "wl", "ergebnis", "uitslag", "ft", *NAMING_A_WINNER[3:]]
-_FILLERS = "game match final full time name id is the model team player side"
-_SHORT = {"fthg": "home goals", "ftag": "away goals", "hg": "home goals", "ag": "away goals"}
-_SHORT |= {"gf": "goals for", "ga": "goals against", "w l": "wl", "w l d": "wl", "w d l": "wl"}
-_SHORT |= {"hgoal": "home goals", "vgoal": "away goals"}
-_KIN = {"home": "h", "away": "a", "visitor": "a", "first": "1", "second": "2", "opponent": "opp"}
-_KIN |= {"winner": "w", "winning": "w", "loser": "l", "losing": "l", "against": "opp"}
-DRAW_COLUMNS = {"draw", "tie", "is draw", "is tie", "drawn", "tied"}
+NAME_KEYS = "first", "second", "columns"
+SCORE_KEYS = "result", "first_score", "second_score", "columns"
+COUNTS = "wins", "losses", "draws"
+WINNER = Role("name", "w")
+_FORFEIT, _NO_VALUE = re.compile(f"(?i){FORFEIT}"), re.compile(f"(?i)x|{UNPLAYED}|{FORFEIT}")
 
 
-class UnclearResultsError(InputError):
-    """The reader must say which columns to take, or what they mean."""
-
-    flags = "--first and --second, and --result or else --first-score and --second-score"
-
-
-class UnclearMeaningError(UnclearResultsError):
-    flags = "--read-as"
+class Outcome(NamedTuple):
+    kind: str  # result, score, place, counts, order (the names stand in it), or unclear
+    columns: tuple[int, ...] = ()
 
 
-class UnclearBlankError(UnclearResultsError):
-    flags = "--blank"
+class Layout:
+    """Positions of columns. A table with a row for each person has only one side."""
 
+    def __init__(self, table: Table, choices: Choices) -> None:
+        self.table, self.choices, self.header = table, choices, table.header
+        self.given, self.roles = choices.roles(self.header), list(map(role_of, self.header))
+        self.words = [set(words_of(name)) for name in self.header]
+        columns = list(zip(*table.sample, strict=True))
+        self.cells = [[cell for cell in each if not _NO_VALUE.fullmatch(cell)] for each in columns]
+        self.numeric = [
+            2 * sum(bool(NUMBER.fullmatch(n)) for n in it) > len(it) for it in self.cells
+        ]
+        self.roles = [self.given.get(at) or self._role(at, it) for at, it in enumerate(columns)]
+        self.sides, self.is_sheet = self._given_sides() or self._sides(), False
+        self.outcomes = self._outcomes() if self.sides else []  # the one to use comes first
 
-@dataclass(frozen=True)
-class Choices:
-    """What the reader says of a file. A column is given by its header, or by its number from 1."""
+    @property
+    def names(self) -> list[int]:
+        return list(chain(*self.sides.values()))
 
-    first: str | None = None
-    second: str | None = None
-    result: str | None = None
-    first_score: str | None = None
-    second_score: str | None = None
-    read_as: Meaning | None = None
-    blank: Blank | None = None  # what an empty winner means
+    def of(self, *kinds: str) -> list[int]:
+        return [at for at, role in enumerate(self.roles) if role.kind in kinds]
 
-    def __post_init__(self) -> None:
-        for kind, given, known in ("meaning", self.read_as, Meaning), ("blank", self.blank, Blank):
-            if given not in (None, *get_args(known)):
-                raise unknown(kind, given, get_args(known))
+    def said(self, columns: Iterable[int]) -> str:
+        return listed([quoted(self.header[at] or f"column {at + 1}") for at in columns], 1000)
 
+    def _role(self, at: int, sample: Iterable[str]) -> Role:
+        """The header's, corrected by what stands under it."""
+        role, words, cells = self.roles[at], self.words[at], self.cells[at]
+        if words == {"id"} and len(set(cells)) < len(cells):
+            return Role("game")
+        if not self.numeric[at]:
+            if role.kind in ("place", "count", "games") and not NUMBER.match("".join(cells)):
+                return Role("name", role.side) if role.side else Role("note")
+            return Role("note") if not role.kind and any(map(_FORFEIT.fullmatch, sample)) else role
+        if all(self.numeric[it] for it in self.of("name")) or words == {"winner"}:
+            return role
+        if counts := {"W": "wins", "D": "draws", "L": "losses"}.get(self.header[at].upper()):
+            return Role(counts)
+        if role.kind == "name":  # like NS beside North and South, or a team's id
+            return Role("score", role.side) if len(words) == 1 and role.side else Role()
+        return (
+            Role("score") if not words and self.roles[at - 1] == Role("score") else role
+        )  # merged
 
-class Layout(NamedTuple):
-    """Positions of columns."""
+    def _given_sides(self) -> dict[str, list[int]]:
+        """They keep the header's labels, so that `home` still fits in a cell or a score's header."""
+        given = [at for at in self.of("name") if at in self.given]
+        marks = sorted({self.roles[at].side for at in given})
+        if len(marks) == 1 and marks != [""]:
+            raise UnclearError("Give the columns of both names, or of neither.", *NAME_KEYS)
+        sides = [[at for at in given if self.roles[at].side == mark] for mark in marks]
+        labels = [role_of(self.header[side[0]]).side for side in sides]
+        is_family = any(len(set(labels) & set(it)) == len(sides) > 1 for it in FAMILIES)
+        renamed = dict(zip(marks, labels if is_family else marks, strict=True))
+        for at, role in self.given.items():
+            self.roles[at] = role._replace(side=renamed.get(role.side, role.side))
+        return dict(zip(renamed.values(), sides, strict=True))
 
-    first: int
-    second: int
-    results: tuple[int, ...]  # one for the game, one for each side, or none if the first won
+    def _sides(self) -> dict[str, list[int]]:
+        roles, names, found = self.roles, self.of("name"), []
+        marks = {roles[at].side for at in self.of("name", "score")}
+        for at in names:
+            side, twins = roles[at].side, [it for it in names if self.words[it] == self.words[at]]
+            if len(twins) > 1 and not side:  # Team,Score,Score,Team
+                roles[at] = Role("name", str(twins.index(at) + 1))
+            elif "ns" in marks and side in ("north", "east", "south", "west"):
+                roles[at] = Role("name", "ns" if side in ("north", "south") else "ew", side)
+            elif "opp" in marks and side.isdigit():  # player1,player2,opponent1,opponent2
+                roles[at] = Role("name", "", side)
+        for family in FAMILIES:
+            sides = {side: [at for at in names if roles[at].side == side] for side in family}
+            if all(sides[side] for side in family[:2]) and not (family[0] == "1" and "0" in marks):
+                found.append({side: self._partners(it) for side, it in sides.items() if it})
+        if len(found := [each for each in found if "w" not in each] or found) > 1:
+            one, other = (self.said(chain(*each.values())) for each in found[:2])
+            raise UnclearError(f"The names may be in {one}, or in {other}.", *NAME_KEYS)
+        alone = [at for at in names if not (found or roles[at].side)]
+        people = [at for at in alone if not TEAMS & self.words[at]] or alone
+        for at in set(alone) - set(people):
+            roles[at] = Role("team")
+        return found[0] if found else {"": self._partners(people)} if people else {}
 
+    def _partners(self, columns: list[int]) -> list[int]:
+        """A name goes before an id, and a team's members before its name."""
+        columns = [at for at in columns if "id" not in self.words[at]] or columns
+        seated = [at for at in columns if self.roles[at].seat]
+        columns = seated if len(seated) > 1 else columns
+        if len({self.roles[at].seat for at in columns}) < len(columns):
+            raise UnclearError(f"{self.said(columns)} may or may not be partners.", *NAME_KEYS)
+        return columns
 
-def words_of(header: str) -> list[str]:
-    """`HomeTeam`, `home_team` and `Home team` are the same."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", header)
-    plain = " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.lower()))
-    plain = re.sub(
-        r"^(player|team|model|bot|score|home|away)(a|b|team|score|goals)$", r"\1 \2", plain
-    )
-    return _SHORT.get(plain, plain).split()
+    def _for_each_side(self, kind: str, among: list[int]) -> list[Outcome]:
+        sides = {at: self.roles[at].side for at in among if self.roles[at].kind == kind}
+        by_side = [[at for at in sides if sides[at] == side] for side in self.sides]
+        names, twins = [it[0] for it in self.sides.values()], [at for at in sides if not sides[at]]
+        kind = "place" if kind == "place" else "score"
+        if not all(by_side):  # columns of one name may stand beside the names
+            beside = dict(zip(sorted(names), twins, strict=False))
+            is_beside = "w" in self.sides or all(abs(at - it) == 1 for at, it in beside.items())
+            fits = len(twins) == len(names) and is_beside
+            return [Outcome(kind, tuple(map(beside.__getitem__, names)))] if fits else []
+        shared = set.intersection(*({w for at in it for w in self.words[at]} for it in by_side))
+        found = [at for it in by_side for at in [at for at in it if shared & self.words[at]] or it]
+        found += [at for at in sides if sides[at] not in ("", *self.sides)]
+        return [Outcome(kind if len(found) == len(names) else "unclear", tuple(found))]
 
+    def _is_doubtful(self, at: int) -> bool:
+        """As the one result. A margin may lack its sign, and 3-1 may put the winner first."""
+        pairs = (re.fullmatch(r"(\d{1,9})\W+(\d{1,9})", cell) for cell in self.cells[at])
+        if self.roles[at] == WINNER:
+            return len(self.cells[at]) < len(self.table.sample)  # a blank may be a draw
+        is_number = self.roles[at].kind == "score" or "margin" in self.words[at]
+        is_one_sided = all(it and int(it[1]) >= int(it[2]) for it in pairs)
+        return self.roles[at].kind == "wins" or (self.numeric[at] and is_number) or is_one_sided
 
-class Pair(NamedTuple):
-    """Two columns that hold the same thing, one for each side."""
-
-    columns: tuple[int, int]
-    sides: tuple[str, str]
-    rest: frozenset[str]  # the words that they share
-
-
-def _pairs(header: Sequence[str]) -> Iterator[Pair]:
-    words = [set(words_of(name)) for name in header[:200]]
-    for one, other in permutations(range(len(words)), 2):
-        rest = frozenset(words[one] & words[other])
-        sides = [" ".join(words[one] - rest), " ".join(words[other] - rest)]
-        if sides == ["winner tie", "loser tie"] or sides in SIDES:
-            yield Pair((one, other), (sides[0].partition(" ")[0], sides[1]), rest)
-
-
-def _bare(name: str) -> str:
-    """pandas saves the second Score as Score.1."""
-    return " ".join(words_of(name.removesuffix(".1")))
-
-
-def _twins(header: Sequence[str]) -> Iterator[tuple[str, tuple[int, int]]]:
-    """Two columns of one name, with that name."""
-    names = list(map(_bare, header[:200]))
-    for one, other in combinations(range(len(names)), 2):
-        if names[one] == names[other]:
-            yield names[one], (one, other)
-
-
-def _name_pairs(header: Sequence[str]) -> list[Pair]:
-    """The likeliest ones. A name goes before an id, and the seats before winner and loser."""
-
-    def doubt(pair: Pair) -> tuple[bool, bool]:
-        return pair.sides[0] in WINNERS_FIRST, "id" in pair.rest
-
-    found = [
-        pair
-        for pair in _pairs(header)
-        if pair.rest <= {*_NAMES.split(), "id"} and (pair.rest or len(pair.sides[1]) > 1)
-    ]
-    twins = [
-        Pair(columns, ("first", "second"), frozenset())
-        for word, columns in _twins(header)
-        if word in _NAMES.split()
-    ]
-    return [pair for pair in found if doubt(pair) == min(map(doubt, found))] or twins
-
-
-def is_header(cells: Sequence[str]) -> bool:
-    return bool(_name_pairs(cells))
-
-
-def sides_of(header: Sequence[str], layout: Layout) -> tuple[str, str]:
-    """What the header calls the two sides, like home and away."""
-    pairs = (pair for pair in _pairs(header) if set(pair.columns) == set(layout[:2]))
-    if (pair := next(pairs, None)) is None:
-        return "", ""
-    return pair.sides if pair.columns[0] == layout.first else pair.sides[::-1]
-
-
-def _go_together(names: Sequence[str], scores: Sequence[str]) -> bool:
-    """`Home` and `Away` go with `H pts` and `A pts`; `Team` and `Opponent` with `GF` and `GA`."""
-    ours, theirs = ([_KIN.get(side, side) for side in sides] for sides in (names, scores))
-    return ours == theirs or ours[1] == theirs[1] == "opp"
-
-
-def _score_pairs(header: Sequence[str], names: Layout) -> list[tuple[int, ...]]:
-    sides, found = sides_of(header, names), list[tuple[int, ...]]()
-    for pair in _pairs(header):
-        if pair.rest & set(_SCORES.split()) and pair.rest <= {
-            *_SCORES.split(),
-            *_NAMES.split(),
-            "count",
-        }:
-            found += [pair.columns] * _go_together(sides, pair.sides)
-            found += [pair.columns[::-1]] * _go_together(sides[::-1], pair.sides)
-    # Sports tables put a column of one name, like PTS, beside each team, or merge two headers.
-    bare, (left, right) = list(map(_bare, header)), sorted(names[:2])
-    merged = (
-        [(bare[left + 1], (left + 1, left + 2))]
-        if right - left == 3 and not bare[right - 1]
-        else []
-    )
-    for word, (one, other) in [*_twins(header), *merged]:
-        is_beside = abs(one - left) == abs(other - right) == 1
-        if word in _SCORES.split() and (is_beside or sides[0] in WINNERS_FIRST):
-            found.append((one, other) if left == names.first else (other, one))
-    for words in (pair.split("/") for pair in _FOR_AND_AGAINST.split()):
-        if set(words) <= set(bare):
-            found.append(tuple(map(bare.index, words)))
-    return list(dict.fromkeys(found))
-
-
-def _result_columns(
-    header: Sequence[str], names: Layout, scores: set[int]
-) -> list[tuple[int, ...]]:
-    allowed = {*_FILLERS.split(), *sides_of(header, names)}
-    found = [
-        (_RESULTS.index(rest[0]), column)
-        for column, name in enumerate(header)
-        if len(rest := [word for word in words_of(name) if word not in allowed]) == 1
-        and rest[0] in _RESULTS
-        and not (scores and rest[0] in _FLAGS)
-        and column not in {*names[:2], *scores}
-    ]
-    for _, (one, other) in _twins(header):
-        if other not in scores and any(column == one for _, column in found):
-            raise UnclearResultsError(f"Two columns are named {quoted(header[one])}.")
-    return [(column,) for _, column in sorted(found)]
-
-
-def _position(header: Sequence[str], given: str) -> int:
-    given = str(given)
-    found = [at for at, name in enumerate(header) if name.casefold() == given.strip().casefold()]
-    if len(found) == 1:
-        return found[0]
-    if re.fullmatch("[0-9]{1,9}", given) and 1 <= int(given) <= len(header):
-        return int(given) - 1
-    if found:
-        raise InputError(
-            f"Two columns are named {quoted(given)}. Give the column's number instead, counted "
-            "from 1."
-        )
-    raise unknown("column", given, header)
-
-
-def _names(header: Sequence[str], choices: Choices) -> Layout:
-    if choices.first is not None and choices.second is not None:
-        return Layout(_position(header, choices.first), _position(header, choices.second), ())
-    if choices.first is not None or choices.second is not None:
-        raise UnclearResultsError("Give the columns of both names, or of neither.")
-    pairs = _name_pairs(header)
-    if not pairs:
-        raise UnclearResultsError("The header does not say which two columns hold the names.")
-    if len(pairs) > 1:
-        one, other = (" and ".join(quoted(header[at]) for at in pair.columns) for pair in pairs[:2])
-        raise UnclearResultsError(f"The names may be in {one}, or in {other}.")
-    return Layout(*pairs[0].columns, ())
-
-
-def layouts(header: Sequence[str], choices: Choices) -> Iterator[Layout]:
-    """The ways to read a table, the likeliest first. Its cells may rule some out."""
-    names = _names(header, choices)
-    given = [
-        c for c in (choices.result, choices.first_score, choices.second_score) if c is not None
-    ]
-    if len(given) != (1 if choices.result is not None else 2 if given else 0):
-        raise UnclearResultsError("Give one column for the result, or a score for each side.")
-    chosen = tuple(_position(header, column) for column in given)
-    if len({*names[:2], *chosen}) < 2 + len(chosen):
-        raise UnclearResultsError(
-            "The same column is given twice. Each name and each score or result needs a column of "
-            "its own."
-        )
-    if chosen or choices.read_as == "first-won":
-        yield names._replace(results=chosen)
-        return
-    scores = _score_pairs(header, names)
-    winners_first = sides_of(header, names)[0] in WINNERS_FIRST
-    singles = _result_columns(header, names, {column for pair in scores for column in pair})
-    if not winners_first and not (scores and choices.read_as == "margin"):
-        yield from (names._replace(results=single) for single in singles)
-    if len(scores) > 1 and not winners_first:
-        one, other = (" and ".join(quoted(header[at]) for at in pair) for pair in scores[:2])
-        raise UnclearResultsError(f"The scores may be in {one}, or in {other}.")
-    yield from (names._replace(results=pair) for pair in scores[:1])
-    if winners_first:
-        yield names
-    elif not (singles or scores):
-        raise UnclearResultsError("The header does not say which column holds the result.")
+    def _outcomes(self) -> list[Outcome]:
+        kinds, roles, choices = ("result", "score", "place", *COUNTS), self.roles, self.choices
+        among = [at for at in self.of(*kinds) if at in self.given]
+        among = among or [at for at in self.of(*kinds, "name") if at not in self.names]
+        each = [
+            it for kind in ("score", "place", "result") for it in self._for_each_side(kind, among)
+        ]
+        paired = {at for outcome in each for at in outcome.columns}
+        among = [
+            at for at in among if roles[at].side in ("", "w", *self.sides) and at not in paired
+        ]
+        tallies = [at for at in among if roles[at].kind in COUNTS]
+        counts = [Outcome("counts", tuple(tallies))] * (len(self.sides) == 2 and bool(tallies))
+        is_sum = any(re.fullmatch(r"[2-9]|\d\d+", it) for at in tallies for it in self.cells[at])
+        single = [
+            at for at in among if roles[at].kind in ("score", "result") or roles[at] == WINNER
+        ]
+        single += [at for at in tallies if roles[at].kind == "wins" and len(tallies) == 1]
+        single.sort(key=lambda at: roles[at].kind != "score")
+        late = [Outcome("result", (at,)) for at in single if self._is_doubtful(at)]
+        early = [Outcome("result", (at,)) for at in single if not self._is_doubtful(at)]
+        if (
+            len(rivals := [at for at in single if roles[at].kind == "score" and self.numeric[at]])
+            > 1
+        ):
+            late = [Outcome("unclear", tuple(rivals))]
+        if choices.read_as == "first-won":
+            return [Outcome("order")]
+        if counts and is_sum:
+            told = [at for at in single if roles[at].kind == "result" and not self.numeric[at]]
+            return [Outcome("unclear", (*tallies, *told))] if told else counts
+        if "w" in self.sides:
+            return [*(it for it in each if it.kind == "score"), *counts, Outcome("order")]
+        if len(self.sides) != 2:
+            is_order = any({"third", "3rd"} & self.words[at] for at in self.names)
+            return [*each, *early, *late, *[Outcome("order")] * is_order]
+        wants_scores = choices.read_as == "margin" or choices.lowest_wins is not None
+        return [*each * wants_scores, *early, *each, *late[::-1], *counts]

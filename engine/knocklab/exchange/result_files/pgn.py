@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from knocklab.model.errors import InputError, quoted
 
 TAGS = ["White", "Black", "Result", "Date", "Termination"]
+TWO_RESULTS = ".* in its tag and .* after its moves"
 _KEPT = {name.lower().encode(): name for name in [*TAGS, "UTCDate", "Event"]}
 _SAME = {"½-½": "1/2-1/2", "1/2": "1/2-1/2", "+/-": "1-0", "-/+": "0-1"}
 _OPEN, _SPACE = r'\[\s*+\w++\s*+"', r"[ \t]*+\r?+\n?+[ \t]*+"

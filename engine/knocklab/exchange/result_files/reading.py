@@ -1,170 +1,177 @@
-"""From a file to its games, with an account of how it was read."""
+"""From a file to its games, with an account of every column and row."""
 
 import re
-from dataclasses import dataclass
+from contextlib import suppress
 
 import numpy as np
 
-from knocklab.analysis.intervals import Floats
-from knocklab.exchange.result_files import scores
-from knocklab.exchange.result_files.layout import (
-    DRAW_COLUMNS,
-    WINNERS_FIRST,
-    Choices,
-    Layout,
-    UnclearBlankError,
-    UnclearResultsError,
-    layouts,
-    sides_of,
-    words_of,
-)
-from knocklab.exchange.result_files.names import Entries, look_alikes, players_in
-from knocklab.exchange.result_files.tables import Column, CsvTable, Flags, Table
+from knocklab.analysis.scored_games import Games, People, agreement
+from knocklab.exchange.result_files import pgn, sheets
+from knocklab.exchange.result_files.cells import BLANK, BYE, FORFEIT, TOTAL, UNPLAYED, days_in
+from knocklab.exchange.result_files.choices import Choices
+from knocklab.exchange.result_files.gathering import by_game, leave_out_mirrors
+from knocklab.exchange.result_files.layout import SCORE_KEYS, Layout
+from knocklab.exchange.result_files.names import Names, look_alikes
+from knocklab.exchange.result_files.results import names_winner
+from knocklab.exchange.result_files.scores import Scores, counts_in, scores_of
+from knocklab.exchange.result_files.tables import Column, Table
 from knocklab.model.encodings import text_of
-from knocklab.model.errors import InputError, quoted
-
-_PGN_TAG = re.compile(r'^\s*\[(Event|White|Black|Result) +"', re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Reading:
-    layout: Layout
-    text: str
+from knocklab.model.errors import InputError, UnclearError
+from knocklab.model.league import League
+from knocklab.table_files.formats import from_json_lines, from_workbook, with_tabs
+from knocklab.verdicts.words import listed
 
 
-@dataclass(frozen=True)
-class Games:
-    names: list[str]
-    first: Entries
-    second: Entries
-    margins: Floats  # what the first won from the second
+def table_of(data: bytes, choices: Choices) -> Table:
+    if data.startswith(b"PK\3\4"):
+        data, remark = from_workbook(data, choices.sheet)
+        return sheets.upright(Table(data, "row", remark))
+    text, remark = text_of(data, choices.encoding)
+    data = text.encode(errors="replace") if remark or data[:3] == "\ufeff".encode() else data
+    del text  # a long one takes much memory
+    if re.match(rb'\s*\{\s*"', data):
+        return Table(from_json_lines(data), "line", remark, is_made=True)
+    if pgn.is_pgn(data):
+        games = with_tabs([pgn.TAGS]) + with_tabs(pgn.games_in(data))
+        return Table(games, "game", remark, "Other tags and the moves are ignored.", is_made=True)
+    return sheets.upright(Table(data, "line", remark))
 
 
-def table_in(data: bytes) -> Table:
-    data, encoding = text_of(data)[0].encode(), "utf-8"
-    if _PGN_TAG.search(data[:4000].decode(encoding, "ignore")):
-        from knocklab.exchange.result_files.pgn import PgnTable
+def _leave_out_non_games(layout: Layout, sides: list[list[Column]], notes: list[int]) -> None:
+    table, columns, (kind, results) = layout.table, layout.table.columns, layout.outcomes[0]
+    is_header = np.all([it.by_row(it.texts == it.header) for it in columns.values()], axis=0)
+    table.leave_out(is_header, "repeating the header")
+    is_named = np.array([~np.all([it.matches("") for it in side], axis=0) for side in sides])
+    may_be_total = layout.is_sheet or len(sides) == 1 or ~is_named.all(axis=0)
+    for at in {0, *layout.names, *layout.of("game", "date")}:
+        table.leave_out(columns[at].matches(TOTAL) & may_be_total, "being a total")
+    for column in (column for side in sides for column in side):
+        table.leave_out(column.matches(BYE), "a bye", column)
+    for at in [*notes, *results * (not layout.is_sheet)]:
+        table.leave_out(columns[at].matches(f"{FORFEIT}|{BYE}"), "a forfeit", columns[at])
+        table.leave_out(columns[at].matches(pgn.TWO_RESULTS), "two results that differ")
+    for column in map(columns.__getitem__, layout.of("forfeit")):
+        table.leave_out(~column.matches(f"0|0.0|no?|false|{BLANK}"), "a forfeit", column)
+    is_short = is_named.sum(axis=0, dtype=np.int16) < min(len(sides), 2)
+    for side, flags in zip(sides, is_named, strict=True):
+        table.leave_out(is_short & ~flags, "an empty cell", side[0])
+    for at, flags in zip(
+        results * (kind != "counts" and not layout.is_sheet), is_named, strict=False
+    ):
+        is_empty = columns[at].matches(UNPLAYED) & (flags | (kind == "result"))
+        if names_winner(layout, at) and (blank := columns[at].matches(BLANK) & table.kept).any():
+            if not layout.choices.blank:
+                either = "may be a draw (draw), or a game that was not played (skip)"
+                raise UnclearError(
+                    f"{table.place(blank).title()} names no winner. It {either}.", "blank"
+                )
+            columns[at].texts[columns[at].codes[blank]] = ""
+            is_empty &= ~blank | (layout.choices.blank == "skip")
+        table.leave_out(is_empty, "no result", columns[at])
+        is_scored = ~columns[at].matches(f"0|{UNPLAYED}") & (kind != "result")
+        table.leave_out(is_scored & ~flags, "a score without a name", columns[at])
 
-        return PgnTable(data, encoding)
-    return CsvTable(data, encoding)
+
+def _ask_about_leftovers(layout: Layout, names: Names) -> None:
+    """They must not hold more people, or a number of games."""
+    counts, (kind, results) = layout.of("count", "games"), layout.outcomes[0]
+    if kind != "counts" and (len(counts) > 1 or layout.of("games")):
+        raise UnclearError(f"{layout.said(counts)} may count the games of a row.", "columns")
+    if len(layout.sides) < 2 or layout.is_sheet or set(layout.names) <= set(layout.given):
+        return
+    rows = [[cell.casefold() for cell in row] for row in layout.table.sample]
+    for at in set(range(len(layout.header))) - {*layout.names, *results, *layout.given}:
+        named = (row for row in rows if row[at] in names.places and not layout.numeric[at])
+        more = sum(row[at] not in map(row.__getitem__, layout.names) for row in named)
+        if "partner" in layout.words[at] or 4 * more > len(layout.cells[at]):
+            raise UnclearError(f"{layout.said([at])} has more names, of no clear side.", "columns")
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _draw_columns(table: Table, layout: Layout) -> list[int]:
-    """Beside winner and loser, those that may say that neither was."""
-    known = {*DRAW_COLUMNS, "result", "outcome", "score"}
-    found = (at for at, name in enumerate(table.header) if " ".join(words_of(name)) in known)
-    return [] if layout.results else [at for at in found if at not in layout[:2]]
-
-
-def _first_won(table: Table, layout: Layout, notes: list[Column], rows: int) -> scores.Scores:
-    margins, how = np.ones(rows), "The first won each game"
-    for at, column in zip(_draw_columns(table, layout), notes, strict=True):
-        texts = column.texts.str.lower()
-        if " ".join(words_of(table.header[at])) in DRAW_COLUMNS:
-            drawn = texts.isin([*scores.DRAWS, "1", "1.0", "true", "yes", "y"])
-        else:
-            drawn = texts.isin([*scores.DRAWS, "½-½", "1/2-1/2", "0.5"])
-            drawn |= texts.map(lambda text: bool(re.fullmatch(r"(\d+) ?[-–:] ?\1", text)))
-        if drawn.any():
-            margins[column.where(drawn)] = 0
-            how += f", unless {quoted(table.header[at])} has a draw"
-    return scores.Scores(margins, f"{how}.")
-
-
-def _blank_winners(table: Table, blank: Flags, choices: Choices) -> Flags:
-    """Those that are draws."""
-    if blank.any() and choices.blank is None:
-        raise UnclearBlankError(
-            f"{table.place(int(blank.argmax()))} names no winner. It may be a draw (draw), or a "
-            "game that was not played (skip)."
+def _directed(layout: Layout, scores: Scores, names: Names, people: People) -> tuple[Scores, bool]:
+    """With the highest score best, and whether the file's lowest is. Another column may show it."""
+    is_low, why, (own, *others) = layout.choices.lowest_wins, "", layout.outcomes
+    if scores.kind != "score":
+        if is_low and own.kind != "place":
+            raise UnclearError(f"{scores.how}, so there is no lowest score to win.", *SCORE_KEYS)
+        return scores, False
+    for other in [it for it in others if own.kind == "score" and it.kind != "score"][:1]:
+        with suppress(InputError):
+            told = scores_of(layout, other, names, people)
+            if (
+                is_low is None
+                and told.kind == "order"
+                and agreement(scores.sides, told.sides) < -0.5
+            ):
+                is_low, why = True, f", as {layout.said(other.columns or layout.names[:1])} shows"
+    sides = [-it for it in scores.sides] if is_low else scores.sides
+    if "w" in layout.sides and not layout.given:
+        column = layout.table.columns[own.columns[0]]
+        layout.table.refuse(
+            column, sides[0] < sides[1], "is the winner's score, but the worse one."
         )
-    return blank & (choices.blank == "draw")
+    how = f"{scores.how}. The {'lowest' if is_low else 'highest'} score wins{why}"
+    return Scores("score", sides, how), bool(is_low)
 
 
-def _rows_of_games(columns: list[Column]) -> tuple[Flags, int]:
-    """And how many others hold something: a round's heading has one cell, a total no names."""
-    filled = [column.where(column.texts != "") for column in columns]
-    cells = np.sum(filled, axis=0, dtype=np.int8)
-    named = [
-        column.where(~column.texts.str.fullmatch("|(grand )?totals?:?|sum", case=False))
-        for column in columns[:2]
+def _games(layout: Layout, names: Names, people: People, scores: Scores) -> tuple[Games, list[int]]:
+    """With the columns that it used beside the names and the results."""
+    table, used, is_counted = layout.table, layout.of("count", "games")[:1], scores.kind == "counts"
+    counts = counts_in(table, *used) if used else np.ones(len(table.kept), np.int8)
+    counts = np.sum(scores.sides, axis=0, dtype=np.int32) if is_counted else counts
+    days = next((days_in(table.columns[at], table.kept) for at in layout.of("date")), None)
+    games, keys = Games(names.all, people, scores.sides, counts, days), list[int]()
+    table.leave_out(counts == 0, "a count of 0")
+    table.leave_out(games.has_a_name_twice, "a name twice in one game")
+    if len(people) == 1 and table.kept.any():
+        games, keys = by_game(games, layout)
+    elif len(people) == 2 and not layout.is_sheet:
+        leave_out_mirrors(layout, games, scores.sides[0] - scores.sides[1])
+    if not table.kept.any():
+        raise InputError(" ".join(filter(None, ["There are no rounds to rank.", *table.remarks])))
+    games = games if keys else games.only(table.kept)
+    used += layout.of("date")[:1] * (days is not None)
+    return games.from_counts() if is_counted else games, [*dict.fromkeys(used + keys)]
+
+
+def read_games(table: Table, choices: Choices) -> tuple[Games, League]:
+    """The games of the largest group of names, and how they were read."""
+    layout = Layout(table, choices)
+    if layout.of("person") or not layout.outcomes:
+        sheets.find_people(layout)
+    if (outcome := layout.outcomes[0]).kind == "unclear":
+        raise UnclearError(f"The result may be in {layout.said(outcome.columns)}.", *SCORE_KEYS)
+    notes = [at for at in layout.of("note", "result", "score") if not layout.numeric[at]]
+    notes = [at for at in notes if at not in layout.names]
+    more = layout.of("game", "date", "team", "count", "games", "forfeit")
+    table.load([*layout.names, *(at for it in layout.outcomes for at in it.columns), *notes, *more])
+    sides = [[table.columns[at] for at in side] for side in layout.sides.values()]
+    sides = [[sheets.named(it)] for [it] in sides] if layout.is_sheet else sides
+    _leave_out_non_games(layout, sides, notes)
+    names = Names([column for side in sides for column in side], table.kept)
+    people = [[member for column in side for member in names.of(column)] for side in sides]
+    _ask_about_leftovers(layout, names)
+    scores = scores_of(layout, outcome, names, people)
+    if layout.is_sheet:
+        scores = scores._replace(sides=sheets.each_games_own(layout, scores.sides))
+    scores, is_low = _directed(layout, scores, names, people)
+    games, used = _games(layout, names, people, scores)
+    only_order = choices.read_as in ("wins", "winner", *["points"] * (outcome.kind != "result"))
+    games = games.by_order() if only_order or scores.kind == "order" else games
+    group, *apart = games.groups()
+    others, games = [games.names[it] for each in apart for it in each], games.among(group)
+    rest = set(range(len(table.header))) - {*layout.names, *outcome.columns, *used}
+    ignored = [at for at in sorted(rest) if table.header[at] or layout.cells[at]]
+    source = " against ".join(map(layout.said, layout.sides.values()))
+    sentences = [
+        f"Read {games.counts.sum():,} games among {len(group):,} names, from",
+        "a column for each person." if layout.is_sheet else f"{source}.",
+        scores.how + ", and only who won counts" * (only_order and scores.kind == "score") + ".",
+        "A name like 'Ann & Bo' is read as partners." * names.are_teams,
+        *(f"{layout.said([at])} is the {layout.roles[at].kind}." for at in used),
+        f"Ignored columns: {layout.said(ignored)}." * bool(ignored),
+        *table.remarks,
+        f"Left out, since no game links them to the rest: {listed(others, 100)}." * bool(others),
+        *look_alikes(games.names),
     ]
-    rows = (named[0] | named[1]) & (cells > 1)
-    return rows, int((~rows & (cells > 0)).sum())
-
-
-def _account(games: Games, headers: list[str], how: str, left_out: dict[str, int]) -> str:
-    remarks = [f"{_counted(count, 'row')} {why}" for why, count in left_out.items() if count]
-    return (
-        f"Read {_counted(len(games.margins), 'game')} among {len(games.names):,} names, from "
-        f"{quoted(headers[0])} (the first) and {quoted(headers[1])}. {how}"
-        + f" Left out: {', '.join(remarks)}." * bool(remarks)
-        + "".join(
-            f" {quoted(one)} and {quoted(other)} look alike, and count as two."
-            for one, other in look_alikes(games.names)[:3]
-        )
-    )
-
-
-def _read(table: Table, layout: Layout, choices: Choices) -> tuple[Games, Reading]:
-    positions = [*layout[:2], *layout.results]
-    headers, sides = [table.header[at] for at in positions], sides_of(table.header, layout)
-    columns = table.columns([*positions, *_draw_columns(table, layout)])
-    rows, strays = _rows_of_games(columns[: len(positions)])
-    played, results, single = rows, columns[2 : len(positions)], None
-    if results:
-        played = rows & ~np.all([scores.unplayed(column) for column in results], axis=0)
-    if len(results) == 1:
-        single = scores.ResultColumn(table, results[0], layout, choices)
-        if single.names_winner:
-            played |= _blank_winners(table, single.blanks() & rows, choices)
-    if not played.any():
-        raise InputError("There are no rounds with a result under the header.")
-    players = players_in(table, columns[:2], headers[:2], played)
-    del columns[:2]  # a long file's take much memory
-    if single:
-        found = single.scores(players, played)
-    elif not results:
-        found = _first_won(table, layout, columns, len(played))
-    else:
-        found = scores.from_two_columns(table, results, headers[2:], played, choices)
-        if sides[0] in WINNERS_FIRST and not choices.first_score and found.margins.min() < 0:
-            raise InputError(
-                "A winner has the lower score. Check the scores, or say which column holds each "
-                "side's score."
-            )
-    counted = played & (players.first != players.second)
-    kept = slice(None) if counted.all() else counted
-    games = Games(players.names, players.first[kept], players.second[kept], found.margins[kept])
-    left_out = {
-        "with no result": int((rows & ~played).sum()),
-        "of a name against itself": int((played & ~counted).sum()),
-        "without two names": strays,
-    }
-    return games, Reading(layout, _account(games, headers, found.how, left_out))
-
-
-def read_games(table: Table, choices: Choices) -> tuple[Games, Reading]:
-    """By the likeliest layout that its cells fit. If none does, the first one's fault is raised."""
-    faults: list[InputError] = []
-    one_sided = None
-    for layout in layouts(table.header, choices):
-        try:
-            games, _ = found = _read(table, layout, choices)
-        except InputError as fault:
-            if one_sided and isinstance(fault, UnclearResultsError):
-                raise
-            faults.append(fault.with_traceback(None))
-            continue
-        # If the first never lost, this may be the winner's margin, and another column say whose.
-        is_unsigned = games.margins.min(initial=0) >= 0 and games.margins.max(initial=0) > 1
-        if not is_unsigned or sides_of(table.header, layout)[0] in WINNERS_FIRST:
-            return found
-        one_sided = one_sided or found
-    if one_sided:
-        return one_sided
-    raise faults[0]
+    lowest_wins = is_low if scores.kind == "score" else None
+    return games, League(reading=" ".join(filter(None, sentences)), lowest_wins=lowest_wins)

@@ -1,28 +1,28 @@
-"""A table of results, read a column at a time as numbers that stand for its distinct texts."""
+"""A table of results. A column is read as numbers that stand for its distinct texts."""
 
-import csv
 import io
+import re
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
-from typing import NoReturn, Protocol
+from itertools import islice, zip_longest
+from statistics import mode
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from knocklab.exchange.result_files.layout import is_header
+from knocklab.analysis.scored_games import Values
+from knocklab.exchange.result_files.headers import role_of
 from knocklab.model.errors import InputError, quoted
-from knocklab.model.limits import MAX_IMPORTED_COLUMNS, MAX_UPLOAD_BYTES
+from knocklab.model.limits import MAX_IMPORTED_COLUMNS
+from knocklab.table_files.formats import with_tabs
+from knocklab.table_files.rows import rows_in, separator_of
+from knocklab.verdicts.words import listed
 
-Flags = NDArray[np.bool_]
-
-MOST_TITLE_LINES = 50
-PREVIEW_ROWS = 6
-CELLS_AT_ONCE = 10**6
-SEPARATORS = ",;\t|"
+MOST_TITLE_LINES, SAMPLE_ROWS, CELLS_AT_ONCE, MOST_ROWS_NAMED = 50, 1000, 10**6, 20
+LAYOUT = "Give each game a row, under a header like White,Black,Result or Round,Ann,Bo,Cy."
+NUMBER = re.compile(r"[-+−(]?[\d.,' ]*[\d½]\)?|1/2")
 _SPILLED = "lies beyond the header's columns. With decimal commas, put semicolons between columns."
 
 
@@ -30,163 +30,128 @@ _SPILLED = "lies beyond the header's columns. With decimal commas, put semicolon
 class Column:
     """Row r holds texts[codes[r]]. A text may be listed more than once."""
 
-    codes: NDArray[np.integer]
+    header: str
+    codes: Values
     texts: pd.Series
 
-    @classmethod
-    def of(cls, parts: Iterable["Column"]) -> "Column":
-        listed = [column_of(np.zeros(0, object)), *parts]
-        starts = np.cumsum([0, *(len(part.texts) for part in listed)])
-        kind = np.min_scalar_type(-starts[-1] - 1)  # most files have few distinct texts
-        codes = [
-            part.codes.astype(kind) + int(start)
-            for part, start in zip(listed, starts[:-1], strict=True)
+    def by_row(self, values: Any) -> Values:
+        return np.asarray(np.asarray(values)[self.codes])
+
+    def matches(self, pattern: str) -> Values:
+        return self.by_row(self.texts.str.fullmatch(pattern, case=False))
+
+
+def _piece(cells: pd.Series) -> Column:
+    codes, texts = pd.factorize(cells.to_numpy())
+    narrow = codes.astype(np.min_scalar_type(len(texts)))
+    return Column("", narrow, pd.Series(texts, dtype="str").str.strip())
+
+
+def _joined(header: str, pieces: list[Column]) -> Column:
+    *starts, count = np.cumsum([0, *(len(piece.texts) for piece in pieces)]).tolist()
+    kind = np.min_scalar_type(count)  # most files have few distinct texts
+    codes = [it.codes.astype(kind) + start for it, start in zip(pieces, starts, strict=True)]
+    texts = pd.concat([piece.texts for piece in pieces], ignore_index=True)
+    return Column(header, np.concatenate(codes), texts)
+
+
+def _known_words(row: list[str]) -> int:
+    return sum(bool(role_of(it).kind) for it in row[:200] if len(it) > 1 and not NUMBER.match(it))
+
+
+def _header_among(rows: list[list[str]]) -> int:
+    """Failing known words, it is the first row of the usual width."""
+    if (most := max((sum(map(bool, row)) for row in rows), default=0)) < 2:
+        raise InputError(f"No table found. {LAYOUT}")
+    full = [row for row in rows if 2 * sum(map(bool, row)) > most]
+    known = (row for row in rows if _known_words(row) > 1 and not any(map(NUMBER.fullmatch, row)))
+    return rows.index(next(known, next(it for it in full if len(it) >= mode(map(len, full)))))
+
+
+class Table:
+    """Of UTF-8 text. `unit` is what a person calls a row. Made text has tabs, and a header first."""
+
+    def __init__(self, data: bytes, unit: str, *remarks: str, is_made: bool = False) -> None:
+        self._data, self._unit, self._is_made, self._above = data, unit, is_made, 0
+        head = "".join(islice(self._text(), MOST_TITLE_LINES))[: 10**6]
+        self.separator = "\t" if is_made else separator_of(head) or ","
+        found = list(islice(rows_in(self._text(), self.separator), SAMPLE_ROWS))
+        if any(len(row) > MAX_IMPORTED_COLUMNS for _, row in found):
+            raise InputError(f"It has more columns than the limit of {MAX_IMPORTED_COLUMNS:,}.")
+        rows = [[" ".join(cell.split()).strip("'") for cell in row] for _, row in found]
+        at = 0 if is_made else _header_among(rows[:MOST_TITLE_LINES])
+        header, titles = rows[at], filter(None, (" ".join(row).strip() for row in rows[:at]))
+        self.remarks = [*remarks, *(f"Ignored above the header: {quoted(it)}." for it in titles)]
+        is_a_game = any(map(NUMBER.match, header)) or header[:1] in [
+            it[:1] for it in rows[at + 1 :]
         ]
-        return cls(np.concatenate(codes), pd.concat([it.texts for it in listed], ignore_index=True))
+        if is_a_game and not (is_made or _known_words(header)) and header[0]:
+            header, at = [f"column {n + 1}" for n in range(len(header))], at - 1
+        padded = ((row + [""] * len(header))[: len(header)] for row in rows[at + 1 :])
+        self.header, self.sample = header, [row for row in padded if any(row) and row != header]
+        if not self.sample:
+            raise InputError("There are no rounds under the header.")
+        self._above = found[at + 1][0] - 1  # lines
 
-    def where(self, flags: pd.Series) -> Flags:
-        """From a flag for each text to one for each row."""
-        return np.asarray(flags.to_numpy(bool)[self.codes])
-
-    def text(self, row: int) -> str:
-        return str(self.texts[int(self.codes[row])])
-
-
-def column_of(cells: NDArray[np.object_]) -> Column:
-    codes, texts = pd.factorize(cells)
-    return Column(
-        codes.astype(np.min_scalar_type(-len(texts) - 1)), pd.Series(texts, dtype="str").str.strip()
-    )
-
-
-class Table(Protocol):
-    header: list[str]
-    separator: str
-
-    def preview(self) -> list[list[str]]: ...
-
-    def columns(self, positions: Sequence[int]) -> list[Column]: ...
-
-    def place(self, row: int) -> str:
-        """Where a person finds that row."""
-
-
-def refuse(table: Table, column: Column, faulty: Flags, cause: str) -> NoReturn:
-    row = int(faulty.argmax())
-    text = column.text(row)
-    raise InputError(f"{table.place(row)}: {quoted(text) if text else 'a cell'} {cause}")
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip().strip("'") for cell in row]
-
-
-def _header_among(lines: list[str]) -> tuple[int, str]:
-    """Its place and its separator. Failing known words, it is the first line of the usual width."""
-    shapes = []
-    for at, line in enumerate(lines):
-        separator = max(SEPARATORS, key=lambda each: len(_cells(line, each)))
-        cells = _cells(line, separator)
-        if is_header(cells):
-            return at, separator
-        shapes.append((separator, len(cells)) if sum(map(bool, cells)) > 1 else None)
-    for shape, _ in Counter(filter(None, shapes)).most_common(1):
-        return shapes.index(shape), shape[0]
-    raise InputError(
-        "No table found. A row needs two names and a result, separated by commas, semicolons or "
-        "tabs."
-    )
-
-
-class CsvTable:
-    def __init__(self, data: bytes, encoding: str) -> None:
-        self._data, self._encoding = data, encoding
-        csv.field_size_limit(MAX_UPLOAD_BYTES)
-        text = self._text()
-        lines = [text.readline(10**5) for _ in range(MOST_TITLE_LINES)]
-        at, self.separator = _header_among(lines)
-        self.header = _cells(lines[at], self.separator)
-        while not self.header[-1]:
-            self.header.pop()
-        if len(self.header) > MAX_IMPORTED_COLUMNS:
-            raise InputError(
-                f"The file has more columns than the limit of {MAX_IMPORTED_COLUMNS:,}."
-            )
-        self._padding = len(_cells(lines[at], self.separator)) - len(self.header)
-        self._above = at + 1  # lines
-        self._repeated = self.header
-        if not is_header(self.header) and self._is_a_game(self.header):
-            self._above, self._repeated = at, []
-            self.header = [f"column {number + 1}" for number in range(len(self.header))]
-
-    def _is_a_game(self, cells: list[str]) -> bool:
-        """A header has no number, and none of its words comes again below it."""
-        below = {cell.strip() for _, row in islice(self._rows(), 1000) for cell in row} - {""}
-        return any(cell in below or cell.lstrip("-+")[:1].isnumeric() for cell in cells)
-
-    def _text(self, skipped: int = 0) -> io.TextIOWrapper:
-        text = io.TextIOWrapper(io.BytesIO(self._data), self._encoding)
-        for _ in range(skipped):
+    def _text(self) -> io.TextIOWrapper:
+        text = io.TextIOWrapper(io.BytesIO(self._data), "utf-8")
+        for _ in range(self._above):
             text.readline()
         return text
 
-    def _rows(self) -> Iterator[tuple[int, list[str]]]:
-        """With the line on which each starts: a quoted cell may run over several."""
-        rows = csv.reader(self._text(self._above), delimiter=self.separator, skipinitialspace=True)
-        line = self._above + 1
-        for row in rows:
-            yield line, row
-            line = self._above + rows.line_num + 1
-
-    def place(self, row: int) -> str:
-        return f"Line {next(islice(self._rows(), row, None))[0]}"
-
-    def preview(self) -> list[list[str]]:
-        rows = (row for _, row in islice(self._rows(), 1000) if any(row))
-        return [
-            (row + [""] * len(self.header))[: len(self.header)]
-            for row in islice(rows, PREVIEW_ROWS)
-        ]
+    def turned(self) -> "Table":
+        rows = (row for _, row in islice(rows_in(self._text(), self.separator), 2 * SAMPLE_ROWS))
+        columns = zip_longest(["Round", *self.header[1:]], *rows, fillvalue="")
+        return Table(with_tabs(columns), "column", *self.remarks)
 
     def _chunks(self) -> Iterator[pd.DataFrame]:
         """With one column more than the header has, to catch what spills over."""
-        width = len(self.header) + self._padding + 1
+        width = len(self.header) + 1
+        how: dict[str, Any] = {"sep": self.separator, "names": range(width), "dtype": object}
+        how |= dict.fromkeys(["index_col", "na_filter", "skip_blank_lines", "low_memory"], False)
+        how |= {"skipinitialspace": True, "chunksize": CELLS_AT_ONCE // width}
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.ParserWarning):
-                yield from pd.read_csv(
-                    self._text(self._above),
-                    sep=self.separator,
-                    names=range(width),
-                    index_col=False,
-                    dtype=object,
-                    na_filter=False,
-                    skip_blank_lines=False,
-                    skipinitialspace=True,
-                    low_memory=False,
-                    chunksize=CELLS_AT_ONCE // width,
-                )
+                yield from pd.read_csv(self._text(), **how)
         except pd.errors.ParserError:
-            for line, row in self._rows():
+            for line, row in rows_in(self._text(), self.separator):
                 if len(row) > width:
-                    raise InputError(f"Line {line} has too many cells.") from None
+                    raise InputError(f"Line {self._above + line} has too many cells.") from None
+            line += self._above
             raise InputError(f"Line {line} opens a quotation mark that never closes.") from None
 
-    def columns(self, positions: Sequence[int]) -> list[Column]:
-        parts: list[list[Column]] = [[] for _ in positions]
+    def load(self, positions: Iterable[int]) -> None:
+        """Gives it those `columns`, and `kept`: the rows that are neither empty nor left out."""
+        pieces: dict[int, list[Column]] = {at: [] for at in (0, *positions, len(self.header))}
+        filled, names = [], [*self.header, ""]
         for chunk in self._chunks():
-            cells = [chunk[at].to_numpy() for at in positions]
-            found = list(map(column_of, cells))
-            spill = column_of(chunk.iloc[:, -1].to_numpy())
-            if (spilled := spill.where(spill.texts != "")).any():
-                row = int(spilled.argmax())
-                place = self.place(int(chunk.index[row]))
-                raise InputError(f"{place}: {quoted(spill.text(row))} {_SPILLED}")
-            if self._repeated:  # as in files that were joined end to end
-                pairs = list(zip(found, positions, strict=True))
-                again = np.all([c.where(c.texts == self._repeated[at]) for c, at in pairs], axis=0)
-                if again.any():
-                    found = [column_of(np.where(again, "", each)) for each in cells]
-            for part, column in zip(parts, found, strict=True):
-                part.append(column)
-        return [Column.of(parts.pop(0)) for _ in positions]
+            for at, found in pieces.items():
+                found.append(_piece(chunk[at]))
+            filled.append(flags := ~pieces[0][-1].matches(""))
+            flags[~flags] = [bool("".join(row).strip()) for row in chunk[~flags].to_numpy()]
+        self.columns = {at: _joined(names[at], pieces.pop(at)) for at in list(pieces)}
+        self.kept, spill = np.concatenate(filled), self.columns.pop(len(self.header))
+        self.refuse(spill, ~spill.matches(""), _SPILLED)
+
+    def place(self, flags: Values, most: int = 1) -> str:
+        """Where a person finds those rows."""
+        rows = np.flatnonzero(flags)[:most]
+        numbers = rows + 1 + self._above * (not self._is_made)
+        if not self._is_made and b'"' in self._data:  # a cell may run over several lines
+            lines = (line for line, _ in rows_in(self._text(), self.separator))
+            numbers = np.fromiter(lines, np.int32, rows[-1] + 1)[rows] + self._above
+        more = f" and {flags.sum() - most:,} more" * bool(flags.sum() > most > 1)
+        return f"{self._unit}{'s' * (len(rows) > 1)} {listed(list(map(str, numbers)), most)}{more}"
+
+    def refuse(self, column: Column, faulty: Values, cause: str) -> None:
+        """If any row that is kept is faulty."""
+        if (faulty := faulty & self.kept).any():
+            text = column.texts[int(column.codes[faulty.argmax()])]
+            where = f" Its column is {quoted(column.header)}." * bool(column.header)
+            raise InputError(f"{self.place(faulty).capitalize()}: {quoted(text)} {cause}{where}")
+
+    def leave_out(self, rows: Values, why: str, column: Column | None = None) -> None:
+        if (rows := rows & self.kept).any():
+            why += f" in {quoted(column.header)}" if column and column.header else ""
+            self.remarks.append(f"Left out for {why}: {self.place(rows, MOST_ROWS_NAMED)}.")
+            self.kept = self.kept & ~rows

@@ -9,7 +9,8 @@ import pandas as pd
 
 from knocklab.lab.answer import Block
 from knocklab.model.errors import InputError
-from knocklab.play.result import Result
+from knocklab.model.league import DatedRating
+from knocklab.play.result import Result, records
 from knocklab.questions.experiment import Played
 from knocklab.verdicts.ranking import Ranking, is_rankable, ranking_of
 
@@ -29,6 +30,18 @@ class Tournament(Played):
         return self.ranking.verdict if self.ranking else "Too few rounds to rank."
 
     @property
+    def reading(self) -> str:
+        """How its file was read, if it was played elsewhere."""
+        return self.result.league.reading
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """The ratings from all games up to each date."""
+        table = pd.DataFrame(self.result.league.history, columns=list(DatedRating._fields))
+        names = [self.result.experiment.sides[entry].label for entry in table.pop("entry")]
+        return table.assign(strategy=names)
+
+    @property
     def _out(self) -> dict[str, Any]:
         return self.result.league.model_dump(mode="json", include={"forfeits", "passed_over"})
 
@@ -44,11 +57,12 @@ class Tournament(Played):
 
     def keys(self) -> dict[str, Any]:
         standings = self.ranking.as_json() if self.ranking else {"ranking": [], "cycles": []}
-        return super().keys() | standings | self._out
+        read = {"reading": self.reading, "history": records(self.history)}
+        return super().keys() | standings | self._out | (read if self.reading else {})
 
     def rows(self) -> pd.DataFrame:
         table = super().rows()
-        table.attrs |= self._out
+        table.attrs |= self._out | ({"reading": self.reading} if self.reading else {})
         return table
 
     def standings_table(self) -> pd.DataFrame:
@@ -68,3 +82,4 @@ class Tournament(Played):
             yield "\n".join(["★ tied for best", *ranking.method, *ranking.cycle_sentences])
         for heading, rows in self.absent.items():
             yield "\n".join([heading, *map(": ".join, rows)])
+        yield from filter(None, [self.reading])
