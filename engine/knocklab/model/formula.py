@@ -5,7 +5,6 @@ import json
 import keyword
 import math
 import re
-import tomllib
 import weakref
 from collections.abc import Mapping
 from typing import Any, Self
@@ -24,6 +23,7 @@ from knocklab.model.frozen import Frozen
 from knocklab.model.game import Game
 from knocklab.model.parameters import Integer, Parameter, Real, Value
 from knocklab.model.strategy import Strategy, checked_name
+from knocklab.model.toml_text import read_toml
 
 SLIDER_STEPS = 100  # at least
 
@@ -122,11 +122,7 @@ def _key(name: str) -> str:
 
 
 def toml_table(text: str) -> dict[str, Any]:
-    try:
-        return _lowered(tomllib.loads(text), "A formula")
-    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
-        cause = error if isinstance(error, InputError) else f"This is not valid TOML: {error}."
-        raise InputError(str(cause)) from None
+    return _lowered(read_toml(text), "A formula")
 
 
 class Formula(Frozen):

@@ -28,7 +28,8 @@ _TOOLS = (".git", ".ipynb_checkpoints", "__pycache__", "__MACOSX", "node_modules
 _PROSE, _ARCHIVES = (".md", ".rst", ".html", ".pyc"), (".zip", ".7z", ".rar", ".tar", ".tgz")
 _IMPORT = re.compile(rb"(?m)^[ \t]*(?:from\s+[\w.]+\s+)?import\b.*")
 _DECLARES = re.compile(rb"(@|\bknocklab\.|@\w+\.)strategy\s*\(")
-_FORMULA_KEY = re.compile(rb"(?im)^\W*(game|base|knock|draw|discard|play)\s*=")
+# A no-break space before the = must not hide a file: loading it names the slip.
+_FORMULA_KEY = re.compile(rb"(?im)^\W*(game|base|knock|draw|discard|play)[\s\x80-\xff]*=")
 
 
 _known: dict[Path, tuple[object, list[Path], dict[Path, Forfeit | None]]] = {}
