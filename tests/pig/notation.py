@@ -1,12 +1,11 @@
 """Pig in words."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from knocklab.kernel.records import Record
 from knocklab.model.errors import look_up
 from knocklab.model.parameters import Integer
+from knocklab.model.positions import Analysis, Position
 from knocklab.model.views import SeatView
 
 ACTIONS = ("roll", "hold")
@@ -34,5 +33,9 @@ def readable_view(view: Record) -> View:
     )
 
 
-def analyze(position: Mapping[str, Any]) -> dict[str, float]:
+def _gain(position: Position) -> dict[str, float]:
     return {"gain_of_a_roll": (20 - int(str(POT.read(position.get("pot", 0))))) / 6}
+
+
+def analyze(position: Position) -> dict[str, float]:
+    return Analysis("A roll", _gain, ("pot",)).answer(position)

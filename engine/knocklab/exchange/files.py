@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tomllib
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -13,11 +12,12 @@ from typing import Any, BinaryIO
 import tomli_w
 
 from knocklab.lab.answer import Answer
-from knocklab.model.errors import InputError, look_up, unknown
+from knocklab.model.errors import InputError, look_up, quoted, unknown
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_EXPERIMENT_FILE_BYTES, MAX_POSITION_BYTES
 from knocklab.model.notes import Notes
 from knocklab.model.request import FORMS, Asked
+from knocklab.model.toml_text import read_toml
 
 ENCODING = "utf-8-sig"  # UTF-8, with or without a byte-order mark
 
@@ -57,7 +57,7 @@ def read_experiment(
     """A seed or a rule that is given here wins over the file's."""
     data = read_bytes(path, MAX_EXPERIMENT_FILE_BYTES)
     try:
-        keys = _lowered(tomllib.loads(decoded(data)))
+        keys = _lowered(read_toml(decoded(data)))
         model = look_up("kind", keys.pop("kind", "match"), FORMS).model
         known = ["kind", *model.model_fields, *Notes.model_fields]
         for key in keys.keys() - known:
@@ -68,8 +68,6 @@ def read_experiment(
             raise InputError(f"{key} is not a house rule. Move its line above [rules].")
         rules = _lowered(request.rules) | _lowered(rules or {})
         return request.but(rules=rules, **{} if seed is None else {"seed": seed}), notes
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -88,18 +86,21 @@ def experiment_file(answer: Answer) -> bytes:
 
 
 def position_in(given: object) -> dict[str, Any]:
-    """Its keys in lower case. It may be wrapped, as {"position": …}."""
+    """Its keys in lower case. It may be wrapped, as {"position": …, "expect": …}."""
     if not isinstance(given, Mapping):
         raise InputError("A position is a JSON object, in braces.")
     keys = _lowered(given)
-    return _lowered(keys["position"]) if isinstance(keys.get("position"), Mapping) else keys
+    if not isinstance(keys.get("position"), Mapping):
+        return keys
+    for key in sorted(keys.keys() - {"position", "expect"}):
+        raise InputError(
+            f"The key {quoted(key)} is not read beside `position`. Move it inside, or leave it out."
+        )
+    return _lowered(keys["position"])
 
 
 def analysis(game: Game, position: object) -> dict[str, Any]:
-    keys = position_in(position)
-    if isinstance(keys.get("rules"), Mapping):  # as everywhere else, and not to be passed over
-        keys = _lowered(keys["rules"]) | keys
-    return dict(game.notation.analyze(keys))
+    return dict(game.notation.analyze(position_in(position)))
 
 
 def answers(answer: Callable[[object], dict[str, Any]], file: BinaryIO) -> Iterator[dict[str, Any]]:

@@ -54,7 +54,7 @@ class Notation(Protocol):
         """All that the record holds, in immutable values."""
 
     def analyze(self, position: Mapping[str, Any], /) -> Mapping[str, Any]:
-        """One answer of `knocklab analyze`."""
+        """For `knocklab analyze`: picks an `Analysis` by the keys, and returns its answer."""
 
 
 @inline

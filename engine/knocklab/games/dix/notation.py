@@ -15,14 +15,17 @@ from knocklab.games.dix.positions import (
 from knocklab.games.dix.rules import DECK, PASS, worth
 from knocklab.games.dix.solver.values import card_values
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.games.tricks.reading import Position
 from knocklab.games.tricks.worlds import chances, tally
 from knocklab.kernel.records import NOBODY, Record
 from knocklab.model.errors import InputError
 from knocklab.model.parameters import Values, read_values
+from knocklab.model.positions import Analysis, Position, check_advice_keys
 from knocklab.model.views import SeatView
 
 Cards = tuple[str, ...]
+
+PLAY_KEYS = ("bids", "cards", "first_bidder", "totals_before")
+OWN_KEYS = ("hand", "seat", *PLAY_KEYS)
 
 
 def action_name(action: int) -> str:
@@ -108,6 +111,7 @@ def worlds(state: Record, seat: int) -> int:
 
 
 def read_position(position: Position, state: Record) -> None:
+    check_advice_keys(position, OWN_KEYS)
     seat = read_own_view(position, state)
     if seat != state["seat"]:
         raise InputError(
@@ -150,11 +154,18 @@ def _believe(position: Position) -> dict[str, Any]:
     }
 
 
+SCORE = Analysis("Scoring a deal", _score, ("hands", *PLAY_KEYS), ("target",))
+SOLVE = Analysis("Solving open hands", _solve, ("hands", "trump", "leader", "trick", "model"))
+BELIEVE = Analysis(
+    "Judging one hand", _believe, (*OWN_KEYS, *(each.name for each in EVIDENCE)), ("target",)
+)
+
+
 def analyze(position: Position) -> dict[str, Any]:
     if "hands" in position:
-        return _score(position) if position.keys() & {"bids", "cards"} else _solve(position)
+        return (SCORE if position.keys() & {"bids", "cards"} else SOLVE).answer(position)
     if "hand" in position:
-        return _believe(position)
+        return BELIEVE.answer(position)
     raise InputError(
         "A Dix position needs hands with bids and cards (to score a deal), hands with trump and "
         "leader (to solve it), or one hand (for its beliefs)."

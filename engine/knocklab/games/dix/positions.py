@@ -6,12 +6,11 @@ import numpy as np
 
 from knocklab.games.cards import SUIT_BITS, SUIT_NAMES, members
 from knocklab.games.dix.beliefs import belief_of
-from knocklab.games.dix.house_rules import BID_STEP, GAME_BID, HOUSE_RULES, LOWEST_BID
+from knocklab.games.dix.house_rules import BID_STEP, GAME_BID, LOWEST_BID, TARGET
 from knocklab.games.dix.rules import CARDS, DECK, PASS, STATE, apply, open_deal
 from knocklab.games.tricks import MAX_HAND, SEAT_NAMES, SEATS
 from knocklab.games.tricks.reading import (
     SUIT_WORDS,
-    Position,
     check_dealt,
     check_held,
     check_play,
@@ -27,7 +26,8 @@ from knocklab.games.tricks.reading import (
 )
 from knocklab.kernel.records import NOBODY, Record
 from knocklab.model.errors import InputError, look_up, quoted
-from knocklab.model.parameters import Values, packed
+from knocklab.model.parameters import Values
+from knocklab.model.positions import Position
 
 HARD_EVIDENCE: Values = {"low_play": 0.0, "bid_strength": 0.0, "trump_length": 0.0}
 MAX_TOTAL = 100_000
@@ -99,6 +99,8 @@ def _make_calls(position: Position, state: Record) -> None:
 def _auction(position: Position, state: Record, hand: int = 0) -> list[int]:
     """Bring a state to the end of the bids. Returns the cards that follow them."""
     seen = state["seen"]
+    if TARGET.name in position:
+        seen["target"] = TARGET.read(position[TARGET.name])
     totals = read_items("totals_before", position.get("totals_before", (0, 0)))
     if len(totals) != 2:
         raise InputError("`totals_before` takes two numbers: South and North's, then the others'.")
@@ -116,7 +118,7 @@ def _auction(position: Position, state: Record, hand: int = 0) -> list[int]:
 
 def new_state() -> Record:
     state = np.zeros(1, STATE)[0]
-    state["seen"]["target"] = packed(HOUSE_RULES, {})[0]["target"]
+    state["seen"]["target"] = TARGET.default
     return state
 
 

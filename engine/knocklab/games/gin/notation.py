@@ -8,7 +8,7 @@ import numpy as np
 
 from knocklab.games.cards import EVERY_SUIT
 from knocklab.games.gin.house_rules import HOUSE_RULES
-from knocklab.games.gin.rules import KNOCK_WITH, may_knock
+from knocklab.games.gin.rules import KNOCK_WITH, limit_under, may_knock
 from knocklab.games.gin.showdown import OUTCOMES, SHOWDOWN, extending, settle
 from knocklab.games.rummy import actions
 from knocklab.games.rummy.actions import DRAW_PILE, DRAW_STOCK, KNOCK, PASS
@@ -26,8 +26,18 @@ from knocklab.games.rummy.notation import (
 from knocklab.kernel.records import NOBODY, Record
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.parameters import packed, read_values
+from knocklab.model.positions import Analysis, Position
 
 WORDS = actions.WORDS | {PASS: "pass"}
+SHOWDOWN_RULES = (
+    "limit",
+    "oklahoma",
+    "gin_bonus",
+    "undercut_bonus",
+    "layoffs",
+    "hand_size",
+    "knocking",
+)
 
 
 def action_name(action: int) -> str:
@@ -174,7 +184,28 @@ def _read_melds(given: object) -> list[int]:
     return melds
 
 
-def _analyze_showdown(position: Mapping[str, Any]) -> dict[str, Any]:
+def _check_knock(position: Position, rules: Record, loose: int) -> None:
+    if not rules["knocking"]:
+        raise InputError("Nobody can have knocked: the house rules have knocking off.")
+    upcard = _cards("upcard", position.get("upcard", ()))
+    if not rules["oklahoma"]:
+        if "upcard" in position:
+            raise InputError(
+                "A showdown uses the key 'upcard' only under Oklahoma. Add \"oklahoma\": true, or "
+                "leave it out."
+            )
+    elif "limit" in position:
+        raise InputError("Under Oklahoma the deal's upcard sets the limit. Leave `limit` out.")
+    elif upcard.bit_count() != 1:
+        raise InputError(
+            "Under Oklahoma the deal's upcard sets the limit. Give that one card as `upcard`."
+        )
+    if points(loose) > (limit := limit_under(rules, upcard)):
+        under = f" under Oklahoma with the upcard {DECK.names(upcard)[0]}" if upcard else ""
+        raise InputError(f"A knock needs {limit} deadwood or less{under}, not {points(loose)}.")
+
+
+def _analyze_showdown(position: Position) -> dict[str, Any]:
     melds, loose = _read_melds(position["melds"]), _cards("loose", position.get("loose", ()))
     defender = _cards("defender", position["defender"])
     DECK.cards([name for cards in (*melds, loose, defender) for name in DECK.names(cards)])
@@ -184,12 +215,11 @@ def _analyze_showdown(position: Mapping[str, Any]) -> dict[str, Any]:
             f"Both hands need the same number of cards, from 7 to 10, not {sizes[0]} for the "
             f"knocker and {sizes[1]} for the defender."
         )
-    given = position.get("rules", {})
-    if not isinstance(given, Mapping):
-        raise InputError(f'rules takes house rules like {{"gin_bonus": 20}}, not {quoted(given)}.')
+    given = {rule: position[rule] for rule in SHOWDOWN_RULES if rule in position}
     rules = packed(HOUSE_RULES, read_values(HOUSE_RULES, given, "house rule"))[0]
-    if points(loose) > rules["limit"]:
-        raise InputError(f"A knock needs {rules['limit']} deadwood or less, not {points(loose)}.")
+    if "hand_size" in given and sizes[0] != rules["hand_size"]:
+        raise InputError(f"`hand_size` is {rules['hand_size']}, but the hands hold {sizes[0]}.")
+    _check_knock(position, rules, loose)
     shown = np.zeros(1, SHOWDOWN)[0]
     shown["runs"], shown["sets"] = sum(map(in_runs, melds)), sum(map(in_sets, melds))
     shown["loose"] = loose
@@ -201,11 +231,16 @@ def _listed(part: object) -> object:
     return list(map(_listed, part)) if isinstance(part, tuple) else part
 
 
-def analyze(position: Mapping[str, Any]) -> dict[str, Any]:
+def _arrange(position: Position) -> dict[str, Any]:
+    return analyze_hand(_cards("hand", position["hand"]))
+
+
+def analyze(position: Position) -> dict[str, Any]:
     if "melds" in position and "defender" in position:
-        return _analyze_showdown(position)
+        keys = ("melds", "loose", "defender", "upcard")
+        return Analysis("A showdown", _analyze_showdown, keys, SHOWDOWN_RULES).answer(position)
     if "hand" in position:
-        return analyze_hand(_cards("hand", position["hand"]))
+        return Analysis("Arranging a hand", _arrange, ("hand",)).answer(position)
     raise InputError(
         'A gin position needs a hand, like {"hand": ["AS", "2S", "TH"]}, or a showdown: '
         "the knocker's melds and loose cards, and the defender's hand."

@@ -22,31 +22,21 @@ from knocklab.games.klaverjas.solver.values import card_values
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.games.tricks.reading import (
     SUIT_WORDS,
-    Position,
     read_in_order,
     read_items,
     read_seat,
     suit_word,
 )
 from knocklab.kernel.records import NOBODY, Record
-from knocklab.model.errors import InputError, unknown
+from knocklab.model.errors import InputError
+from knocklab.model.positions import Analysis, Position, check_advice_keys
 from knocklab.model.views import SeatView
 
 Cards = tuple[str, ...]
 Answer = dict[str, Any]
 
-KEYS = (
-    "variant",
-    "trump",
-    "trick",
-    "hand",
-    "hands",
-    "cards",
-    "leader",
-    "seat",
-    "signallers",
-    "ask",
-)
+OWN_KEYS = ("hand", "trump", "cards", "leader", "seat")
+RULES = (VARIANT.name,)
 
 
 def _suit(cards: int) -> int:
@@ -123,6 +113,7 @@ def why_illegal(view: Record, action: int) -> str:
 
 
 def read_position(position: Position, state: Record) -> None:
+    check_advice_keys(position, (*OWN_KEYS, *RULES))
     seat = read_own_view(position, state)
     if seat != state["seat"]:
         raise InputError(
@@ -178,11 +169,14 @@ def _deal(position: Position) -> Answer:
     }
 
 
+def _ask_own(position: Position) -> Answer:
+    state = new_state()
+    return _asked(position, state, read_own_view(position, state))
+
+
 def _believe(position: Position) -> Answer:
     state = new_state()
     seat = read_own_view(position, state)
-    if "ask" in position:
-        return _asked(position, state, seat)
     named = set(map(read_seat, read_items("signallers", position.get("signallers", ()))))
     mind = Mind(state, seat, sum(1 << s for s in named) if "signallers" in position else EVERYBODY)
     return {
@@ -200,22 +194,32 @@ def _believe(position: Position) -> Answer:
     }
 
 
+def _ending(position: Position) -> Answer:
+    return _solved(read_ending(position), "team0", bare=True)
+
+
+LEGAL = Analysis("Listing the legal cards", _legal, ("trick", "hand", "trump"), RULES)
+TRICK = Analysis("Scoring a trick", _trick, ("trick", "trump"), RULES)
+ENDING = Analysis("Solving open hands", _ending, ("hands", "trump", "leader", "trick"), RULES)
+DEAL = Analysis(
+    "A deal with all four hands", _deal, ("hands", "trump", "cards", "leader", "ask"), RULES
+)
+BELIEVE = Analysis("Judging one hand", _believe, (*OWN_KEYS, "signallers"), RULES)
+ASK = Analysis("Asking what one hand knows", _ask_own, (*OWN_KEYS, "ask"), RULES)
+
+
 def analyze(position: Position) -> Answer:
-    if strangers := [key for key in position if key not in KEYS]:
-        raise unknown("key", strangers[0], KEYS)
     if "trick" in position and position.keys() & {"cards", "ask"}:
         raise InputError(
             "Give either `trick`, or `cards` and `ask`, but not both. `cards` lists all played "
             "cards."
         )
     if "hands" in position:
-        if position.keys() & {"cards", "ask"}:
-            return _deal(position)
-        return _solved(read_ending(position), "team0", bare=True)
+        return (DEAL if position.keys() & {"cards", "ask"} else ENDING).answer(position)
     if "trick" in position:
-        return _legal(position) if "hand" in position else _trick(position)
+        return (LEGAL if "hand" in position else TRICK).answer(position)
     if "hand" in position:
-        return _believe(position)
+        return (ASK if "ask" in position else BELIEVE).answer(position)
     raise InputError(
         "A klaverjas position needs a trick (to score it), a trick and a hand (for the legal "
         "cards), four hands (to solve or score a deal), or one hand (for what it knows)."

@@ -12,7 +12,6 @@ from knocklab.games.klaverjas.rules import STATE, allowed, apply, clear_table, o
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.reading import (
     SUIT_WORDS,
-    Position,
     check_dealt,
     check_held,
     check_play,
@@ -29,6 +28,7 @@ from knocklab.games.tricks.reading import (
 )
 from knocklab.kernel.records import Record
 from knocklab.model.errors import InputError, look_up
+from knocklab.model.positions import Position
 
 
 def read_trump(given: object) -> int:

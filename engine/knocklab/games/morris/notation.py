@@ -8,7 +8,7 @@ import numpy as np
 from knocklab.games.morris.house_rules import HOUSE_RULES
 from knocklab.games.morris.moves import perft
 from knocklab.games.morris.positions import (
-    BOARD_KEYS,
+    KEYS,
     legal_turns,
     read_number,
     read_position,
@@ -19,14 +19,14 @@ from knocklab.games.morris.strategies.champion import TABLES
 from knocklab.games.morris.strategies.minimax import DEPTH
 from knocklab.games.morris.words import action_name, read_action, readable_view
 from knocklab.kernel.records import Record
-from knocklab.model.errors import InputError, unknown
+from knocklab.model.errors import InputError
+from knocklab.model.positions import Analysis
 
 __all__ = ["action_name", "analyze", "read_action", "readable_view"]
 
 USUAL_PERFT, MAX_PERFT = 3, 12
 MOST_LINES_TO_EXTEND = 20_000_000
 _RULES = [rule for rule in HOUSE_RULES if rule.name != "opening"]
-_KEYS = (*BOARD_KEYS, "turns", *(rule.name for rule in _RULES), "perft", "depth", "tables")
 
 
 def _perft(view: Record, deepest: int) -> list[int]:
@@ -57,13 +57,11 @@ def state_of(position: Mapping[str, Any]) -> Record:
     state = np.zeros(1, STATE)[0]
     for rule in _RULES:
         state["seen"][rule.name] = rule.read(position.get(rule.name, rule.default))
-    read_position(position, state)
+    read_position({key: position[key] for key in KEYS if key in position}, state)
     return state
 
 
-def analyze(position: Mapping[str, Any]) -> dict[str, Any]:
-    for key in sorted(position.keys() - set(_KEYS)):
-        raise unknown("key", key, _KEYS)
+def _analyzed(position: Mapping[str, Any]) -> dict[str, Any]:
     deepest = read_number(position, "perft", USUAL_PERFT, 0, MAX_PERFT)
     depth = read_number(position, "depth", 1, DEPTH.low, DEPTH.high)
     table_men = int(str(TABLES.read(position.get("tables", TABLES.default))))
@@ -77,3 +75,8 @@ def analyze(position: Mapping[str, Any]) -> dict[str, Any]:
     if answer["legal"] and position.keys() & {"depth", "tables"}:
         answer |= _searched(state, depth, table_men)
     return answer
+
+
+def analyze(position: Mapping[str, Any]) -> dict[str, Any]:
+    keys, rules = (*KEYS, "perft", "depth", "tables"), tuple(rule.name for rule in _RULES)
+    return Analysis("A Morris position", _analyzed, keys, rules).answer(position)

@@ -26,8 +26,10 @@ from knocklab.games.morris.words import (
 from knocklab.kernel.records import Record
 from knocklab.model.errors import InputError, look_up, quoted
 from knocklab.model.parameters import Integer
+from knocklab.model.positions import check_advice_keys
 
 BOARD_KEYS = ("white", "black", "white_in_hand", "black_in_hand", "to_move")
+KEYS = (*BOARD_KEYS, "turns")
 EXAMPLE = '{"white": ["a1"], "black": [], "white_in_hand": 8, "black_in_hand": 9}'
 
 
@@ -134,6 +136,7 @@ def why_illegal(view: Record, turn: int) -> str:
 
 def read_position(position: Mapping[str, Any], state: Record) -> None:
     """Under the state's house rules. `turns` go on from the board, or from the start."""
+    check_advice_keys(position, KEYS)
     from_start = "turns" in position and not position.keys() & set(BOARD_KEYS)
     view = state["seen"]
     set_up(view, *((0, 0, 0) if from_start else _read_board(position)))

@@ -1,6 +1,5 @@
 """Nine Card in words: actions, views and the answers of `knocklab analyze`."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +9,7 @@ from knocklab.games.rummy.melds import ACES, DECK, deadwood
 from knocklab.games.rummy.notation import RummyView, analyze_hand, shared_fields
 from knocklab.kernel.records import Record
 from knocklab.model.errors import InputError
+from knocklab.model.positions import Analysis, Position
 
 
 def action_name(action: int) -> str:
@@ -32,8 +32,12 @@ def readable_view(view: Record) -> View:
     return View(deadwood=deadwood(seen["hand"], seen["high_aces"]), **shared_fields(seen))
 
 
-def analyze(position: Mapping[str, Any]) -> dict[str, Any]:
-    if not isinstance(position.get("hand"), list | tuple | str):
-        raise InputError('A Nine Card position needs a hand, like {"hand": ["AS", "2S", "TH"]}.')
+def _arrange(position: Position) -> dict[str, Any]:
     aces = ACE_RULE.read(position.get("aces", ACE_RULE.default))
     return analyze_hand(DECK.cards(position["hand"]), ACES if aces == "both" else 0)
+
+
+def analyze(position: Position) -> dict[str, Any]:
+    if not isinstance(position.get("hand"), list | tuple | str):
+        raise InputError('A Nine Card position needs a hand, like {"hand": ["AS", "2S", "TH"]}.')
+    return Analysis("Arranging a hand", _arrange, ("hand",), (ACE_RULE.name,)).answer(position)

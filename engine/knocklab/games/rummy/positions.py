@@ -13,9 +13,10 @@ from knocklab.games.rummy.actions import MAX_TURNS
 from knocklab.games.rummy.melds import ALL_CARDS, DECK, deadwood
 from knocklab.games.rummy.sampling.layouts import turns_had
 from knocklab.kernel.records import Record
-from knocklab.model.errors import InputError, quoted, unknown
+from knocklab.model.errors import InputError, quoted
 from knocklab.model.game import Standing
 from knocklab.model.parameters import Integer
+from knocklab.model.positions import check_advice_keys
 
 TURN = Integer(name="turn", default=None, low=1, high=MAX_TURNS, help="The table turn.")
 TOTALS = ("my_total", "their_total")
@@ -40,9 +41,7 @@ KEYS = (*Typed._fields, TURN.name, *TOTALS)
 
 def given_parts(position: Mapping[str, Any], *more_keys: str) -> dict[str, Any]:
     """Without those that were left blank."""
-    for key in position:
-        if key not in (*KEYS, *more_keys):
-            raise unknown("part of a position", key, (*KEYS, *more_keys))
+    check_advice_keys(position, (*KEYS, *more_keys))
     return {key: text for key, text in position.items() if text is not None and str(text).strip()}
 
 

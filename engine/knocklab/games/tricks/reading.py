@@ -1,6 +1,6 @@
 """The parts of a position as people give them, checked so that a refusal can name the fault."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,7 @@ from knocklab.games.tricks.worlds import draw, tally
 from knocklab.kernel.records import STREAM, Record
 from knocklab.model.errors import InputError, look_up, quoted
 from knocklab.model.parameters import Integer
-
-Position = Mapping[str, Any]
+from knocklab.model.positions import Position
 
 
 def suit_set(card: int) -> int:
