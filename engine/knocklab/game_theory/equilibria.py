@@ -1,7 +1,7 @@
 """A payoff matrix, solved and put into words."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Context
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -15,7 +15,7 @@ from knocklab.analysis.intervals import Estimate, Floats
 from knocklab.analysis.ranking import square
 from knocklab.game_theory.matrices import Example, Matrix
 from knocklab.model.errors import InputError
-from knocklab.model.limits import MAX_FIELD
+from knocklab.model.limits import MAX_CHOICE_LENGTH, MAX_FIELD
 from knocklab.play.result import Result
 from knocklab.verdicts import words
 from knocklab.verdicts.ranking import ranking_of
@@ -29,9 +29,12 @@ def number_text(value: Any) -> str:
     value = np.asarray(value).item()
     if not isinstance(value, Fraction):
         return f"{value:z.7g}"
-    decimal = (Decimal(value.numerator) / value.denominator).normalize()
-    if (value * 10**MOST_DECIMALS).denominator == 1:
-        return f"{decimal:f}"
+    if (scaled := value * 10**MOST_DECIMALS).denominator == 1:
+        exactly = Context(prec=len(str(scaled)))
+        decimal = exactly.divide(value.numerator, value.denominator).normalize(exactly)
+        for text in (f"{decimal:f}", f"{decimal:e}"):
+            if len(text) <= MAX_CHOICE_LENGTH:
+                return text
     if len(str(value)) <= LONGEST_FRACTION:
         return str(value)
     short = f"{float(value):.7g}"
