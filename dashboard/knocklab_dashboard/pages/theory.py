@@ -1,7 +1,8 @@
 """Any two-player payoff matrix: dominance, minimax strategies and Nash equilibria."""
 
 import html
-from dataclasses import replace
+import io
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -11,9 +12,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from knocklab.analysis.bimatrix import best_replies
 from knocklab.game_theory import equilibria
 from knocklab.game_theory.matrices import PLAYERS, Example, examples, matrix_text, read_matrix
-from knocklab.game_theory.matrix_files.cells import UnclearCommaError
 from knocklab.lab.answer import Answer
-from knocklab.model.errors import InputError
+from knocklab.model.errors import InputError, UnclearError
 from knocklab.model.game import Game
 from knocklab.model.request import Request
 from knocklab.questions.experiment import Played
@@ -40,6 +40,19 @@ COMMAS = {
     "pair": "Between two payoffs",
     "decimal": "A decimal comma",
     "thousands": "A thousands separator",
+}
+ENCODINGS = {
+    "": "What it looks like",
+    "cp1252": "Western European (cp1252)",
+    "cp1250": "Central European (cp1250)",
+    "cp1251": "Cyrillic (cp1251)",
+    "cp1253": "Greek (cp1253)",
+    "cp1254": "Turkish (cp1254)",
+    "mac-roman": "Older Mac (mac-roman)",
+    "cp932": "Japanese (cp932)",
+    "gb18030": "Chinese (gb18030)",
+    "cp949": "Korean (cp949)",
+    "utf-16-le": "Unicode (utf-16-le)",
 }
 STYLE = """<style>
 .payoffs table { width: auto; min-width: min(100%, 32rem); font-size: 1.05rem; }
@@ -110,12 +123,53 @@ def show(game: equilibria.Solved, note: str = "", found: Answer | None = None) -
         st.html(f'<div class="equilibria">{shown}</div>')
 
 
-def take_upload(file: UploadedFile | None) -> None:
-    if file is not None:
-        try:
-            visit.change(matrix=matrix_text(file), comma=None)
-        except InputError as error:
-            visit.memory["refusal"] = f"{file.name}: {error}"
+@dataclass
+class Upload:
+    file: UploadedFile
+    encoding: str
+    shown: str  # the text in the box, once the file was read or refused
+    remark: str = ""
+    refusal: str = ""
+    asks_encoding: bool = False
+
+
+def take_upload(text: str, file: UploadedFile | None, encoding: str = "") -> None:
+    visit.memory.pop("upload", None)
+    if file is None:
+        return
+    upload = visit.memory["upload"] = Upload(file, encoding, text)
+    try:
+        upload.shown, upload.remark, is_utf8 = matrix_text(io.BytesIO(file.getvalue()), encoding)
+    except InputError as error:
+        keys = error.keys if isinstance(error, UnclearError) else ()
+        mend = " Save the sheet that you want as a file of its own." * ("sheet" in keys)
+        upload.refusal, upload.asks_encoding = f"{file.name}: {error}{mend}", "encoding" in keys
+    else:
+        upload.asks_encoding = not is_utf8
+        visit.change(matrix=upload.shown, comma=None)
+
+
+def ask_for_file(text: str) -> str:
+    """Gives the remark on the file that `text` came from. The link has the text, not the file."""
+    held = st.session_state.get(key := visit.key("upload"))
+    st.file_uploader("Or open a file", **widgets.listen(key, held, partial(take_upload, text)))
+    upload: Upload | None = visit.memory.get("upload")
+    # Once the text is edited, to read the file again would lose the edit.
+    if upload is None or text != upload.shown:
+        return ""
+    if upload.refusal:
+        st.error(plain(upload.refusal))
+    if upload.asks_encoding:
+        key = visit.key(f"encoding-{upload.file.file_id}")
+        st.selectbox(
+            "The file's encoding",
+            ENCODINGS,
+            list(ENCODINGS).index(upload.encoding),
+            ENCODINGS.__getitem__,
+            help="Choose another if the names in the matrix look wrong.",
+            **widgets.listen(key, upload.encoding, partial(take_upload, text, upload.file)),
+        )
+    return upload.remark
 
 
 def show_typed(example: Example) -> None:
@@ -123,13 +177,10 @@ def show_typed(example: Example) -> None:
         field = visit.field("matrix", example.matrix, resets=["comma"])
         text = widgets.text_area("Payoffs", field, height=180, help=plain(SYNTAX))
         comma: Any = widgets.choose("A comma in a cell is", visit.field("comma"), COMMAS)
-        held = st.session_state.get(key := visit.key("upload"))
-        st.file_uploader("Or open a file", **widgets.listen(key, held, take_upload))
-        if refusal := visit.memory.pop("refusal", None):
-            st.error(plain(refusal))
+        remark = ask_for_file(text)
     try:
-        matrix = read_matrix(text, comma=comma or None)
-    except UnclearCommaError as error:
+        matrix = read_matrix(text, comma or None, remark)
+    except UnclearError as error:
         st.warning(plain(error))
         with st.container(horizontal=True):
             for meaning in filter(None, COMMAS):
@@ -141,7 +192,7 @@ def show_typed(example: Example) -> None:
         and matrix.choices == read_matrix(example.matrix).choices
     ):
         matrix = replace(matrix, players=example.players)
-    edited = text.split() != example.matrix.split()
+    edited = bool(remark) or text.split() != example.matrix.split()
     show(equilibria.solved(matrix), matrix.reading if edited else example.note)
 
 

@@ -116,19 +116,25 @@ def theory(
     matrix: str | Path | pd.DataFrame | ArrayLike,
     *,
     comma: Literal["pair", "decimal", "thousands"] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> pd.DataFrame:
-    """A row for each extreme Nash equilibrium of a matrix: its text, file, rows or frame."""
+    """A row for each extreme Nash equilibrium of a matrix: its text, file, rows or frame.
+
+    `encoding` is that of a text file, and `sheet` names one of an .xlsx workbook.
+    """
     from knocklab.game_theory import matrices
     from knocklab.game_theory.equilibria import solved
 
+    remark = ""
     if isinstance(matrix, pd.DataFrame):
         matrix, comma = matrix.rename_axis(index=None).to_csv(sep="\t"), comma or "pair"
     elif not isinstance(matrix, str | Path):
         matrix = json.dumps(np.asarray(matrix, object).tolist(), default=str)
     elif isinstance(matrix, Path) or re.fullmatch(r"[^\n]+\.[A-Za-z]+", matrix):
         with files.opened(Path(matrix)) as file:
-            matrix = matrices.matrix_text(file)
-    game = solved(matrices.read_matrix(matrix, comma=comma))
+            matrix, remark, _ = matrices.matrix_text(file, encoding, sheet)
+    game = solved(matrices.read_matrix(matrix, comma, remark))
     rows = [(*map(list, each.mixes), each.payoffs) for each in game.equilibria]
     found = pd.DataFrame(rows, columns=["row", "column", "payoffs"])
     found.attrs |= {"choices": game.matrix.choices, "reading": game.matrix.reading}

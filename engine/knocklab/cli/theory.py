@@ -8,13 +8,25 @@ from typer import Argument, Option
 
 from knocklab.cli import options as o
 
+MENDS = {
+    "comma": "Or say which: --comma pair, decimal or thousands.",
+    "encoding": "Set it with --encoding.",
+    "sheet": "Choose one with --sheet.",
+}
+
 
 def theory(
-    file: Annotated[Path, Argument(help="A matrix as text, CSV or .nfg; - for standard input.")],
+    file: Annotated[
+        Path, Argument(help="A matrix as text, CSV, .xlsx or .nfg; - for standard input.")
+    ],
     comma: Annotated[
         Literal["pair", "decimal", "thousands"] | None,
         Option(help="What a comma inside a cell means, where that is unclear."),
     ] = None,
+    encoding: Annotated[
+        str | None, Option(help="The file's encoding, like cp1250, if it is not UTF-8.")
+    ] = None,
+    sheet: Annotated[str | None, Option(help="The workbook's sheet that holds the matrix.")] = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
@@ -23,14 +35,14 @@ def theory(
     from knocklab.exchange.files import opened
     from knocklab.game_theory.equilibria import solved
     from knocklab.game_theory.matrices import matrix_text, read_matrix
-    from knocklab.game_theory.matrix_files.cells import UnclearCommaError
-    from knocklab.model.errors import InputError
+    from knocklab.model.errors import InputError, UnclearError
 
     try:
         with sys.stdin.buffer if str(file) == "-" else opened(file) as source:
-            game = solved(read_matrix(matrix_text(source), comma=comma))
-    except UnclearCommaError as error:
-        raise InputError(f"{error} Or say which: --comma pair, decimal or thousands.") from None
+            found = matrix_text(source, encoding, sheet)
+        game = solved(read_matrix(found.text, comma, found.remark))
+    except UnclearError as error:
+        raise InputError(f"{error} {MENDS[error.keys[0]]}") from None
     if json:
         print_json(game.as_json())
         return

@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +17,15 @@ from knocklab.game_theory.matrix_files.lists import is_list, read_lists
 from knocklab.game_theory.matrix_files.nfg import is_nfg, read_nfg
 from knocklab.game_theory.matrix_files.tables import read_table
 from knocklab.model.encodings import text_of
-from knocklab.model.errors import InputError, quoted
+from knocklab.model.errors import InputError, UnclearError, quoted
 from knocklab.model.limits import (
     MAX_CHOICE_LENGTH,
     MAX_MATRIX_CHOICES,
     MAX_MATRIX_DIGITS,
     MAX_MATRIX_LENGTH,
+    MAX_WORKBOOK_BYTES,
 )
+from knocklab.table_files.formats import from_workbook
 
 PLAYERS = ("Row", "Column")
 
@@ -64,12 +66,19 @@ def _grid(text: str) -> Grid:
     if len(text) > MAX_MATRIX_LENGTH:
         raise InputError(_TOO_LONG)
     text = re.sub(r"(?<![\w)])[\u2013\u2014](?=[\d.])", "-", text.translate(_PLAIN_SIGNS))
+    text = re.sub(r"\r\n?", "\n", text)
+    comments = re.findall(r"(?m)^\s*(//.*)", text)
     text = re.sub(r"(?m)^\s*(```|//).*", "", text)
-    return (read_nfg if is_nfg(text) else read_lists if is_list(text) else read_table)(text)
+    grid = (read_nfg if is_nfg(text) else read_lists if is_list(text) else read_table)(text)
+    grid.ignored = [each.strip() for each in comments + grid.ignored if each]
+    return grid
 
 
-def read_matrix(text: str, comma: Comma | None = None) -> Matrix:
-    """In any layout that docs/game-theory.md lists. `comma` says what one inside a cell means."""
+def read_matrix(text: str, comma: Comma | None = None, remark: str = "") -> Matrix:
+    """In any layout that docs/game-theory.md lists.
+
+    `comma` says what one inside a cell means. `remark` is on the file that the text came from.
+    """
     grid, players = _grid(text), PLAYERS
     width = len(grid.columns or grid.cells[0])
     for number, row in enumerate(grid.cells, 1):
@@ -89,8 +98,10 @@ def read_matrix(text: str, comma: Comma | None = None) -> Matrix:
     remarks = [
         f"Read as {len(rows)} × {width} cells of "
         + ("two payoffs." if has_pairs else "one payoff, which the other player loses."),
+        remark,
         *grid.remarks,
         commas,
+        f"Ignored: {', '.join(map(quoted, grid.ignored))}." * bool(grid.ignored),
     ]
     if not has_pairs and any(re.match(r"\(\W?[\d.]", cell) for row in grid.cells for cell in row):
         remarks.append("A number in parentheses is negative.")
@@ -101,11 +112,45 @@ def read_matrix(text: str, comma: Comma | None = None) -> Matrix:
     return Matrix(players, (rows, columns), (table[..., 0], second.T), reading=reading)
 
 
-def matrix_text(file: BinaryIO) -> str:
-    most = 4 * MAX_MATRIX_LENGTH  # bytes
-    if len(data := file.read(most + 1)) > most:
+class FileText(NamedTuple):
+    text: str
+    remark: str = ""  # on its encoding, or on a workbook's other sheets
+    is_utf8: bool = True
+
+
+def _sheet_text(workbook: bytes, sheet: str | None) -> FileText:
+    data, remark = from_workbook(workbook, sheet)
+    # Cells that only have a style would count towards the limit on length.
+    text = "\n".join(line.rstrip("\t") for line in data.decode().splitlines()).strip("\n")
+    if len(text) > MAX_MATRIX_LENGTH:
         raise InputError(_TOO_LONG)
-    return text_of(data)[0]
+    if date := re.search(r"[^\t\n]*\d:\d\d:\d\d", text):
+        raise InputError(
+            f"{quoted(date[0])} is a date or a time, which a spreadsheet makes of 1/3 or 3:3. "
+            "Format the cell as text, and type it again."
+        )
+    return FileText(text, remark)
+
+
+def matrix_text(file: BinaryIO, encoding: str | None = None, sheet: str | None = None) -> FileText:
+    """Of a text file, or of a sheet of an .xlsx workbook."""
+    most = 4 * MAX_MATRIX_LENGTH  # bytes
+    data = file.read(most + 1)
+    if data.startswith(b"PK\x03\x04"):
+        if len(data := data + file.read(MAX_WORKBOOK_BYTES)) > MAX_WORKBOOK_BYTES:
+            raise InputError(f"The workbook is past the limit of {MAX_WORKBOOK_BYTES:,} bytes.")
+        return _sheet_text(data, sheet)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("This is an .xls workbook, or it has a password. Save it as .xlsx or CSV.")
+    if sheet:
+        raise InputError("Only an .xlsx workbook has sheets.")
+    if len(data) > most:
+        raise InputError(_TOO_LONG)
+    try:
+        text, remark = text_of(data, encoding)
+    except InputError as error:
+        raise UnclearError(str(error), "encoding") from None
+    return FileText(text, remark, is_utf8=not remark)
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,6 @@ MAX_PARAMETER = 10**9
 MAX_FOLDER_FILES = 500  # .py and .toml, in a folder of bots
 MAX_MANIFEST_BYTES = 10**6  # a bundle's specification and notes
 MAX_MATRIX_CHOICES = 10
-MAX_MATRIX_PAYOFF = 10**6
 MAX_MATRIX_LENGTH = 5000
 MAX_MATRIX_DIGITS = 100  # of the payoffs' common denominator
 MAX_CHOICE_LENGTH = 40

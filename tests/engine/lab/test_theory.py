@@ -1,7 +1,9 @@
 import json
+from datetime import date
 from fractions import Fraction
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -10,6 +12,7 @@ from knocklab.game_theory import equilibria
 from knocklab.game_theory.matrices import examples, read_matrix
 from knocklab.lab.lab import Lab
 from knocklab.lab.planning import planned
+from knocklab.model.errors import InputError
 from knocklab.model.request import Request
 from knocklab.verdicts.ranking import ranking_of
 from tests.support import played, shared
@@ -86,6 +89,48 @@ def test_the_command_and_the_function_read_a_file_that_excel_saved(cli, tmp_path
     frames = pd.DataFrame(rows), pd.DataFrame(pairs, ["x", "y"]).map(lambda p: f"{p[0]}, {p[1]}")
     for matrix in (file, str(file), str(rows), rows, np.array(rows) / 10, pairs, *frames):
         assert knocklab.theory(matrix)["row"][0] == [Fraction(3, 7), Fraction(4, 7)]
+
+
+def test_huge_payoffs_are_solved_and_shown_exactly(cli):
+    long = 10**35 + 1
+    text = f"{long},1 0,0\n0,0 2000000,1e99"
+    game = solved(text)
+    assert (game.cell_text(0, 0), game.cell_text(1, 1)) == (f"{long}, 1", "2000000, 1e+99")
+    assert "≈" in game.findings(0)["It secures"]
+    mixed = cli("theory - --json", stdin=text.encode()).json["equilibria"][-1]
+    assert Fraction(mixed["column"][0]) == Fraction(2000000, long + 2000000)
+
+
+def test_the_encoding_is_said_and_can_be_set(cli, tmp_path):
+    (file := tmp_path / "game.csv").write_bytes(",Łódź,B\nx,3,-1\ny,-2,1".encode("cp1250"))
+    assert "not as UTF-8" in cli("theory", file).out
+    assert "Łódź 2/7" in cli("theory --encoding cp1250", file).out
+    assert "--encoding" in cli("theory --encoding utf-8", file).err
+    found = knocklab.theory(file, encoding="cp1250").attrs
+    assert found["choices"][1] == ["Łódź", "B"]
+    assert "read as cp1250" in found["reading"]
+
+
+def test_a_workbook(cli, tmp_path):
+    book, file = openpyxl.Workbook(), tmp_path / "game.xlsx"
+    for row in (["Duel"], [], [None, "go\nleft", "R&D"], ["x", 0.3, -0.1], ["y", -0.2, 0.1]):
+        book.active.append(row)
+    book.active["Z900"].number_format = "0.0"
+    book.save(file)
+    assert "Column plays go left 2/7, R&D 5/7" in cli("theory", file).out
+
+    other = book.create_sheet("Other")
+    for row in ([1, 2], [3, 4]):
+        other.append(row)
+    book.save(file)
+    assert "--sheet" in cli("theory", file).err
+    assert "Ignored sheets: 'Sheet'" in cli("theory --sheet Other", file).out
+    assert knocklab.theory(file, sheet="Other")["payoffs"][0] == (3, -3)
+
+    other["A1"] = date(2026, 1, 3)
+    book.save(file)
+    with pytest.raises(InputError, match="is a date"):
+        knocklab.theory(file, sheet="Other")
 
 
 def test_the_command_asks_what_a_comma_means(cli):

@@ -1,5 +1,6 @@
 """A matrix as a program writes it: in Python, JSON, NumPy, MATLAB or Mathematica."""
 
+import ast
 import re
 from typing import Any
 
@@ -9,10 +10,13 @@ from knocklab.model.errors import InputError, quoted
 _WRAPPERS = re.compile(r'#.*|(?:\w+\.)?(?:array|matrix|Matrix)(?=\()|,\s*dtype=[\w.]+|["\']')
 _NAME = re.compile(r"\w+\s*[=:]")
 _START = re.compile(r"\s*(\(\s*)?([\[{]\s*[\[{(]|\[[^\[\]]*[;\n][^\[\]]*\d|\(\s*\(.*\)\s*,\s*\()")
-_CLOSES = {"[": "]", "{": "}", "(": ")"}
+_WORD = r"[^\s\[\]{}(),;]+"
+# An accountant's (2.5) is one word. So is a semicolon in parentheses, to be refused.
+_TOKEN = re.compile(rf"\(\s*{_WORD}\s*\)|{_WORD}|[\[\]{{}}()]|;(?=[^(\[]*\))")
+_ROW_END = re.compile(r"(?:;|(?<![,\s])\s*\n)(?![^(]*\))")
+_IN_PYTHON = {"[": "[", "{": "[", "(": "(", "]": "],", "}": "],", ")": "),"}
 _DECIMAL = r"[-+]?\d+(,\d+)?"
 _DECIMALS = re.compile(rf"{_DECIMAL}((,? +| *; *){_DECIMAL})+")
-MOST_NESTING = 8
 
 
 def _bare(text: str) -> str:
@@ -23,41 +27,24 @@ def is_list(text: str) -> bool:
     return bool(_START.match(_bare(text)))
 
 
-def _closed(opening: str, items: list[Any]) -> Any:
-    """MATLAB ends a row with a semicolon or a line break. Only a pair stays a tuple."""
-    values = [item for item in items if item not in (";", "\n", ",")]
-    if opening == "(" and len(values) == 1:
-        return f"({values[0]})" if isinstance(values[0], str) else values[0]
-    if not all(isinstance(value, str) for value in values):
-        return values
-    rows: list[list[str]] = [[]]
-    for before, item in zip([None, *items], items, strict=False):
-        if item == ";" or (item == "\n" and before != ","):
-            rows.append([])
-        elif item not in ("\n", ","):
-            rows[-1].append(item)
-    rows = [row for row in rows if row]
-    if len(rows) > 1 and (";" in items or len(rows[0]) > 1):
-        return rows
-    return tuple(values) if opening == "(" else values
+def nested(tokens: list[str]) -> Any:
+    """The words in lists and tuples, as the brackets among them say."""
+    source = ""
+    for token in tokens:
+        if token == ")":  # parentheses around one item make no tuple
+            source = source.removesuffix(",")
+        source += _IN_PYTHON.get(token, f"{token!r},")
+    try:
+        return list(ast.literal_eval(source or "()"))
+    except (SyntaxError, MemoryError):
+        raise InputError("The brackets do not match, or are nested too deep.") from None
 
 
-def _parsed(text: str) -> list[Any]:
-    stack: list[tuple[str, list[Any]]] = [("", [])]
-    for token in re.findall(r"[\[\]{}(),;\n]|[^\s\[\]{}(),;]+", text):
-        if token in _CLOSES and len(stack) < MOST_NESTING:
-            stack.append((token, []))
-        elif token == _CLOSES.get(stack[-1][0]):
-            closed = _closed(*stack.pop())
-            stack[-1][1].append(closed)
-        elif token in "[]{}()":
-            break
-        else:
-            stack[-1][1].append(token)
-    else:
-        if len(stack) == 1:
-            return [item for item in stack[0][1] if item not in (";", "\n", ",")]
-    raise InputError("The brackets do not match, or are nested too deep.")
+def _with_bracketed_rows(inside: re.Match[str]) -> str:
+    """MATLAB ends a row with a semicolon or a line break."""
+    rows = list(filter(_TOKEN.search, _ROW_END.split(inside[0])))
+    has_rows = len(rows) > 1 and (";" in inside[0] or len(_TOKEN.findall(rows[0])) > 1)
+    return "".join(f"[{row}]" for row in rows) if has_rows else inside[0]
 
 
 def _depth(value: Any) -> int:
@@ -88,17 +75,15 @@ def _refuse_decimal_commas(text: str) -> None:
 
 def read_lists(text: str) -> Grid:
     _refuse_decimal_commas(text)
-    found, remarks = _parsed(_bare(text.replace("\r", ""))), []
+    bare = re.sub(r"(?<=[\[{])[^\[\]{}]*(?=[\]}])", _with_bracketed_rows, _bare(text))
+    found, remarks = nested(_TOKEN.findall(bare)), []
     rows = found[0] if len(found) == 1 else found
     while _depth(rows) > 2 and len(rows) == 1 and (_depth(rows) > 3 or _NAME.search(text)):
         rows = rows[0]
     is_apart = len(found) == 2 or len(_NAME.findall(_WRAPPERS.sub("", text))) == 2
     if _are_two_matrices(rows, is_apart):
         if len({tuple(map(len, matrix)) for matrix in rows}) > 1:
-            raise InputError(
-                "The two players' matrices differ in shape. Give both the same number of rows and "
-                "columns."
-            )
+            raise InputError("Give both players' matrices the same number of rows and columns.")
         rows = [list(zip(*pair, strict=True)) for pair in zip(*rows, strict=True)]
         remarks.append("The first matrix is read as the row player's, the second as the other's.")
     elif _depth(rows) == 3:
@@ -106,4 +91,4 @@ def read_lists(text: str) -> Grid:
     if _depth(rows) > 3 or not rows or any(isinstance(row, str) or not row for row in rows):
         raise InputError("Write a list of rows, like [[0, -1], [1, 0]].")
     cells = [[cell if isinstance(cell, str) else ", ".join(cell) for cell in row] for row in rows]
-    return Grid(cells, comma="pair", remarks=remarks)
+    return Grid(cells, comma="pair", remarks=remarks, ignored=re.findall("#.*", text))

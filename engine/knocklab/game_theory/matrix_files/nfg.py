@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from knocklab.game_theory.matrix_files.cells import Grid
+from knocklab.game_theory.matrix_files.lists import nested
 from knocklab.model.errors import InputError, quoted
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[{}]|[^\s,{}"]+|"', re.DOTALL)
@@ -15,23 +16,6 @@ def is_nfg(text: str) -> bool:
 
 def _damaged(cause: str) -> InputError:
     return InputError(f"This .nfg file is damaged: {cause}.")
-
-
-def _nested(text: str) -> list[Any]:
-    stack: list[list[Any]] = [[]]
-    for token in _TOKEN.findall(text):
-        if token == "{":
-            stack[-1].append(inner := list[Any]())
-            stack.append(inner)
-        elif token == '"' or (token == "}" and len(stack) == 1):
-            raise _damaged(f"it has a stray {token}")
-        elif token == "}":
-            stack.pop()
-        else:
-            stack[-1].append(token)
-    if len(stack) > 1:
-        raise _damaged("a brace is never closed")
-    return stack[0]
 
 
 def _is_quoted(item: Any) -> bool:
@@ -73,7 +57,11 @@ def _cells(body: list[Any]) -> list[str]:
 def read_nfg(text: str) -> Grid:
     if text.lstrip().upper().startswith("EFG"):
         raise InputError("This is a game tree. Have Gambit save it as a strategic game, in .nfg.")
-    items = [item for item in _nested(text)[3:] if not _is_quoted(item)]  # no title or comment
+    if '"' in (tokens := _TOKEN.findall(text)):
+        raise _damaged("a quotation mark is never closed")
+    everything = nested(tokens)[3:]
+    notes = _names([item for item in everything if _is_quoted(item)])  # its title and comment
+    items = [item for item in everything if not _is_quoted(item)]
     if len(items) < 2 or not all(isinstance(item, list) for item in items[:2]):
         raise _damaged("it names no players or no strategies")
     players, strategies, *body = items
@@ -84,4 +72,4 @@ def read_nfg(text: str) -> Grid:
         raise _damaged(f"it needs payoffs for {needed} cells, and has {len(cells)}")
     # The first player's strategy changes fastest.
     table = [cells[row :: len(rows)] for row in range(len(rows))]
-    return Grid(table, rows, columns, _names(players), comma="pair")
+    return Grid(table, rows, columns, _names(players), comma="pair", ignored=notes)

@@ -1,13 +1,18 @@
 """A matrix with a row on each line: typed, pasted from a spreadsheet, or saved as CSV."""
 
 import re
-from dataclasses import dataclass
+from itertools import dropwhile, takewhile
+from operator import not_
 
-from knocklab.game_theory.matrix_files.cells import Grid, is_cell, is_spaced_number
+from knocklab.game_theory.matrix_files.cells import SPACED_NUMBER, Grid, is_cell
 from knocklab.model.errors import InputError, quoted
+from knocklab.table_files.rows import rows_in, separator_of
 
-_NO_NUMBER = r"(?i:[-+]?(nan|inf)|#?n/a)|#[A-Z]+(/0)?[!?]"  # as programs and spreadsheets say it
-_RULES = re.compile(rf"[\s|:+=-]*(--|==)[\s|:+=-]*|sep=.|(?!{_NO_NUMBER})#(?!\d).*")
+_NO_NUMBER = (
+    r"(?i:[-+]?(?:nan|inf)|#?n/a)|#[A-Z]+(?:/0)?[!?]"  # as programs and spreadsheets say it
+)
+_RULE = re.compile(r"[\s|:+=-]*(--|==)[\s|:+=-]*|sep=.")
+_COMMENT = re.compile(rf"(?m)^[ \t]*(?!{_NO_NUMBER})#(?!\d).*")
 _CORNER = re.compile(
     r".*\\.*|.*\w ?/ ?\w.*|(?i:vs?\.?|strateg(y|ies)|index|(player|p) ?\w?)"
     r"|(?i:payoff|row|name|choice|action|move|option)s?"
@@ -20,132 +25,87 @@ _MARKS = [
     (r"\[,(\d+)\]", r"C\1"),  # R
     (r"(?m)^ *\[(\d+),\]", r"R\1"),
     (r'(?m)[$€£¥] *- *(?=[\t,;"\r]|$)', "0"),  # an accountant's zero
+    (r"(?m)^[ \t]*\[([^\[\]\n]*)\],?[ \t]*$", r"\1"),  # a row in brackets
 ]
 _TIGHT_PAIR = r"([-+]?[\d.]+)[;|:\\]([-+]?[\d.]+)"  # like 3;5
+_TIGHT_ROW = rf"(\D*\s|(\D+\d+|[^;|]*:)\s+)?{_TIGHT_PAIR}(\s+(?!\d{{3}}\b){_TIGHT_PAIR})+\s*"
 _TOTAL = re.compile(r"(?i)(grand )?totals?|sum|(row|col|column) (min|max|mean|average|total)\w*")
-_WALLS = r"[|;\t&]"
-_SPACES = r"\s+"
-_GROUPS = r'"[^"]*"|\((?:[^()]|\([^()]*\))*\)'
+_GAP = re.compile(r"(?<=[\d.)])\s+(?=[-+$€£(.]*\d)(?![^()]*\))")  # between two cells
+# Nothing between parentheses separates cells, so stand-ins are there while a line is split.
+_HIDE = str.maketrans(" ,|\t;", "\ue000\ue001\ue002\ue003\ue004")
+_SHOW = {stand_in: mark for mark, stand_in in _HIDE.items()}
 
 
-@dataclass
 class Line:
-    text: str
-    after_blank: bool
-    name: str  # from before a colon
-    fields: list[str]
+    """A `name` from before a colon, and then `fields`: first `labels`, and then `cells`."""
 
-    @property
-    def labels(self) -> list[str]:
-        """The fields before its first payoff."""
-        first = next((at for at, text in enumerate(self.fields) if is_cell(text)), None)
-        return self.fields[:first]
-
-    @property
-    def cells(self) -> list[str]:
-        return self.fields[len(self.labels) :]
-
-    @property
-    def is_named(self) -> bool:
-        return bool(self.name or any(self.labels))
-
-    @property
-    def filled(self) -> list[str]:
-        return [text for text in self.fields if text]
+    def __init__(self, text: str, after_blank: bool, separator: str, parted: bool = False) -> None:
+        self.text, self.after_blank = text.translate(_SHOW), after_blank
+        if text.count('"') % 2:
+            raise InputError(f"{quoted(self.text)} has a quotation mark that is never closed.")
+        name, _, body = text.rpartition(":")
+        is_inside = separator != " " and separator_of(name.strip(), f"|\t;{separator}")
+        if (is_inside or name.count('"') % 2) and not re.match(r"\s*[-+(\d.]", body):
+            name, body = "", text  # the colon belongs to a column's name
+        fields = _fields(body, separator)
+        if parted:
+            fields = [part for field in fields for part in _parted(field)]
+        self.name = name.translate(_SHOW).strip(' \t|"')
+        self.fields = list(dropwhile(not_, fields)) if self.name or separator == " " else fields
+        self.filled = list(filter(None, fields))
+        self.labels = list(takewhile(lambda field: not is_cell(field), self.fields))
+        self.cells = self.fields[len(self.labels) :]
+        self.is_named = bool(self.name or any(self.labels))
 
 
-def _split(text: str, separator: str) -> list[str]:
-    """Not inside quotation marks or parentheses."""
-    cuts = [each for each in re.finditer(f"{_GROUPS}|(?P<cut>{separator})", text) if each["cut"]]
-    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
-    fields = (text[start:end].strip() for start, end in zip(starts, ends, strict=True))
-    return [re.sub(r'^"(.*)"$', r"\1", field).replace('""', '"').strip() for field in fields]
+def _fields(text: str, separator: str) -> list[str]:
+    has_ampersands = separator == "&" or re.search(r"&\s*[-+(.$\d]", text)  # and not only R&D
+    walls = "|\t;&" if has_ampersands else "|\t;"  # a typist may mix them
+    if separator != "," and separator_of(re.sub('"[^"]*"', "0", text).strip(), walls):
+        text = re.sub(f'("[^"]*")|[{walls}]', lambda it: it[1] or "\t", re.sub(r"^\s*\|", "", text))
+        separator = "\t"
+    elif separator == " ":
+        joint = (", " if ", " in text else ",").translate(_HIDE)
+        text = re.sub(r"\s*,\s*", joint, text.strip()).replace(")(", ") (")
+    rows = rows_in([text.rstrip(f"{separator} \t")], separator)
+    return [field.translate(_SHOW).strip() for _, row in rows for field in row]
 
 
-def _separator(texts: list[str]) -> str:
-    """Judged by the last rows, which are neither a title nor names."""
-    sample = "\n".join(re.sub(_GROUPS, "(0)", text.rpartition(":")[2]) for text in texts[-2:])
-    last = sample.splitlines()[-1].strip(" ") if sample.strip() else ""
-    if re.search(r"[|;\t&]", last.strip()):
-        return _WALLS
-    if "," not in last or re.search(r"[\d.)] +[-+$€£(.]*\d", last):
-        return _SPACES
-    return r",\s+" if re.search(r"\d,[-\d]", last) and re.search(r"\d, ", last) else ","
-
-
-def _line(text: str, after_blank: bool, separator: str) -> Line:
-    name, _, body = text.rpartition(":")
-    is_inside = name.count('"') % 2 or (separator != _SPACES and re.search(separator, name.strip()))
-    if is_inside and not re.match(r"\s*[-+(\d.]", body):  # the colon belongs to a column's name
-        name, body = "", text
-    name = name.strip(' \t|"')
-    if separator == _SPACES:
-        spaced = re.sub(r"\s*,\s*", ",", re.sub(_WALLS, " ", body)).replace(")(", ") (")
-        fields = _split(body if re.search(_WALLS, body.strip()) else spaced, _WALLS)
-        if len(fields) == 1:
-            fields = _split(re.sub(r"(?<=,)(?=\S)", " " * (", " in body), spaced), r"(?<!,)\s+")
-    else:
-        fields = _split(re.sub(r"^\s*\|", "", body), separator)
-    while fields and not fields[-1]:
-        fields.pop()
-    if separator == _SPACES or name:
-        fields = fields[next((at for at, field in enumerate(fields) if field), 0) :]
-    return Line(text, after_blank, name, fields)
-
-
-def _rows_of_one_line(text: str) -> list[str]:
-    """`1 2; 3 4` has two."""
-    rows = text.split(";")
-    widths = {len(re.sub(r",\s+", ",", row).split()) for row in rows}
-    return rows if len(widths) == 1 and min(widths) > 1 else [text]
+def _parted(field: str) -> list[str]:
+    return _GAP.split(field) if is_cell(field) and not SPACED_NUMBER.fullmatch(field) else [field]
 
 
 def _lines(text: str) -> tuple[list[Line], str]:
+    """Those that hold names or payoffs, and their separator."""
     found, blank = [], False
-    text = re.sub(r'(?m)(?:^|(?<=[,;\t]))"[^"]*"', lambda cell: " ".join(cell[0].split()), text)
-    for pattern, plain in _MARKS:
-        text = re.sub(pattern, plain, text)
-    for each in text.splitlines():
-        if re.fullmatch(rf"(\D*\s)?{_TIGHT_PAIR}(\s+(?!\d{{3}}\b){_TIGHT_PAIR})+\s*", each):
+    for each in text.replace("[", "(").replace("]", ")").splitlines():
+        if re.fullmatch(_TIGHT_ROW, each):
             each = re.sub(_TIGHT_PAIR, r"(\1, \2)", each)
-        each = re.sub(r"^\s*\[([^\[\]]*)\],?\s*$", r"\1", each).replace("[", "(").replace("]", ")")
+        each = re.sub(r"\(([^()]|\([^()]*\))*\)", lambda group: group[0].translate(_HIDE), each)
         if not each.strip(' \t,;|"'):
             blank = True
-        elif not _RULES.fullmatch(each.strip()):
+        elif not (_RULE.fullmatch(each.strip()) or _COMMENT.match(each)):
             found.append((each, blank))
             blank = False
-    if len(found) == 1:
-        found = [(row, False) for row in _rows_of_one_line(found[0][0])]
-    separator = _separator([each for each, _ in found])
-    if separator == "," and all(re.fullmatch(r"[^,]*(:[^,]*,[^,]*)?", each) for each, _ in found):
-        separator = _SPACES  # `up: 1, 2` is one typed cell
-    lines = [_line(*each, separator) for each in found]
-    if separator == _WALLS:
-        _part_spaced_cells(lines)
-    return lines, separator
-
-
-def _part_spaced_cells(lines: list[Line]) -> None:
-    """Spaces part cells beside walls too, unless each cell is a pair like `3 0`."""
-
-    def parted(field: str) -> list[str]:
-        is_whole = not is_cell(field) or is_spaced_number(field)
-        return [field] if is_whole else _split(field, r"(?<=[\d.)])\s+(?=[-+\d.(])")
-
-    if any(len(parted(field)) != 2 for field in lines[-1].cells):
-        for line in lines:
-            line.fields = [part for field in line.fields for part in parted(field)]
+    if len(found) == 1:  # `1 2; 3 4` has two rows
+        rows = found[0][0].split(";")
+        widths = {len(re.sub(r",\s+", ",", row).split()) for row in rows}
+        found = [(row, False) for row in rows] if len(widths) == 1 and min(widths) > 1 else found
+    # The last line is neither a title nor names. Commas join payoffs in `up: 1, 2` and `1,2 3,4`.
+    last = re.sub(r'"[^"]*"|& ?[A-Za-z]+', "0", found[-1][0] if found else "").rpartition(":")[2]
+    is_one_column = all(re.fullmatch(r'[^,]*(:[^,"]*,[^,]*)?', each) for each, _ in found)
+    among = "&|\t;" if is_one_column or _GAP.search(last) else "&|\t;,"
+    separator = separator_of(last.strip(), among) or " "
+    if separator == "," and re.search(r"\d,[-\d]", last) and re.search(r"\d, ", last):
+        found, separator = [(re.sub(r",\s+", "|", each), blank) for each, blank in found], "|"
+    # Spaces separate cells beside a wall like | too, unless each cell is a pair like `3 0`.
+    cells = Line(*found[-1], separator).cells if found and separator not in ", " else []
+    parted = any(len(_parted(cell)) != 2 for cell in cells)
+    return [Line(*each, separator, parted) for each in found], separator
 
 
 def _counts_up(texts: list[str]) -> bool:
     return any(texts == [str(start + n) for n in range(len(texts))] for start in (0, 1))
-
-
-def _is_spread(first: Line, rest: list[Line]) -> bool:
-    """It alone has wide gaps, and not to line up with the rows."""
-    has_gaps = ["  " in line.text.strip() for line in (first, *rest)]
-    is_aligned = len({len(line.text.rstrip()) for line in (first, *rest)}) == 1
-    return has_gaps[0] and not any(has_gaps[1:]) and not is_aligned
 
 
 def _is_numbered_heading(first: Line, rest: list[Line]) -> bool:
@@ -171,8 +131,12 @@ def _is_numbered_heading(first: Line, rest: list[Line]) -> bool:
         return all("," in cell for line in rest for cell in line.cells[1:]) and (
             _counts_up(first.cells) or len(rest) > 1
         )
-    if _counts_up(first.cells) and len(first.cells) == len(rest) > 1 and _is_spread(first, rest):
-        return True
+    if _counts_up(first.cells) and len(first.cells) == len(rest) > 1:
+        # It alone has wide gaps, and not to line up with the rows.
+        is_aligned = len({len(line.text.rstrip()) for line in (first, *rest)}) == 1
+        spread = [line for line in (first, *rest) if "  " in line.text.strip()]
+        if spread == [first] and not is_aligned:
+            return True
     is_short = all(len(line.cells) == len(first.cells) + 1 for line in rest)
     return is_short and len(rest) > 1 and (first.fields[0] == "" or first.text[0] == " ")
 
@@ -185,7 +149,7 @@ def _is_title(first: Line, rest: list[Line]) -> bool:
         return stands_apart and is_wordy and len(first.cells) != width and not first.name
     if not second.cells or _is_numbered_heading(second, rest[1:]):
         return True
-    return len(first.filled) not in (width, width + 1) and (stands_apart or len(first.filled) == 1)
+    return len(first.filled) not in (width, width + 1) and (stands_apart or len(first.filled) <= 1)
 
 
 def _column_names(heading: Line, rows: list[Line]) -> tuple[list[str], bool]:
@@ -216,44 +180,41 @@ def _refuse_two_blocks(rows: list[Line]) -> None:
 
 
 def read_table(text: str) -> Grid:
+    text = re.sub(r'(?m)(?:^|(?<=[,;\t]))"[^"]*"', lambda cell: " ".join(cell[0].split()), text)
+    for pattern, plain in _MARKS:
+        text = re.sub(pattern, plain, text)
     lines, separator = _lines(text)
     if not any(line.cells for line in lines):
         raise InputError("The matrix has no payoffs. Type each row on a line, like 3, 3 | 0, 5.")
     for label in (label for line in lines if line.cells for label in line.labels):
         if re.fullmatch(_NO_NUMBER, label):
             raise InputError(f"{quoted(label)} is not a number. Every cell needs a payoff.")
-    titles = []
+    ignored = _COMMENT.findall(text)
     while len(lines) > 1 and lines[-1].cells and _is_title(lines[0], lines[1:]):
-        titles.append(lines.pop(0).text.strip(' \t,;"'))
+        ignored.append(lines.pop(0).text.strip(' \t,;"'))
     has_heading = not lines[0].cells or _is_numbered_heading(lines[0], lines[1:])
     heading, rows = lines[0] if has_heading else None, lines[has_heading:]
     for position, line in enumerate(rows, 1):
         if not line.cells:
             raise InputError(f"Row {position}: {quoted(line.text.strip())} has no payoffs.")
     _refuse_two_blocks(rows)
-    joined = " ".join if separator == _SPACES else lambda labels: ["", *filter(None, labels)][-1]
+    names = [[*filter(None, line.labels)] for line in rows]
+    names = [[" ".join(each)] if separator == " " else each or [""] for each in names]
     grid = Grid(
         cells=[line.labels * bool(line.name) + line.cells for line in rows],
-        rows=[line.name or joined(line.labels) for line in rows],
-        from_spreadsheet=separator == ","
-        or (separator == _WALLS and not re.search("[|&]", rows[-1].text)),
+        rows=[line.name or each[-1] for line, each in zip(rows, names, strict=True)],
+        from_spreadsheet=separator in ",;\t",
+        ignored=ignored + [label for each in names for label in each[:-1]],
     )
-    grid.remarks += [f"{quoted(title)} is left out as a title." for title in titles]
     if heading is not None:
         grid.columns, is_numbered = _column_names(heading, rows)
         if is_numbered:
             grid.rows = [cells.pop(0) for cells in grid.cells]
         if heading.cells:
             grid.remarks.append("The first line is read as the columns' names.")
-    elif _counts_up(grid.cells[0]) and len(rows) == len(grid.cells[0]) + 1 > 2:
-        grid.remarks.append(
-            "The first line is read as payoffs. If it names the columns, name the rows too."
-        )
-    elif rows[0].labels and len(rows) == len(grid.cells[0]) + 1 > 2:
-        grid.remarks.append(
-            f"{quoted(grid.rows[0])} is read as a row. If that line names the columns, leave its "
-            "first cell empty."
-        )
+    elif len(rows) == len(grid.cells[0]) + 1 > 2 and (rows[0].labels or _counts_up(grid.cells[0])):
+        mend = "If it names the columns, name the rows too and leave the corner empty."
+        grid.remarks.append(f"The first line is read as payoffs. {mend}")
     for name in filter(_TOTAL.fullmatch, [*grid.rows[-1:], *grid.columns[-1:]]):
         raise InputError(f"{quoted(name)} looks like a summary, not a choice. Remove or rename it.")
     return grid
