@@ -15,6 +15,9 @@ from pathlib import Path
 import pytest
 
 from knocklab.exchange import bundles
+from knocklab.exchange.imported_results import tournament_of
+from knocklab.exchange.result_files.choices import Choices
+from knocklab.exchange.result_files.reading import read_games, table_of
 from knocklab.lab import asking
 from knocklab.lab.lab import Lab
 from knocklab.lab.planning import planned
@@ -64,7 +67,7 @@ def started(lab, spec, notes=None):
 def unstored(result):
     """The answer that a result in memory would be."""
     kind, entry = kind_named(result.experiment.kind), Entry.of_experiment(result.experiment)
-    entry = replace(entry, done=result.status == "done")
+    entry = replace(entry, done=result.status == "done", body=result.body)
     return kind.answer_type(Lab(), entry, kind, None, {result.id: result})
 
 
@@ -116,3 +119,10 @@ def unprivileged(*command):
         Path(probe.name).chmod(0o444)
         writes_anyway = os.access(probe.name, os.W_OK)
     return ["setpriv", "--bounding-set=-dac_override", *command] if writes_anyway else command
+
+
+def ranked(text, **choices):
+    """What `import --json` gives for a file of results, with no store."""
+    data, choices = text.encode() if isinstance(text, str) else text, Choices(**choices)
+    games, read = read_games(table_of(data, choices), choices)
+    return unstored(tournament_of(games, "league", read)).as_json()

@@ -10,9 +10,6 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from knocklab.exchange import bundles, files
-from knocklab.exchange.imported_results import tournament_of
-from knocklab.exchange.result_files.layout import Choices
-from knocklab.exchange.result_files.reading import read_games, table_in
 from knocklab.game_theory.matrices import examples, read_matrix
 from knocklab.games import GAMES
 from knocklab.games.rummy.melds import DECK
@@ -24,7 +21,7 @@ from knocklab.onze.player import Player
 from knocklab.play.table.advice import advise, state_at
 from knocklab.play.table.stepping import Table
 from tests.contract.harness import CONTRACTS
-from tests.support import experiment, packed as bundle_of, played, unstored
+from tests.support import experiment, packed as bundle_of, played, ranked, unstored
 
 pieces = st.sampled_from([*'=:,;/ -.e"\n\x000159Txd♥²', "10", "nan", "1e999", "9" * 30, "AS", "a1"])
 noise = st.lists(pieces | st.text(max_size=2), max_size=3).map("".join)
@@ -148,16 +145,22 @@ def test_bundles(data):
         assert unstored(*bundles.unpack(bytes(content))[1]).sentence
 
 
-@settings(max_examples=60)
-@given(damaged_text("first;second;score\na;b;1,5\nb;a;-2\na;b;0\n"))
-def test_results_in_csv(text):
+RESULTS = [
+    "first;second;score\na;b;1,5\nb;a;-2\na;b;0\n",
+    "Date,Al,Bo,Cy,Winner\n2026-01-02,3,,5,Cy\n2026-01-09,7,2,1,Al\nTotal,10,2,6,\n",
+    "game,team,player,score\n1,x,a,3\n1,x,b,3\n1,y,c,1\n2,x,a,0\n2,y,c,4\n",
+    "team,opponent,wins,draws,losses\na,b,3,1,0\nb,a,0,1,3\n",
+    "p1,p2,p3,winner,count\na,b,c,a,2\nb,c,a,c,1\n",
+    '{"players": ["a", "b"], "scores": [1, 2]}\n{"players": ["b", "a"], "scores": [0, 2]}\n',
+    '[White "a"]\n[Black "b"]\n\n1. e4 {x} 1-0\n',
+]
+
+
+@settings(max_examples=200, deadline=None)
+@given(st.sampled_from(RESULTS).flatmap(damaged_text))
+def test_results(text):
     with suppress(InputError):
-        assert (
-            tournament_of(read_games(table_in(text.encode()), Choices())[0], "mine")
-            .matchups["mean"]
-            .notna()
-            .all()
-        )
+        assert all(row["score"] is not None for row in ranked(text)["ranking"])
 
 
 @given(

@@ -115,9 +115,10 @@ def bradley_terry(pairs: Pairs, wins: Floats, draws: Floats, losses: Floats) -> 
     return Ratings(ratings, inverse @ _laplacian(pairs, weights * calm) @ inverse, np.inf, True)
 
 
-def pooled(squares: Floats, degrees: Floats, weight: float) -> Floats:
-    """Each pair's variance, with so many games of the whole league's mixed in."""
-    return np.asarray((squares + weight * squares.sum() / degrees.sum()) / (degrees + weight))
+def pooled(squares: Floats, degrees: Floats) -> Floats:
+    """Each pair's variance, with a few games' worth of the whole league's mixed in."""
+    league = squares.sum() / degrees.sum()
+    return np.asarray((squares + POOLED_GAMES * league) / (degrees + POOLED_GAMES))
 
 
 def least_squares(pairs: Pairs, games: Floats, totals: Floats, squares: Floats) -> Ratings:
@@ -132,6 +133,6 @@ def least_squares(pairs: Pairs, games: Floats, totals: Floats, squares: Floats) 
         degrees, variances = games.sum(), np.full(len(pairs), squares.sum() / games.sum() or 1)
     else:
         own = games * (1 - spread_of_gaps(inverse)[*pairs.T])  # each pair's degrees of freedom
-        variances = pooled(residuals, own, POOLED_GAMES)
+        variances = pooled(residuals, own)
     covariance = inverse @ _laplacian(pairs, games * variances) @ inverse
     return Ratings(ratings, covariance, float(degrees), False)

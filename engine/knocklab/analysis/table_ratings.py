@@ -31,7 +31,8 @@ def _luck(games: Games, ratings: Floats, played: Floats) -> tuple[Floats, Floats
     people with few games say little, so the second is for the league's variance to stand in.
     """
     own, pooled = np.zeros((2, len(ratings), len(ratings)))
-    squares, trust = 0.0, (played - 1) / (played - 1 + POOLED_GAMES)
+    doubt = POOLED_GAMES * max(map(len, games.people)) ** 2  # partners blur one's own spread
+    squares, trust = 0.0, (played - 1) / (played - 1 + doubt)
     for batch in games.batches():
         parts = batch.shares * ratings[batch.people]
         expected = np.array([(parts * (batch.sides == side)).sum(axis=0) for side in batch.sides])

@@ -56,7 +56,7 @@ def _summed(games: Games, scale: int) -> pd.DataFrame:
 
 
 def _digest_of_pairs(games: Games, scale: int) -> str:
-    """Of each game's pair and payoff, in sorted order, so that the file's layout is no part of it."""
+    """Of each game's pair and payoff, in sorted order, so the file's layout is no part of it."""
     keys, start, digest = np.empty(games.counts.sum(), np.int64), 0, hashlib.sha256()
     for first, second, margins, counts in games.duels():
         payoffs = (margins * scale).round().astype(np.int64) + 2 ** (PAYOFF_BITS - 1)

@@ -21,7 +21,6 @@ from knocklab.verdicts import words
 from knocklab.verdicts.imported_ratings import League
 from knocklab.verdicts.names import names_in
 
-POOLED_IN_A_FIELD = 2  # the weight, in games, of the league's spread beside a pair's own
 RANKS_HELP = (
     "★ Tied for best: the true best is among these 95 times in 100. A range after a rank shows how "
     "far luck could have moved it, for all entries at once."
@@ -207,7 +206,7 @@ def _by_pair(result: Result, values: Floats) -> Floats:
     return np.asarray((both - both.swapaxes(0, 1))[np.triu_indices(size, 1)] / 2)
 
 
-def _field(result: Result) -> Field:
+def field_of(result: Result) -> Field:
     size, table = len(result.experiment.sides), result.matchups
     # A pair whose deals all came out alike still has its doubt, as a source of its own.
     doubt = ((table["high"] - table["mean"]) / 2).where(table["stderr"] == 0, 0).to_numpy()
@@ -215,10 +214,9 @@ def _field(result: Result) -> Field:
         # Rows are taken as independent. Two games say little of a pair's spread, and all say more.
         games = table["rounds"].to_numpy(float)
         squares = table["stderr"].to_numpy() ** 2 * games * (games - 1)
-        variances = pooled(squares, games - 1, POOLED_IN_A_FIELD)
+        variances = pooled(squares, games - 1)
         noise = np.diag(np.sqrt(variances / games if squares.any() else doubt**2 / (size - 1)))
-        own = np.abs(square(games - 1 + POOLED_IN_A_FIELD, size)).sum(axis=1).min()
-        degrees = min(own, (games - 1).sum())
+        degrees = min(np.abs(square(games, size)).sum(axis=1).min(), (games - 1).sum())
     else:
         blocks = result.blocks
         degrees = blocks.shape[1] - 1
@@ -292,11 +290,11 @@ def _standings(names: list[str], entries: Ordered) -> pd.DataFrame:
 
 @cached(
     LRUCache(4),
-    lambda result: (result.experiment.description, result.id, len(result.tallies), *result.deals),
+    lambda it: (it.experiment.description, it.id, it.body, len(it.tallies), *it.deals),
     Lock(),
 )
 def _ranking(result: Result) -> Ranking:
-    experiment, field = result.experiment, _field(result) if _is_full(result) else None
+    experiment, field = result.experiment, field_of(result) if _is_full(result) else None
     names = words.distinct([side.label for side in experiment.sides])
     league, method = League(result), []
     standings = _standings(names, entries := field or league.ratings)

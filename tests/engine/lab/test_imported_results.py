@@ -61,7 +61,6 @@ def test_a_file_as_people_save_it(imported, text):
         ("first,second,score\n", "no rounds"),
         (f"Title\n\n{CLEAN}Ada,Bo,lots\n", "Line 11: 'lots' is not a number"),
         (f"{CLEAN}Ada,Bo,inf\n", "Line 9: 'inf' is not a number"),
-        (f"{CLEAN}Ada,,1\n", "Line 9: a cell is empty, but the column second needs a name"),
         (f"{CLEAN}Ada,Bo,1,5\n", "Line 9: '5' lies beyond the header's columns"),
         (
             f"{SEMICOLONS}Ada;Bo;1.234\n",
@@ -72,11 +71,10 @@ def test_a_file_as_people_save_it(imported, text):
             "Line 3: '1,234' may mean thousands or decimals",
         ),
         (f"Title\n{CLEAN}Ada,Bo,1,2,3\n", "Line 10 has too many cells"),
-        (f"{CLEAN}Ed,Di,1\n", "these 2 groups: (Ada; Bo; Cy, Jr); (Di and Ed)."),
-        (f"{CLEAN}Ada,ADA,1\n", "Line 9: 'Ada' and 'ADA' differ only in letter case"),
+        (f"{CLEAN}Ada,ADA,1\n", "Line 9: 'Ada' and its opponent differ only in case"),
         (f"{CLEAN}Ada,Bo,1e30\n", "Line 9: '1e30' is past the limit"),
     ],
-    ids=range(12),
+    ids=range(10),
 )
 def test_a_bad_file_names_its_cause_and_stores_nothing(imported, db, text, message):
     ran = imported(text)

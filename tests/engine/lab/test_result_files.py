@@ -3,11 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 import knocklab
-from knocklab.exchange.imported_results import tournament_of
 from knocklab.exchange.result_files import tables
-from knocklab.exchange.result_files.layout import Choices
-from knocklab.exchange.result_files.reading import read_games, table_in
-from tests.support import shared, unstored
+from tests.support import ranked, shared
 
 # With each one's goals.
 GAMES = [("Éva", "Bo", 3, 1), ("Bo", "Éva", 0, 1), ("Bo", "Cy", 2, 2), ("Cy", "Éva", 4, 0)]
@@ -43,8 +40,7 @@ def read(cli, tmp_path):
 
 
 def ranked_in_memory(text):
-    games, _ = read_games(table_in(text.encode()), Choices())
-    return SimpleNamespace(json=unstored(tournament_of(games, "league")).as_json())
+    return SimpleNamespace(json=ranked(text))
 
 
 def records(ran):
@@ -121,7 +117,11 @@ def test_every_layout_of_who_won_is_one_experiment(text):
         ("Team,Score,Score,Team", "{a},{x},{y},{b}"),
         ("Home,Score,Away,Score.1", "{a},{x},{b},{y}"),
         ("Home,Score,,Away", "{a},{x},{y},{b}"),
-        ("player,opponent,wins,losses", "{a},{b},{x},{y}"),
+        ("Home,Away,Margin,Home goals,Away goals", "{a},{b},{high},{x},{y}"),
+        ("Team,Opponent,Pts,GF,GA", "{a},{b},3,{x},{y}"),
+        ('"Home\nteam","Away\nteam","Home\nscore","Away\nscore"', "{a},{b},{x},{y}"),
+        ("game,player,score", "{n},{a},{x}\n{n},{b},{y}"),
+        ("Player,Points,Player,Points", "{a},{x},{b},{y}"),
     ],
 )
 def test_every_layout_of_scores_gives_the_margins(header, row):
@@ -145,7 +145,7 @@ def test_what_excel_saves(read, encoding):
         ),
         (
             file_of("", "{a},{b},{x},{y}"),
-            "--first-score",
+            "hold the names",
             "--first 1 --second 2 --first-score 3 --second-score 4",
         ),
         (
@@ -190,11 +190,11 @@ def test_what_is_unclear_is_asked_and_a_flag_answers(read, db, text, question, f
 def test_it_says_how_it_read_and_a_flag_says_otherwise(read, cli, tmp_path):
     text = "first,second,score\n" + "A,B,1\n" + "A,B,0\n" * 3 + "A,A,1\nA,B,\n"
     assert read(text).json["reading"] == (
-        "Read 4 games among 2 names, from 'first' (the first) and 'second'. 'score' is 1 for a win "
-        "of the first, ½ for a draw and 0 for a loss. Left out: 1 row with no result, 1 row of a "
-        "name against itself."
+        "Read 4 games among 2 names, from 'first' against 'second'. 'score' is 1 for a win of the "
+        "first, ½ for a draw and 0 for a loss. The highest score wins. Left out for no result in "
+        "'score': line 7. Left out for a name twice in one game: line 6."
     )
-    assert cli("import", tmp_path / "league.csv").out.startswith("Read 4 games")
+    assert "Read 4 games" in cli("import", tmp_path / "league.csv").out
     assert read(text).json["matchups"][0]["mean"] == -0.5
     assert read(text, "--read-as margin").json["matchups"][0]["mean"] == 0.25
     frame = knocklab.import_file(tmp_path / "league.csv", read_as="margin")
@@ -217,9 +217,9 @@ def test_names_that_are_numbers_or_sides_are_still_names(read):
         ("p1,p2,winner\nAl,Bo,Al\nAl,Bo,Cy\n", "Line 3: 'Cy' is not a result"),
         (
             'p1,p2,note,result\nAl,Bo,"a\nb",1-0\nAl,Bo,,01-Feb\n',
-            "Line 4: '01-Feb' is not a result",
+            "Line 4: '01-Feb' looks like a score that a spreadsheet turned into a date",
         ),
-        ("p1,p2,score1,score2\nAl,Bo,1,\n", "Line 2: a cell is not a number"),
+        ("p1,p2,score1,score2\nAl,Bo,1,\n", "no result in 'score2': line 2"),
         ('p1,p2,score\nAl,Bo,1\n"Al,Bo,1\nAl,Bo,1\n', "Line 3 opens a quotation mark"),
         (PGN.format(a="Al", b="Bo", r="2-x"), "Game 1: '2-x' is not a result"),
         ("p1,p2,score\n" + "".join(f"a{n},b,1\n" for n in range(1000)), "1,000 names, not 1,001"),
@@ -233,7 +233,8 @@ def test_a_bad_cell_is_named(read, text, message):
 def test_a_file_read_in_many_pieces_is_the_same(read, monkeypatch):
     whole = read(WINS).json["id"]
     monkeypatch.setattr(tables, "CELLS_AT_ONCE", 8)
-    monkeypatch.setattr("knocklab.exchange.imported_results.ROWS_AT_ONCE", 4)
+    monkeypatch.setattr("knocklab.exchange.imported_results.KEYS_AT_ONCE", 4)
+    monkeypatch.setattr("knocklab.analysis.scored_games.SEATS_AT_ONCE", 4)
     assert read(WINS).json["id"] == whole
 
 

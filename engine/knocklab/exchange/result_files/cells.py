@@ -21,11 +21,10 @@ TEXTS_AT_ONCE = 500_000
 _NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?"
 _MONTH = "(jan|feb|m[aä]r|mrt|apr|ma[iy]|mei|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 _DATE = rf"\d\d?\W+{_MONTH}.*|{_MONTH}\W+\d\d?|\d+([-/.]\d+){{2}}( .*)?|\d+:\d\d:00"
-SETS = r"(\d+[-:]\d+(\(\d+\))?[ ,;]+){1,4}\d+[-:]\d+(\(\d+\))?"
+_SETS = r"set ?1|(\d+[-:]\d+(\(\d+\))?[ ,;]+){1,4}\d+[-:]\d+(\(\d+\))?"
 _TWO_COLUMNS = "Give each side's score a column, like Home,Away,Home score,Away score."
 UNREADABLE = {
-    SETS: f"looks like the sets of a tennis match. {_TWO_COLUMNS}",
-    _DATE: f"looks like a score that a spreadsheet turned into a date. {_TWO_COLUMNS}",
+    _SETS: f"looks like the sets of a tennis match. {_TWO_COLUMNS}",
     r"\d+[wb][01½=+-]": f"looks like a cell of a crosstable. {LAYOUT}",
 }
 _DAYS = "%Y-%m-%d %Y%m%d %d-%m-%Y %m-%d-%Y %d-%m-%y %m-%d-%y %d-%b-%Y %b-%d-%Y %d-%b-%y"
@@ -65,7 +64,8 @@ def decimals(table: Table, column: Column) -> Values:
 def checked(table: Table, column: Column, values: Values, what: str, rows: Values) -> Values:
     """From a value for each text to one for each row. Those rows must have one."""
     if (faulty := column.by_row(np.isnan(values)) & rows).any():
-        for pattern, cause in [*UNREADABLE.items(), (r"(?s:.*)", f"is not {what}.")]:
+        dated = f"looks like a score that a spreadsheet turned into a date. {_TWO_COLUMNS}"
+        for pattern, cause in {**UNREADABLE, _DATE: dated, "(?s:.*)": f"is not {what}."}.items():
             table.refuse(column, faulty & column.matches(pattern), cause)
     is_large = column.by_row(np.abs(values) > MAX_IMPORTED_SCORE)
     table.refuse(column, is_large, f"is past the limit of {MAX_IMPORTED_SCORE:,}.")

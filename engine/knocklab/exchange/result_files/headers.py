@@ -30,14 +30,10 @@ def _listed(text: str) -> dict[str, list[str]]:
 SHORT, KINDS = _listed(_SHORT), _listed(_KINDS)
 KIN = {word: side for side, words in _listed(_KIN).items() for word in words}
 # The sides that go together, in their order. "" is that of a column with no mark of a side.
-FAMILIES = [
-    each.split("/")
-    for each in re.findall(
-        r"\S+",
-        """a/b/c/d/e/f white/black h/a left/right r/b x/o challenger/defender challenger/champion
-        candidate/baseline new/base we/they ns/ew north/east/south/west /opp w/l""",
-    )
-] + [[str(number) for number in range(start, 101)] for start in (0, 1)]
+_FAMILIES = """a/b/c/d/e/f white/black h/a left/right r/b x/o challenger/defender
+    challenger/champion candidate/baseline new/base we/they ns/ew north/east/south/west /opp w/l"""
+FAMILIES = [[str(number) for number in range(start, 101)] for start in (0, 1)]
+FAMILIES += [each.split("/") for each in _FAMILIES.split()]
 SIDES = {side for family in FAMILIES for side in family}
 TEAMS = {"team", "teams", "side", "pair"}
 _FILLERS = {"game", "match", "final", "full", "time", "id", "is", "the", "of", "my", "for", "total"}

@@ -70,13 +70,13 @@ class Layout:
         )  # merged
 
     def _given_sides(self) -> dict[str, list[int]]:
-        """They keep the header's labels, so that `home` still fits in a cell or a score's header."""
+        """They keep the header's labels, so that `home` still fits in a cell or a header."""
         given = [at for at in self.of("name") if at in self.given]
         marks = sorted({self.roles[at].side for at in given})
         if len(marks) == 1 and marks != [""]:
             raise UnclearError("Give the columns of both names, or of neither.", *NAME_KEYS)
         sides = [[at for at in given if self.roles[at].side == mark] for mark in marks]
-        labels = [role_of(self.header[side[0]]).side for side in sides]
+        labels = ["/".join({role_of(self.header[at]).side for at in side}) for side in sides]
         is_family = any(len(set(labels) & set(it)) == len(sides) > 1 for it in FAMILIES)
         renamed = dict(zip(marks, labels if is_family else marks, strict=True))
         for at, role in self.given.items():
@@ -167,7 +167,7 @@ class Layout:
         ):
             late = [Outcome("unclear", tuple(rivals))]
         if choices.read_as == "first-won":
-            return [Outcome("order")]
+            return [*counts * (tallies == self.of("draws")), Outcome("order")]
         if counts and is_sum:
             told = [at for at in single if roles[at].kind == "result" and not self.numeric[at]]
             return [Outcome("unclear", (*tallies, *told))] if told else counts
@@ -175,6 +175,8 @@ class Layout:
             return [*(it for it in each if it.kind == "score"), *counts, Outcome("order")]
         if len(self.sides) != 2:
             is_order = any({"third", "3rd"} & self.words[at] for at in self.names)
-            return [*each, *early, *late, *[Outcome("order")] * is_order]
+            told = [it for it in (*early, *late) if roles[it.columns[0]].side in ("", "w")]
+            has_games = len(self.sides) > 1 or bool(self.of("game", "date"))
+            return [*each, *told, *[Outcome("order")] * is_order] * has_games
         wants_scores = choices.read_as == "margin" or choices.lowest_wins is not None
         return [*each * wants_scores, *early, *each, *late[::-1], *counts]

@@ -1,6 +1,7 @@
 """Who played each game. Letter case makes no other name, and the file's first spelling counts."""
 
 import re
+from itertools import zip_longest
 from unicodedata import normalize
 
 import numpy as np
@@ -57,5 +58,5 @@ class Names:
         """By row, for each member of its teams. NOBODY for what is no name."""
         codes, texts = pd.factorize(column.texts)
         teams = [self._members(_spelled(text).casefold()) for text in texts[:MOST_TEXTS]]
-        places = pd.DataFrame([*teams, []]).map(lambda name: self.places.get(name, NOBODY))
-        return [column.by_row(it[codes.clip(max=len(teams))]) for it in places.to_numpy(np.int16).T]
+        places = [[self.places.get(it, NOBODY) for it in each] for each in zip_longest(*teams, [])]
+        return [column.by_row(np.array(it, np.int16)[codes.clip(max=len(teams))]) for it in places]

@@ -149,6 +149,9 @@ def read_games(table: Table, choices: Choices) -> tuple[Games, League]:
     _leave_out_non_games(layout, sides, notes)
     names = Names([column for side in sides for column in side], table.kept)
     people = [[member for column in side for member in names.of(column)] for side in sides]
+    if len(sides) == 2 and (is_one := people[0][0] == people[1][0])[table.kept].any():
+        one, other = (side[0].by_row(side[0].texts.str.count("[A-Z]")) for side in sides)
+        table.refuse(sides[0][0], is_one & (one != other), "and its opponent differ only in case.")
     _ask_about_leftovers(layout, names)
     scores = scores_of(layout, outcome, names, people)
     if layout.is_sheet:

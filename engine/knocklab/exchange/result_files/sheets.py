@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
 
 from knocklab.analysis.scored_games import Values
-from knocklab.exchange.result_files.cells import BYE, SETS, UNPLAYED, UNREADABLE
+from knocklab.exchange.result_files.cells import BYE, UNPLAYED, UNREADABLE
 from knocklab.exchange.result_files.headers import KINDS, Role, role_of
 from knocklab.exchange.result_files.layout import NAME_KEYS, SCORE_KEYS, WINNER, Layout, Outcome
 from knocklab.exchange.result_files.tables import LAYOUT, Column, Table
@@ -55,8 +55,9 @@ def find_people(layout: Layout) -> None:
         bool(sides) and (set(layout.names) - set(people) or len(sides) == 2 < len(people)),
     ]
     if any(doubts) and not layout.of("person"):
-        for cell in (cell for each in cells for cell in each[:20] if re.fullmatch(SETS, cell)):
-            raise InputError(f"{quoted(cell)} {UNREADABLE[SETS]}")
+        for text, (pattern, cause) in product(header + layout.table.sample[0], UNREADABLE.items()):
+            if re.fullmatch(f"(?i){pattern}", text):
+                raise InputError(f"{quoted(text)} {cause}")
         what, keys = ("results", SCORE_KEYS) if len(sides) > 1 else ("names", NAME_KEYS)
         raise UnclearError(
             f"The header does not say which columns hold the {what}. {LAYOUT}", *keys

@@ -56,7 +56,7 @@ def _joined(header: str, pieces: list[Column]) -> Column:
 
 
 def _known_words(row: list[str]) -> int:
-    return sum(bool(role_of(it).kind) for it in row[:200] if len(it) > 1 and not NUMBER.match(it))
+    return sum(bool(role_of(it).kind) for it in row[:200] if re.search(r"(?i)[a-z]\w", it))
 
 
 def _header_among(rows: list[list[str]]) -> int:
@@ -69,7 +69,7 @@ def _header_among(rows: list[list[str]]) -> int:
 
 
 class Table:
-    """Of UTF-8 text. `unit` is what a person calls a row. Made text has tabs, and a header first."""
+    """Of UTF-8 text. `unit` is what a person calls a row. Made text starts with its header."""
 
     def __init__(self, data: bytes, unit: str, *remarks: str, is_made: bool = False) -> None:
         self._data, self._unit, self._is_made, self._above = data, unit, is_made, 0
