@@ -144,7 +144,10 @@ def tournament_panels(result: Result, ranking: "Ranking") -> list[Panel]:
         counts = cells[["wins", "draws", "losses"]].to_numpy()
         texts = ["{:,.0f}–{:,.0f}–{:,.0f}".format(*each) for each in counts]
         cells = cells.assign(outcomes=texts, outcomes_hover=[f"<br>{it}" for it in texts])
-        title, caption = "Each pair", "A row's margin over a column, and its games won–drawn–lost."
+        title, caption = (
+            "Each pair",
+            "A row's margin over a column. Point at it for won–drawn–lost.",
+        )
     scale = Scale(cells, unit, is_biased=ranking.is_biased)
     matrix = heatmap(scale, names, names[::-1], ("Against", ""))
     return [

@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import time
+from datetime import date, timedelta
 
 import knocklab
 from knocklab.model.limits import MAX_UPLOAD_BYTES
@@ -13,6 +14,7 @@ from tests.benchmarks.measuring import scratch
 from tests.support import KNOCKLAB, played
 
 PGN = '[Event "x"]\n[White "bot {a}"]\n[Black "bot {b}"]\n[Result "{result}"]\n\n1. e4 {result}\n\n'
+DOUBLES = "{day},p{a},p{b},p{c},p{d},{goals},{bit}\n"
 # A name for each kind of file, its header, its row, and how many names it has.
 FILES = [
     ("shortest rows.csv", "first,second,score\n", "{a},{b},{bit}\n", 10),
@@ -20,6 +22,11 @@ FILES = [
     ("two scores.csv", "home,away,home_goals,away_goals\n", "{a},{b},{bit},{goals}\n", 10),
     ("winners.csv", "model_a,model_b,winner,note\n", "é{a},é{b},é{a},😀 {real}\n", 300),
     ("shortest games.pgn", "", PGN, 64),
+    ("score sheet.csv", "Round,Al,Bo,Cy,Di\n", "{n},{a},{b},{c},{d}\n", 100),
+    ("doubles.csv", "date,a1,a2,b1,b2,a score,b score\n", DOUBLES, 64),
+    ("a row a person.csv", "game,player,score\n", "{n},p{a},{b}\n{n},p{b},{c}\n{n},p{c},{d}\n", 64),
+    ("both sides.csv", "date,team,opponent,result\n", "{day},{a},{b},W\n{day},{b},{a},L\n", 64),
+    ("battles.jsonl", "", '{{"model_a": "m{a}", "model_b": "m{b}", "winner": "m{b}"}}\n', 64),
 ]
 BOT = 'import knocklab\n@knocklab.strategy("ninecard", decides="knock")\ndef {}(view):\n    {}\n'
 
@@ -28,9 +35,11 @@ def write(file, header, row, names):
     rng, size = random.Random(1), 0
     with file.open("wb") as out:
         for count in itertools.count():
-            a, b = rng.sample(range(names), 2)
+            a, b, c, d = rng.sample(range(names), 4)
+            day = date(2020, 1, 1) + timedelta(count // 5000)
             cells = {"bit": rng.getrandbits(1), "goals": count % 4, "real": rng.gauss(a - b, 9)}
-            line = row.format(a=a, b=b, result=rng.choice(["1-0", "0-1"]), **cells)
+            cells |= {"n": count, "day": day, "result": rng.choice(["1-0", "0-1"])}
+            line = row.format(a=a, b=b, c=c, d=d, **cells)
             if (size := size + len(data := (header + line).encode())) > MAX_UPLOAD_BYTES:
                 break
             out.write(data)

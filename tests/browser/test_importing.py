@@ -14,13 +14,13 @@ def test_an_unclear_league_is_asked_about_ranked_and_read_another_way(browser, s
     page = new_page(browser, f"{site}/tournament")
     expect(lead(page)).to_contain_text("against the rest")
     rows = "Zoë;*Bo*;1\n" * 30 + "Zoë;*Bo*;0\n" * 10 + "*Bo*;Cy;1\n" * 30 + "*Bo*;Cy;0\n" * 10
-    upload(page, "club.csv", "wij;zij;stand\n" + rows, "cp1252")
+    upload(page, "club.csv", "mijn;jouw;stand\n" + rows, "cp1252")
     dialog = page.get_by_role("dialog")
-    expect(dialog).to_contain_text("does not say which two columns hold the names")
+    expect(dialog).to_contain_text("does not say where the names are")
     expect(dialog.get_by_role("cell", name="*Bo*").first).to_be_visible()
-    select(page, "First name", "1. wij")
-    select(page, "Second name", "2. zij")
-    select(page, "Result, winner or first score", "3. stand")
+    select(page, "1. mijn", "A name on side 1")
+    select(page, "2. jouw", "A name on side 2")
+    select(page, "3. stand", "The result, or the winner")
     settle(page)
     dialog.get_by_role("button", name="Rank").click()
     expect(lead(page)).to_contain_text("Zoë is best, with +185 Elo (± 92)")
@@ -28,7 +28,7 @@ def test_an_unclear_league_is_asked_about_ranked_and_read_another_way(browser, s
     settle(page)
 
     button(page, "Read it another way").click()
-    select(page, "It means", "The winner's side: 1 or 2, or else 0 or 1")
+    select(page, "The numbers are", "The winner's side: 1 or 2, or else 0 or 1")
     settle(page)
     dialog.get_by_role("button", name="Rank").click()
     expect(lead(page)).to_contain_text("Cy is best")
@@ -36,12 +36,52 @@ def test_an_unclear_league_is_asked_about_ranked_and_read_another_way(browser, s
     settle(page)
     page.reload()
     expect(lead(page)).to_contain_text("Cy is best")
+    expect(page.get_by_text("The text is read as cp1252")).to_be_visible()
 
     upload(page, "cup.csv", "White,Black,Result\n" + "Ada,Bo,1-0\n" * 20)
     expect(lead(page)).to_contain_text("Ada is best")
     settle(page)
     page.go_back()
     expect(lead(page)).to_contain_text("Cy is best")
+    settle(page)
+    page.go_back()
+    expect(lead(page)).to_contain_text("against the rest")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_score_sheet_its_switch_its_encoding_and_back(browser, site):
+    page = new_page(browser, f"{site}/tournament")
+    expect(lead(page)).to_contain_text("against the rest")
+    rows = "".join(f"{n + 13}.1.2026;{30 + n % 5};{20 - n % 3};{n % 4}\n" for n in range(12))
+    upload(page, "hearts.csv", "Date;Dvořák;Bo;Cy\n" + rows, "cp1250")
+    expect(lead(page)).to_contain_text("Dvoøák is best")
+    expect(page.get_by_text("The highest score wins")).to_be_visible()
+    expect(page.get_by_text("From all games up to each date")).to_be_visible()
+    settle(page)
+    select(page, "Name", "Bo")
+    expect(page.get_by_role("row", name="Cy 12–0–0")).to_be_visible()
+    settle(page)
+
+    button(page, "Read it another way").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_role("textbox", name="Encoding").fill("cp1250")
+    dialog.get_by_role("textbox", name="Encoding").press("Enter")
+    expect(dialog.get_by_role("columnheader", name="2. Dvořák")).to_be_visible()
+    settle(page)
+    dialog.get_by_role("button", name="Rank").click()
+    expect(lead(page)).to_contain_text("Dvořák is best")
+    settle(page)
+    page.get_by_text("The lowest score wins").click()
+    expect(lead(page)).to_contain_text("Cy is best")
+    assert len(knocklab.list_experiments()) == 1
+    settle(page)
+
+    page.go_back()  # to before the name was picked, when the link was that of the first reading
+    expect(page.get_by_role("combobox", name="Name")).to_have_value("Cy")
+    expect(lead(page)).to_contain_text("Cy is best")
+    settle(page)
+    page.get_by_text("The lowest score wins", exact=True).click()
+    expect(lead(page)).to_contain_text("Dvořák is best")
 
 
 def test_a_matrix_file_is_opened_and_its_commas_are_asked_about(browser, site):

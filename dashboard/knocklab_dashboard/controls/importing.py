@@ -16,7 +16,7 @@ from knocklab_dashboard.display.text import plain, small, table
 from knocklab_dashboard.navigation.visit import Visit, current, go
 
 LONGEST_CELL, PREVIEW_ROWS, MOST_COLUMNS = 30, 6, 60
-ROLES = {
+ROLES: dict[str | None, str] = {
     None: "What its header says",
     "ignore": "Nothing: ignore it",
     "person": "One person's scores",
@@ -86,8 +86,9 @@ def _store(upload: Upload) -> Upload:
 
 def follow_rereading(visit: Visit) -> None:
     """A league that was read another way takes the place of the deleted one, in the history too."""
-    if (id := visit.text("id")) in (rereads := st.session_state.get("rereads", {})):
-        visit.amend(id=id if lab().find(id or "") else rereads[id])
+    rereads, id = st.session_state.get("rereads", {}), visit.text("id") or ""
+    if id in rereads and not lab().find(id):
+        visit.query = {"id": [rereads[id]]}
 
 
 def _open(upload: Upload) -> None:

@@ -35,6 +35,30 @@ def agreement(ours: list[Values], theirs: list[Values]) -> float:
     return float(signs.sum() / max(np.abs(signs).sum(), 1))
 
 
+def fingerprints(columns: list[Values], rows: Values) -> Values:
+    """For each of the rows that are flagged. Those that agree in all columns get the same one."""
+    found, end = np.empty(rows.sum(), np.uint64), 0
+    for start in range(0, len(rows), SEATS_AT_ONCE):
+        part = slice(start, min(start + SEATS_AT_ONCE, len(rows)))
+        cells = pd.DataFrame({at: it[part][rows[part]] for at, it in enumerate(columns)})
+        found[end : (end := end + len(cells))] = pd.util.hash_pandas_object(cells, index=False)
+    return found
+
+
+def seats_in(game: Values, side: Values, rows: Values) -> Values:
+    """[side, partner, game]: a row, or -1. `game` has a key for each row that is flagged."""
+    order = np.lexsort((side := np.nan_to_num(side[rows], nan=-1), game)).astype(np.int32)
+    opens_game, opens_side = (np.append(True, np.diff(it[order]) != 0) for it in (game, side))
+    opens_side |= opens_game
+    game, place = (it.cumsum(dtype=np.int32) - 1 for it in (opens_game, opens_side))
+    partner = np.arange(len(order), dtype=np.int32)
+    partner -= np.maximum.accumulate(partner * opens_side)
+    place -= np.maximum.accumulate(place * opens_game)
+    found = np.full((place.max() + 1, partner.max() + 1, game.max() + 1), -1, np.int32)
+    found[place, partner, game] = np.flatnonzero(rows).astype(np.int32)[order]
+    return found
+
+
 @dataclass(frozen=True)
 class Batch:
     """Some of the games, as [seat, game]. Empty seats come last."""
@@ -96,15 +120,12 @@ class Games:
         results, rows = np.divmod(
             played := np.flatnonzero(counts).astype(np.int32), len(self.counts)
         )
-        return self._rows(rows, against_nothing(np.float32([1, -1, 0])[results]), counts[played])
+        return self._rows(
+            rows, against_nothing(np.array([1, -1, 0], np.float32)[results]), counts[played]
+        )
 
-    def gathered(self, game: "pd.Series[int]", side: "pd.Series[int]") -> Self:
-        """From rows of one side. Those that are listed have a key for their game and their side."""
-        member = side.groupby(side).cumcount()
-        place = (member == 0).groupby(game).cumsum().groupby(side).transform("first") - 1
-        cells = place.to_numpy(), member.to_numpy(), pd.factorize(game)[0]
-        rows = np.full([each.max(initial=0) + 1 for each in cells], -1, np.int32)
-        rows[cells] = game.index
+    def gathered(self, rows: Values) -> Self:
+        """From rows of one side. rows[side, partner, game] is -1 for an empty seat."""
         people = [
             [np.where(at < 0, NOBODY, person[at]) for at in members for person in self.people[0]]
             for members in rows

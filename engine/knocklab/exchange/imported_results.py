@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from knocklab.analysis.ratings import Ratings, bradley_terry, least_squares
-from knocklab.analysis.scored_games import Games, Integers
+from knocklab.analysis.scored_games import Games, Integers, Values
 from knocklab.analysis.table_ratings import table_ratings
 from knocklab.model import limits, measures
 from knocklab.model.errors import InputError
@@ -28,7 +28,7 @@ def _scale(games: Games) -> int:
     """Sums are exact integers, so scores count in units of 1 / scale, as fine as fits."""
     squares, decimals = 0.0, 0
     for _, _, margins, counts in games.duels():
-        squares += margins**2 @ counts
+        squares += float(margins**2 @ counts)
         while decimals < MOST_DECIMALS:
             if (np.abs((units := margins * 10**decimals) - units.round()) <= 1e-7).all():
                 break
@@ -49,7 +49,8 @@ def _summed(games: Games, scale: int) -> pd.DataFrame:
     sums = np.zeros((len(SUMS), size * (size - 1) // 2), np.int64)
     for first, second, margins, counts in games.duels():
         places, payoffs = _places(first, second, size), (margins * scale).round().astype(np.int64)
-        for row, each in zip(sums, (1, payoffs, payoffs**2, payoffs > 0, payoffs < 0), strict=True):
+        parts: list[Values] = [np.ones(1, int), payoffs, payoffs**2, payoffs > 0, payoffs < 0]
+        for row, each in zip(sums, parts, strict=True):
             np.add.at(row, places, counts * each)
     met = np.flatnonzero(sums[0])
     return pd.DataFrame(sums[:, met].T, met, SUMS)

@@ -93,10 +93,8 @@ class Ranking:
             return f"{name} is best{score}."
         if tied == self.inseparable:
             return f"{words.listed(tied)}, who always played together, are best{score}."
-        whom = name if self.is_imported else "it"
-        return (
-            f"Too close to call: {name} leads{score}. Tied with {whom}: {words.listed(tied[1:])}."
-        )
+        others = "Also in the running" if self.is_imported else "Tied with it"
+        return f"Too close to call: {name} leads{score}. {others}: {words.listed(tied[1:])}."
 
     @property
     def cycle_sentences(self) -> list[str]:
@@ -137,15 +135,14 @@ class Ranking:
     def record_of(self, entry: int) -> pd.DataFrame:
         """Against each opponent, as text. The best come first."""
         met = self.both_ways.query("first == @entry").set_index("second")
+        met = met.loc[self.standings.index.intersection(met.index)]
+        records = met[["wins", "draws", "losses"]].to_numpy()
         return pd.DataFrame(
             {
-                "Against": self.shown[other],
-                "Won–drawn–lost": "{wins:,}–{draws:,}–{losses:,}".format(**row),
-                "Margin a game": words.signed(row["mean"], row["low"], row["high"]),
+                "Against": [self.shown[other] for other in met.index],
+                "Won–drawn–lost": ["{:,}–{:,}–{:,}".format(*each) for each in records],
+                "Margin a game": list(map(words.signed, met["mean"], met["low"], met["high"])),
             }
-            for other, row in met.loc[self.standings.index.intersection(met.index)]
-            .to_dict("index")
-            .items()
         )
 
     @property
@@ -298,19 +295,17 @@ def _ranking(result: Result) -> Ranking:
     names = words.distinct([side.label for side in experiment.sides])
     league, method = League(result), []
     standings = _standings(names, entries := field or league.ratings)
-    if has_records := experiment.imported and league.outcomes is not None:
+    pairs, best, is_plain = _pairs(result, field), [], False
+    if experiment.imported and league.outcomes is not None:
         standings = standings.assign(**_columns("elo", league.elo), **league.records)
-        method = league.method(is_full=field is not None)
+        pairs[["wins", "draws", "losses"]] = league.outcomes.T.astype(np.int64)
+        method, is_plain = league.method(is_full=field is not None), league.has_only_outcomes
     if experiment.players:
         method = [
             f"At tables of {experiment.players}, each of a pair plays alone among copies of the "
             "other. Half the difference between the two results counts."
         ]
     standings = standings.sort_values("rank", kind="stable")
-    is_plain = bool(has_records) and league.has_only_outcomes
-    pairs, best = _pairs(result, field), []
-    if has_records:
-        pairs[["wins", "draws", "losses"]] = league.outcomes.T.astype(np.int64)
     if isinstance(entries, Ratings):
         is_alike = (entries.covariance == entries.covariance[standings.index[0]]).all(axis=1)
         best = [names[entry] for entry in np.flatnonzero(is_alike)]

@@ -145,12 +145,12 @@ def test_what_excel_saves(read, encoding):
         ),
         (
             file_of("", "{a},{b},{x},{y}"),
-            "hold the names",
+            "where the names are",
             "--first 1 --second 2 --first-score 3 --second-score 4",
         ),
         (
             file_of("up,down,draw", "{w},{l},{tie}"),
-            "hold the names",
+            "where the names are",
             "--first up --second down --read-as first-won",
         ),
         (

@@ -368,7 +368,7 @@ def test_what_could_change_the_meaning_is_asked(text, key, answer, record):
             "Row 2: .* a date",
         ),
         ("Team,Played,Won,Lost,Points\nAl,3,2,1,6\nBo,3,1,2,3\n", "Give each game a row"),
-        ("Spieler A;Gegner;Tore;Gegentore\nAl;Bo;3;1\nBo;Al;2;2\n", "hold the names"),
+        ("Spieler A;Gegner;Tore;Gegentore\nAl;Bo;3;1\nBo;Al;2;2\n", "where the names are"),
         ("winner,loser,weight\nAl,Bo,0.5\n", "Line 2: '0.5' is not a count of games"),
         ("winner,loser,count\nAl,Bo,900000000\n", "more games than the limit"),
         ("p1,p2,games,wins,draws,losses\nAl,Bo,9,5,1,2\n", "'9' is not the sum"),

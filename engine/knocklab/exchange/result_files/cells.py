@@ -1,4 +1,4 @@
-"""Numbers and dates as people write them, and cells that stand for no game."""
+"""What cells say: numbers and dates as people write them, and words for results."""
 
 import re
 
@@ -9,6 +9,10 @@ from knocklab.analysis.scored_games import Values
 from knocklab.exchange.result_files.tables import LAYOUT, Column, Table
 from knocklab.model.limits import MAX_IMPORTED_SCORE
 
+WINS = {"win", "won", "w", "victory", "true", "yes", "y"}
+LOSSES = {"loss", "lost", "lose", "l", "defeat", "false", "no", "n"}
+DRAWS = {"draw", "drawn", "d", "tie", "tied", "t", "x", "=", "both", "neither", "equal", "even"}
+DRAWS |= {"tie bothbad", "tie both bad", "bothbad", "both bad", "both good", "remis", "stalemate"}
 BLANK = r"|-+|–|—|n/?a|nan|null"
 UNPLAYED = rf"{BLANK}|\*|\?|tbd|postponed|cancell?ed|abandoned|aborted|unfinished|no result|absent"
 BYE = r"\W*(bye|spielfrei|freilos|vrij|not paired)\W*\d?"

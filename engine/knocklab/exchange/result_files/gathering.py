@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from knocklab.analysis.scored_games import Games, Values
+from knocklab.analysis.scored_games import Games, Values, fingerprints, seats_in
 from knocklab.exchange.result_files.layout import Layout
 from knocklab.exchange.result_files.tables import LAYOUT, Table
 from knocklab.model.errors import InputError, UnclearError
@@ -12,57 +12,58 @@ from knocklab.model.limits import MAX_IMPORTED_GAMES, MAX_IMPORTED_SEATS
 SURELY_MIRRORED = 20  # rows. Fewer may mirror each other by chance
 
 
-def _keys(table: Table, columns: list[int], *more: Values) -> "pd.Series[int]":
-    """Kept rows that agree in all these get the same one. An empty cell repeats the one above."""
-    keys = list(more)
-    for column in map(table.columns.__getitem__, columns):
-        codes = np.where(column.texts == "", np.nan, pd.factorize(column.texts)[0])
-        keys.append(pd.Series(column.by_row(codes)).ffill().to_numpy())
-    return pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate(keys)))[table.kept], index=False)
+def _keys(table: Table, at: int) -> Values:
+    """The same for the same text. An empty cell repeats the one above."""
+    texts = table.columns[at].texts
+    codes = texts.where(texts != "").rank(method="dense").to_numpy(np.float32, na_value=np.nan)
+    return pd.Series(table.columns[at].by_row(codes)).ffill().to_numpy()
 
 
 def by_game(games: Games, layout: Layout) -> tuple[Games, list[int]]:
     """From a row for each person. With the columns that tell the games and the sides apart."""
     table, teams, [[person, *_]] = layout.table, layout.of("team")[:1], games.people
     for columns in filter(None, [layout.of("game"), layout.of("game", "date")]):
-        if _keys(table, columns, person).is_unique:
+        keys = [_keys(table, at) for at in columns]
+        if np.diff(np.sort(fingerprints([*keys, person], table.kept))).all():
             break
     else:
         raise UnclearError(f"No column says which rows are of one game. {LAYOUT}", "columns")
-    game, side = _keys(table, columns), _keys(table, columns + teams, *[person] * (not teams))
-    if _keys(table, columns + teams, *games.scores).nunique() > side.nunique():
+    sizes = np.unique(game := fingerprints(keys, table.kept), return_counts=True)[1]
+    if (most := sizes.max()) > MAX_IMPORTED_SEATS or most * len(sizes) > 2 * MAX_IMPORTED_GAMES:
+        raise InputError(f"By {layout.said(columns)}, one game has {most:,} people: too many.")
+    rows = seats_in(game, _keys(table, *teams) if teams else person, table.kept)
+    if ((games.scores[0][rows] != games.scores[0][rows[:, :1]]) & (rows >= 0)).any():
         raise UnclearError(f"Partners by {layout.said(teams)} have different scores.", "columns")
-    sizes = game.value_counts()
-    if sizes.max() > MAX_IMPORTED_SEATS or sizes.max() * len(sizes) > 2 * MAX_IMPORTED_GAMES:
-        raise InputError(
-            f"One game by {layout.said(columns)} has {sizes.max():,} people: too many."
-        )
-    is_alone = side.groupby(game).transform("nunique") < 2
-    table.leave_out(np.isin(np.arange(len(person)), game.index[is_alone]), "no opponent")
-    return games.gathered(game[~is_alone], side[~is_alone]), columns + teams
+    is_played = (rows[1:] >= 0).any(axis=(0, 1))
+    table.leave_out(np.isin(np.arange(len(person)), rows[..., ~is_played]), "no opponent")
+    return games.gathered(rows[..., is_played]), columns + teams
 
 
-def leave_out_mirrors(layout: Layout, games: Games, leads: Values) -> None:
-    """A log of `team,opponent` may have each game twice. `leads` are the first side's."""
+def leave_out_mirrors(layout: Layout, games: Games) -> None:
+    """A log of `team,opponent` may have each game twice."""
     table, listed, is_log = layout.table, layout.choices.listed, "opp" in layout.sides
-    ids = [at for at in layout.of("game") if "id" in layout.words[at]]
-    columns = ids or layout.of("date") or layout.of("game")
-    is_level = np.isclose(leads.sum(where=table.kept, dtype=float), 0)
-    is_plain = is_log or next(iter(layout.sides)) in ("0", "1", "a")  # and not seats, like White
-    may_be = (is_plain and is_level) or (is_log and (columns or len(leads) < 10**6))
-    if listed == "once" or not (listed or may_be):
+    leads = games.scores[0] - games.scores[1]
+    leads += 0  # −0 would have another fingerprint
+    is_plain = next(iter(layout.sides)) in ("0", "1", "a")  # and not seats, like White and Black
+    if listed == "once" or not (listed or is_log or (is_plain and abs(leads @ table.kept) < 1)):
         return
+    ids = [at for at in layout.of("game") if "id" in layout.words[at]]
+    keys = [_keys(table, at) for at in ids or layout.of("date") or layout.of("game")]
     first, second = (np.max(side, axis=0) for side in games.people)
-    pair, is_turned = (np.minimum(first, second), np.maximum(first, second)), first > second
-    result = np.where(is_turned, -leads, leads) + 0.0
-    game = _keys(table, columns, *pair, result, games.counts)
-    game += game.groupby([game, is_turned[table.kept]]).cumcount().to_numpy(np.uint64)
-    again, earlier = game.index[game.duplicated()], game.index[game.duplicated(keep="last")]
-    has_twin = game.duplicated(keep=False) | (is_log & ~np.isin(second, first)[table.kept])
-    if listed or (has_twin.all() and (is_log or ids)):  # whoever is never first keeps no log
-        table.leave_out(np.isin(np.arange(len(first)), again), "being the other side's row")
-    elif has_twin.mean() > 0.8 and 2 * len(again) >= SURELY_MIRRORED:
-        varies = _keys(table, [], *pair, result).nunique() > _keys(table, [], *pair).nunique()
-        if (is_log and columns) or (varies and (again - earlier).nunique() == 1):
-            count = f"{len(again):,} of {len(game):,} rows repeat another from the other side."
+    has_log = np.isin(range(len(games.names) + 1), pd.unique(first)) | (not is_log)
+    rows, is_turned = table.kept & has_log[second], first > second
+    pair = [np.minimum(first, second), np.maximum(first, second)]
+    game = [*keys, *pair, games.counts, np.subtract(0, leads, out=leads, where=is_turned)]
+    turned, upright = fingerprints(game, rows & is_turned), fingerprints(game, rows & ~is_turned)
+    has_twin, is_whole = pd.Index(turned).isin(np.unique(upright)), turned.sum() == upright.sum()
+    if listed or (is_whole and (is_log or ids)):
+        rows[rows & is_turned] = has_twin
+        table.leave_out(rows & is_turned, "being the other side's row")
+    elif rows.sum() >= SURELY_MIRRORED and has_twin.sum() > 0.4 * rows.sum():
+        some = rows[: 10**6]
+        every, pairs = fingerprints(game, some), set(fingerprints([*keys, *pair], some))
+        parts, kinds = [[every[::2], every[1::2]], np.array_split(every, 2)], len(set(every))
+        in_step = kinds > len(pairs) * (not keys) and any(np.array_equal(a, b) for a, b in parts)
+        if in_step or (is_log and keys and kinds > 0.4 * len(every)):
+            count = f"{has_twin.sum():,} of {rows.sum():,} rows repeat another from the other side."
             raise UnclearError(f"{count} Each game may be listed once, or twice.", "listed")

@@ -36,6 +36,7 @@ FAMILIES = [[str(number) for number in range(start, 101)] for start in (0, 1)]
 FAMILIES += [each.split("/") for each in _FAMILIES.split()]
 SIDES = {side for family in FAMILIES for side in family}
 TEAMS = {"team", "teams", "side", "pair"}
+_RUN_TOGETHER = "^(player|team|model|bot|score|home|away)([ab]|team|score|goals)$"
 _FILLERS = {"game", "match", "final", "full", "time", "id", "is", "the", "of", "my", "for", "total"}
 _FILLERS |= {"no", "nr", "num", "number", "count", *KINDS["name"]}
 
@@ -51,9 +52,7 @@ def words_of(header: str) -> list[str]:
     header = re.sub(r"(?i)/(tie|neutral)$|(?<=[a-z])\.\d$", "", header)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", header)
     plain = " ".join(re.findall(r"\d(?:st|nd|rd|th)\b|[^\W\d_]+|\d+", spaced.lower()))
-    plain = re.sub(
-        r"^(player|team|model|bot|score|home|away)([ab]|team|score|goals)$", r"\1 \2", plain
-    )
+    plain = re.sub(_RUN_TOGETHER, r"\1 \2", plain)
     return SHORT.get(plain) or plain.split()
 
 

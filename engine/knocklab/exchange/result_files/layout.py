@@ -24,6 +24,10 @@ class Outcome(NamedTuple):
     columns: tuple[int, ...] = ()
 
 
+def _are_numbers(cells: list[str]) -> bool:
+    return 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
+
+
 class Layout:
     """Positions of columns. A table with a row for each person has only one side."""
 
@@ -33,16 +37,11 @@ class Layout:
         self.words = [set(words_of(name)) for name in self.header]
         columns = list(zip(*table.sample, strict=True))
         self.cells = [[cell for cell in each if not _NO_VALUE.fullmatch(cell)] for each in columns]
-        self.numeric = [
-            2 * sum(bool(NUMBER.fullmatch(n)) for n in it) > len(it) for it in self.cells
-        ]
+        self.numeric = list(map(_are_numbers, self.cells))
         self.roles = [self.given.get(at) or self._role(at, it) for at, it in enumerate(columns)]
         self.sides, self.is_sheet = self._given_sides() or self._sides(), False
+        self.names = list(chain(*self.sides.values()))
         self.outcomes = self._outcomes() if self.sides else []  # the one to use comes first
-
-    @property
-    def names(self) -> list[int]:
-        return list(chain(*self.sides.values()))
 
     def of(self, *kinds: str) -> list[int]:
         return [at for at, role in enumerate(self.roles) if role.kind in kinds]
@@ -65,9 +64,8 @@ class Layout:
             return Role(counts)
         if role.kind == "name":  # like NS beside North and South, or a team's id
             return Role("score", role.side) if len(words) == 1 and role.side else Role()
-        return (
-            Role("score") if not words and self.roles[at - 1] == Role("score") else role
-        )  # merged
+        is_merged = not words and self.roles[at - 1] == Role("score")  # one header over two columns
+        return Role("score") if is_merged else role
 
     def _given_sides(self) -> dict[str, list[int]]:
         """They keep the header's labels, so that `home` still fits in a cell or a header."""
@@ -116,7 +114,7 @@ class Layout:
             raise UnclearError(f"{self.said(columns)} may or may not be partners.", *NAME_KEYS)
         return columns
 
-    def _for_each_side(self, kind: str, among: list[int]) -> list[Outcome]:
+    def _for_each_side(self, among: list[int], kind: str) -> list[Outcome]:
         sides = {at: self.roles[at].side for at in among if self.roles[at].kind == kind}
         by_side = [[at for at in sides if sides[at] == side] for side in self.sides]
         names, twins = [it[0] for it in self.sides.values()], [at for at in sides if not sides[at]]
@@ -141,42 +139,33 @@ class Layout:
         return self.roles[at].kind == "wins" or (self.numeric[at] and is_number) or is_one_sided
 
     def _outcomes(self) -> list[Outcome]:
-        kinds, roles, choices = ("result", "score", "place", *COUNTS), self.roles, self.choices
+        kinds, roles, choices = ("score", "place", "result", *COUNTS), self.roles, self.choices
         among = [at for at in self.of(*kinds) if at in self.given]
         among = among or [at for at in self.of(*kinds, "name") if at not in self.names]
-        each = [
-            it for kind in ("score", "place", "result") for it in self._for_each_side(kind, among)
-        ]
-        paired = {at for outcome in each for at in outcome.columns}
-        among = [
-            at for at in among if roles[at].side in ("", "w", *self.sides) and at not in paired
-        ]
-        tallies = [at for at in among if roles[at].kind in COUNTS]
+        each = [outcome for kind in kinds[:3] for outcome in self._for_each_side(among, kind)]
+        among = [at for at in among if not any(at in outcome.columns for outcome in each)]
+        sides = ("", "w", *self.sides) if len(self.sides) == 2 else ("", "w")
+        tallies, scores, results = (
+            [at for at in among if roles[at].kind in wanted and roles[at].side in sides]
+            for wanted in (COUNTS, ["score"], ["result"])
+        )
         counts = [Outcome("counts", tuple(tallies))] * (len(self.sides) == 2 and bool(tallies))
-        is_sum = any(re.fullmatch(r"[2-9]|\d\d+", it) for at in tallies for it in self.cells[at])
-        single = [
-            at for at in among if roles[at].kind in ("score", "result") or roles[at] == WINNER
-        ]
+        single = [*scores, *results, *(at for at in among if roles[at] == WINNER)]
         single += [at for at in tallies if roles[at].kind == "wins" and len(tallies) == 1]
-        single.sort(key=lambda at: roles[at].kind != "score")
-        late = [Outcome("result", (at,)) for at in single if self._is_doubtful(at)]
         early = [Outcome("result", (at,)) for at in single if not self._is_doubtful(at)]
-        if (
-            len(rivals := [at for at in single if roles[at].kind == "score" and self.numeric[at]])
-            > 1
-        ):
+        late = [Outcome("result", (at,)) for at in single[::-1] if self._is_doubtful(at)]
+        if len(rivals := [at for at in scores if self.numeric[at]]) > 1:
             late = [Outcome("unclear", tuple(rivals))]
         if choices.read_as == "first-won":
             return [*counts * (tallies == self.of("draws")), Outcome("order")]
-        if counts and is_sum:
-            told = [at for at in single if roles[at].kind == "result" and not self.numeric[at]]
+        if counts and any(re.match(r"[2-9]|1\d", it) for at in tallies for it in self.cells[at]):
+            told = [at for at in results if not self.numeric[at]]
             return [Outcome("unclear", (*tallies, *told))] if told else counts
         if "w" in self.sides:
             return [*(it for it in each if it.kind == "score"), *counts, Outcome("order")]
         if len(self.sides) != 2:
             is_order = any({"third", "3rd"} & self.words[at] for at in self.names)
-            told = [it for it in (*early, *late) if roles[it.columns[0]].side in ("", "w")]
             has_games = len(self.sides) > 1 or bool(self.of("game", "date"))
-            return [*each, *told, *[Outcome("order")] * is_order] * has_games
+            return [*each, *late[::-1], *early, *[Outcome("order")] * is_order] * has_games
         wants_scores = choices.read_as == "margin" or choices.lowest_wins is not None
-        return [*each * wants_scores, *early, *each, *late[::-1], *counts]
+        return [*each * wants_scores, *early, *each, *late, *counts]

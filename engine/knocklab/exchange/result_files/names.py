@@ -35,7 +35,7 @@ class Names:
         firsts = []
         for column in columns:
             codes = pd.Series(column.codes[rows]).drop_duplicates()
-            firsts.append(column.texts.take(codes.to_numpy(np.intp)).set_axis(codes.index))
+            firsts.append(column.texts.take(np.asarray(codes, np.intp)).set_axis(codes.index))
         distinct = pd.concat(firsts).sort_index(kind="stable").drop_duplicates()
         texts = list(filter(None, map(_spelled, distinct[:MOST_TEXTS])))
         # "Ann & Bo" is two people, if every name is like that and someone has another partner too.

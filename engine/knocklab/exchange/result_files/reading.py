@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import reduce
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def _leave_out_non_games(layout: Layout, sides: list[list[Column]], notes: list[
         table.leave_out(columns[at].matches(TOTAL) & may_be_total, "being a total")
     for column in (column for side in sides for column in side):
         table.leave_out(column.matches(BYE), "a bye", column)
-    for at in [*notes, *results * (not layout.is_sheet)]:
+    for at in {*notes, *results} - set(layout.names):
         table.leave_out(columns[at].matches(f"{FORFEIT}|{BYE}"), "a forfeit", columns[at])
         table.leave_out(columns[at].matches(pgn.TWO_RESULTS), "two results that differ")
     for column in map(columns.__getitem__, layout.of("forfeit")):
@@ -55,16 +56,14 @@ def _leave_out_non_games(layout: Layout, sides: list[list[Column]], notes: list[
     is_short = is_named.sum(axis=0, dtype=np.int16) < min(len(sides), 2)
     for side, flags in zip(sides, is_named, strict=True):
         table.leave_out(is_short & ~flags, "an empty cell", side[0])
-    for at, flags in zip(
-        results * (kind != "counts" and not layout.is_sheet), is_named, strict=False
-    ):
+    if kind == "counts" or layout.is_sheet:
+        return
+    for at, flags in zip(results, is_named, strict=False):
         is_empty = columns[at].matches(UNPLAYED) & (flags | (kind == "result"))
         if names_winner(layout, at) and (blank := columns[at].matches(BLANK) & table.kept).any():
             if not layout.choices.blank:
-                either = "may be a draw (draw), or a game that was not played (skip)"
-                raise UnclearError(
-                    f"{table.place(blank).title()} names no winner. It {either}.", "blank"
-                )
+                either = "names no winner. It may be a draw (draw), or not played (skip)."
+                raise UnclearError(f"{table.place(blank).title()} {either}", "blank")
             columns[at].texts[columns[at].codes[blank]] = ""
             is_empty &= ~blank | (layout.choices.blank == "skip")
         table.leave_out(is_empty, "no result", columns[at])
@@ -94,21 +93,16 @@ def _directed(layout: Layout, scores: Scores, names: Names, people: People) -> t
         if is_low and own.kind != "place":
             raise UnclearError(f"{scores.how}, so there is no lowest score to win.", *SCORE_KEYS)
         return scores, False
-    for other in [it for it in others if own.kind == "score" and it.kind != "score"][:1]:
+    witness = next((it for it in others if it.kind != "score"), None)
+    if witness and own.kind == "score" and is_low is None:
         with suppress(InputError):
-            told = scores_of(layout, other, names, people)
-            if (
-                is_low is None
-                and told.kind == "order"
-                and agreement(scores.sides, told.sides) < -0.5
-            ):
-                is_low, why = True, f", as {layout.said(other.columns or layout.names[:1])} shows"
+            told = scores_of(layout, witness, names, people)
+            is_low = told.kind == "order" and agreement(scores.sides, told.sides) < -0.5
+            why = f", as {layout.said(witness.columns or layout.names[:1])} shows" * is_low
     sides = [-it for it in scores.sides] if is_low else scores.sides
     if "w" in layout.sides and not layout.given:
         column = layout.table.columns[own.columns[0]]
-        layout.table.refuse(
-            column, sides[0] < sides[1], "is the winner's score, but the worse one."
-        )
+        layout.table.refuse(column, sides[0] < sides[1], "is the winner's score, and the worse.")
     how = f"{scores.how}. The {'lowest' if is_low else 'highest'} score wins{why}"
     return Scores("score", sides, how), bool(is_low)
 
@@ -117,7 +111,7 @@ def _games(layout: Layout, names: Names, people: People, scores: Scores) -> tupl
     """With the columns that it used beside the names and the results."""
     table, used, is_counted = layout.table, layout.of("count", "games")[:1], scores.kind == "counts"
     counts = counts_in(table, *used) if used else np.ones(len(table.kept), np.int8)
-    counts = np.sum(scores.sides, axis=0, dtype=np.int32) if is_counted else counts
+    counts = reduce(np.add, scores.sides) if is_counted else counts
     days = next((days_in(table.columns[at], table.kept) for at in layout.of("date")), None)
     games, keys = Games(names.all, people, scores.sides, counts, days), list[int]()
     table.leave_out(counts == 0, "a count of 0")
@@ -125,7 +119,7 @@ def _games(layout: Layout, names: Names, people: People, scores: Scores) -> tupl
     if len(people) == 1 and table.kept.any():
         games, keys = by_game(games, layout)
     elif len(people) == 2 and not layout.is_sheet:
-        leave_out_mirrors(layout, games, scores.sides[0] - scores.sides[1])
+        leave_out_mirrors(layout, games)
     if not table.kept.any():
         raise InputError(" ".join(filter(None, ["There are no rounds to rank.", *table.remarks])))
     games = games if keys else games.only(table.kept)
@@ -141,7 +135,6 @@ def read_games(table: Table, choices: Choices) -> tuple[Games, League]:
     if (outcome := layout.outcomes[0]).kind == "unclear":
         raise UnclearError(f"The result may be in {layout.said(outcome.columns)}.", *SCORE_KEYS)
     notes = [at for at in layout.of("note", "result", "score") if not layout.numeric[at]]
-    notes = [at for at in notes if at not in layout.names]
     more = layout.of("game", "date", "team", "count", "games", "forfeit")
     table.load([*layout.names, *(at for it in layout.outcomes for at in it.columns), *notes, *more])
     sides = [[table.columns[at] for at in side] for side in layout.sides.values()]
@@ -165,9 +158,9 @@ def read_games(table: Table, choices: Choices) -> tuple[Games, League]:
     rest = set(range(len(table.header))) - {*layout.names, *outcome.columns, *used}
     ignored = [at for at in sorted(rest) if table.header[at] or layout.cells[at]]
     source = " against ".join(map(layout.said, layout.sides.values()))
+    source, count = "a column for each person" if layout.is_sheet else source, games.counts.sum()
     sentences = [
-        f"Read {games.counts.sum():,} games among {len(group):,} names, from",
-        "a column for each person." if layout.is_sheet else f"{source}.",
+        f"Read {count:,} game{'s' * int(count > 1)} among {len(group):,} names, from {source}.",
         scores.how + ", and only who won counts" * (only_order and scores.kind == "score") + ".",
         "A name like 'Ann & Bo' is read as partners." * names.are_teams,
         *(f"{layout.said([at])} is the {layout.roles[at].kind}." for at in used),

@@ -6,36 +6,21 @@ import numpy as np
 import pandas as pd
 
 from knocklab.analysis.scored_games import Values
-from knocklab.exchange.result_files.cells import checked, decimals, numbers_in
+from knocklab.exchange.result_files.cells import DRAWS, LOSSES, WINS, checked, decimals, numbers_in
 from knocklab.exchange.result_files.headers import KIN, role_of, words_of
 from knocklab.exchange.result_files.layout import Layout
 from knocklab.model.errors import UnclearError
 
-WINS = {"win", "won", "w", "victory", "true", "yes", "y"}
-LOSSES = {"loss", "lost", "lose", "l", "defeat", "false", "no", "n"}
-DRAWS = {"draw", "drawn", "d", "tie", "tied", "t", "x", "=", "both", "neither", "equal", "even"}
-DRAWS |= {"tie bothbad", "tie both bad", "bothbad", "both bad", "both good", "remis", "stalemate"}
-_NAMING_A_WINNER = {
-    "winner",
-    "winning",
-    "victor",
-    "preference",
-    "verdict",
-    "vote",
-    "choice",
-    "label",
-}
+_OF_A_WINNER = {"winner", "winning", "victor", "preference", "verdict", "vote", "choice", "label"}
 _AROUND_A_SIDE = {"player", "team", "model", "bot", "agent", "p", "win", "wins", "won", "vote"}
 _PART = r"(\d+(?:[.,]\d+)?½?|½|1/2)"
 # A leading ' or =" keeps a spreadsheet from making it a date.
-_BOTH = (
-    rf"""^(?:[WLDT]\.? ?|'|=")?{_PART} ?[-–—−:] ?{_PART}(?: ?\(.*\)| ?[A-Za-z][A-Za-z. ]*|")?$"""
-)
+_BOTH = rf"""^(?:[WLDT]\.? ?|'|=")?{_PART} ?[-–—−:] ?{_PART}(?: ?\(.*\)| ?[A-Za-z. ]+|")?$"""
 MOST_WORDS = 10_000  # distinct texts that are neither a number nor a name
 
 
 def names_winner(layout: Layout, at: int) -> bool:
-    is_named_so = layout.words[at] & _NAMING_A_WINNER and layout.roles[at].side in ("", "w")
+    is_named_so = layout.words[at] & _OF_A_WINNER and layout.roles[at].side in ("", "w")
     return layout.choices.read_as == "winner" or bool(is_named_so)
 
 
@@ -48,11 +33,8 @@ def is_chess(own: Values, other: Values, layout: Layout) -> bool:
 class ResultColumn:
     def __init__(self, layout: Layout, at: int) -> None:
         self._layout, self._at, self._column = layout, at, layout.table.columns[at]
-        self._labels, self._name, self._side = (
-            [*layout.sides],
-            layout.said([at]),
-            role_of(self._column.header).side,
-        )
+        self._labels, self._name = [*layout.sides], layout.said([at])
+        self._side = role_of(layout.header[at]).side
         self._names_winner, self._meaning = names_winner(layout, at), layout.choices.read_as
         self._sign = -1 if self._side and self._side == self._labels[1] else 1  # as in away_win
         self.has_scores = False  # and not only who won
@@ -68,9 +50,7 @@ class ResultColumn:
         has_names = self._names_winner and (is_named[table.kept].all() or (found > 2).any())
         if not np.isnan(found).any() and not has_names:
             values, how = self._from_numbers(numbers, pd.unique(found))
-            return checked(
-                table, column, values, "such a result", table.kept
-            ), f"{self._name} is {how}"
+            return checked(table, column, values, how, table.kept), f"{self._name} is {how}"
         words = self._from_words(numbers)
         if not self._layout.numeric[self._at] or has_names or not np.isnan(words[used]).any():
             values, what = words, "a result like 1-0, a name, a side or a draw"
@@ -140,14 +120,11 @@ class ResultColumn:
             return np.where(self._column.texts == "", 0, pd.Series(values).map(codes)), how
         whose, self.has_scores = "the first" if self._sign > 0 else "the second", True
         are_halves = np.isin(found, (0, 0.5, 1)).all() and meaning != "margin"
-        are_few = any(set(found[:9]) <= it for it in ({0, 1, 2}, {0, 1, 3}, {1, 1.5, 2}))
-        is_doubtful = (
-            high <= 1 or (are_few and low < 1 + (high == 2)) or self._side or "h" in self._labels
-        )
-        if low >= 0 and is_doubtful and not (meaning or are_halves):
-            either = (
-                "the first's share of the points (points), its margin (margin), or a side (winner)"
-            )
+        may_be_codes = any(set(found[:9]) <= it for it in ({0, 1, 2}, {0, 1, 3}, {1, 1.5, 2}))
+        may_be_codes &= (low, high) in ((0, 2), (0, 3), (1, 2))
+        may_be_unsigned = low >= 0 and (high <= 1 or self._side or "h" in self._labels)
+        if (may_be_codes or may_be_unsigned) and not (meaning or are_halves):
+            either = "a share of the points (points), a margin (margin), or who won (winner)"
             run = f"The numbers in {self._name} run from {low:g} to {high:g}."
             raise UnclearError(f"{run} They may be {either}.", "read_as")
         if meaning == "points" and high > 1:

@@ -1,14 +1,15 @@
 """Each side's score in each row, from the columns of one outcome."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from knocklab.analysis.scored_games import NOBODY, People, Values, against_nothing
-from knocklab.exchange.result_files.cells import checked, decimals
+from knocklab.exchange.result_files.cells import DRAWS, LOSSES, WINS, checked, decimals
 from knocklab.exchange.result_files.layout import COUNTS, Layout, Outcome
 from knocklab.exchange.result_files.names import Names
-from knocklab.exchange.result_files.results import DRAWS, LOSSES, WINS, ResultColumn, is_chess
+from knocklab.exchange.result_files.results import ResultColumn, is_chess, names_winner
 from knocklab.exchange.result_files.tables import Table
 from knocklab.model.errors import UnclearError
 
@@ -26,7 +27,7 @@ def counts_in(table: Table, at: int) -> Values:
     values = np.fmax(decimals(table, column), column.texts.str.lower().map(_MARKS).to_numpy(float))
     values[(values < 0) | (values != values.round())] = np.nan
     counts = checked(table, column, values, "a count of games", table.kept)
-    return np.nan_to_num(counts).astype(np.int32)
+    return np.nan_to_num(counts, copy=False).astype(np.int32)
 
 
 def _counted(layout: Layout, columns: tuple[int, ...]) -> Scores:
@@ -37,10 +38,10 @@ def _counted(layout: Layout, columns: tuple[int, ...]) -> Scores:
             kind = {"wins": "losses", "losses": "wins"}.get(kind, kind)
         if not np.array_equal(found.setdefault(kind, count := counts_in(table, at)), count):
             raise UnclearError(f"The {kind} in {layout.said(columns)} differ.", "columns")
-    missing, games = [kind for kind in COUNTS if kind not in found], sum(found.values())
-    total, times = counts_in(table, *totals) if totals else games, 1
+    missing, games = [kind for kind in COUNTS if kind not in found], reduce(np.add, found.values())
+    total, times = counts_in(table, *totals) if totals else games, np.ones(1, np.int8)
     if np.max(games * table.kept) <= 1 and not layout.of("games"):  # a row is one result
-        total, times = 1 if missing else games, total if totals else 1
+        total, times = times if missing else games, total if totals else times
     elif totals:
         faulty = total < games if missing else total != games
         table.refuse(table.columns[totals[0]], faulty, "is not the sum of the results.")
@@ -82,15 +83,12 @@ def scores_of(layout: Layout, outcome: Outcome, names: Names, people: People) ->
     if outcome.kind != "result" or len(people) == 1:
         return _for_each_side(layout, outcome, people)
     column = layout.table.columns[at := outcome.columns[0]]
-    winner = (
-        NOBODY if layout.numeric[at] and layout.roles[at].kind == "score" else names.of(column)[0]
-    )
+    has_names = names_winner(layout, at) or not layout.numeric[at]
+    winner = names.of(column)[0] if has_names else NOBODY
     won = [np.any([it == winner for it in side], axis=0) & (winner != NOBODY) for side in people]
     if len(people) == 2:
         margins, how = (result := ResultColumn(layout, at)).margins(*won)
         return Scores("score" if result.has_scores else "order", against_nothing(margins), how)
     is_known = np.any(won, axis=0) | column.matches("|".join(["", *DRAWS]))
     layout.table.refuse(column, ~is_known, "names nobody who played that game.")
-    return Scores(
-        "order", [it.astype(np.float32) for it in won], f"{layout.said([at])} says who won"
-    )
+    return Scores("order", list(np.array(won, np.float32)), f"{layout.said([at])} says who won")

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import dropwhile, pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -38,12 +38,10 @@ def _counts_up(cells: list[str]) -> bool:
 
 def find_people(layout: Layout) -> None:
     header, roles, cells, sides = layout.header, layout.roles, layout.cells, layout.sides
-    free = [
-        at for at, it in enumerate(header) if len(it) < 3 or at in layout.of("", "name", "score")
-    ]
-    free = [at for at in free if not (at in layout.given or re.fullmatch(_NO_PERSON, header[at]))]
+    free = {*layout.of("", "name", "score"), *(at for at, it in enumerate(header) if len(it) < 3)}
+    free = {at for at in free - set(layout.given) if not re.fullmatch(_NO_PERSON, header[at])}
     texts = [at for at in free if cells[at] and not layout.numeric[at]]
-    people = [at for at in free if at not in texts and not _counts_up(cells[at])]
+    people = list(dropwhile(lambda at: _counts_up(cells[at]), sorted(free - set(texts))))
     scored = [at for at in people if _SCORE_WORD.search(header[at])]
     people = layout.of("person") or (scored if len(scored) > 1 else people)
     values = [set(cells[at]) - set(header) for at in texts]
@@ -59,10 +57,8 @@ def find_people(layout: Layout) -> None:
             if re.fullmatch(f"(?i){pattern}", text):
                 raise InputError(f"{quoted(text)} {cause}")
         what, keys = ("results", SCORE_KEYS) if len(sides) > 1 else ("names", NAME_KEYS)
-        raise UnclearError(
-            f"The header does not say which columns hold the {what}. {LAYOUT}", *keys
-        )
-    layout.sides, layout.is_sheet = {str(at): [at] for at in people}, True
+        raise UnclearError(f"The header does not say where the {what} are. {LAYOUT}", *keys)
+    layout.sides, layout.names, layout.is_sheet = {str(at): [at] for at in people}, people, True
     winners = [Outcome("result", (at,)) for at in texts if roles[at] == WINNER]
     layout.outcomes = [Outcome("score", tuple(people)), *winners]
 
@@ -78,11 +74,8 @@ def each_games_own(layout: Layout, scores: list[Values]) -> list[Values]:
     """A header of names cannot tell of a last row of sums, of running totals, or of places."""
     table, choices, kept = layout.table, layout.choices, np.flatnonzero(layout.table.kept)[:1000]
     head = np.array([it[kept] for it in scores], float)
-    if (
-        len(kept) > 2
-        and np.allclose(np.nansum(head, axis=1), 2 * head[:, -1])
-        and head[:, -1].any()
-    ):
+    is_sum = len(kept) > 2 and np.allclose(np.nansum(head, axis=1), 2 * head[:, -1])
+    if is_sum and head[:, -1].any():
         table.leave_out(np.arange(len(table.kept)) == kept[-1], "being the sum of those above")
         head = head[:, :-1]
     if choices.read_as == "running":

@@ -82,10 +82,9 @@ class Table:
         at = 0 if is_made else _header_among(rows[:MOST_TITLE_LINES])
         header, titles = rows[at], filter(None, (" ".join(row).strip() for row in rows[:at]))
         self.remarks = [*remarks, *(f"Ignored above the header: {quoted(it)}." for it in titles)]
-        is_a_game = any(map(NUMBER.match, header)) or header[:1] in [
-            it[:1] for it in rows[at + 1 :]
-        ]
-        if is_a_game and not (is_made or _known_words(header)) and header[0]:
+        comes_again = any(row[:1] == header[:1] for row in rows[at + 1 :])
+        is_a_game = (comes_again or any(map(NUMBER.match, header))) and header[0]
+        if is_a_game and not (is_made or _known_words(header)):
             header, at = [f"column {n + 1}" for n in range(len(header))], at - 1
         padded = ((row + [""] * len(header))[: len(header)] for row in rows[at + 1 :])
         self.header, self.sample = header, [row for row in padded if any(row) and row != header]
@@ -139,7 +138,7 @@ class Table:
         numbers = rows + 1 + self._above * (not self._is_made)
         if not self._is_made and b'"' in self._data:  # a cell may run over several lines
             lines = (line for line, _ in rows_in(self._text(), self.separator))
-            numbers = np.fromiter(lines, np.int32, rows[-1] + 1)[rows] + self._above
+            numbers = np.fromiter(lines, np.intp, rows[-1] + 1)[rows] + self._above
         more = f" and {flags.sum() - most:,} more" * bool(flags.sum() > most > 1)
         return f"{self._unit}{'s' * (len(rows) > 1)} {listed(list(map(str, numbers)), most)}{more}"
 
