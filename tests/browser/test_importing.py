@@ -58,6 +58,7 @@ def test_a_score_sheet_its_switch_its_encoding_and_back(browser, site):
     expect(page.get_by_text("The highest score wins")).to_be_visible()
     expect(page.get_by_text("From all games up to each date")).to_be_visible()
     settle(page)
+    first = page.url
     select(page, "Name", "Bo")
     expect(page.get_by_role("row", name="Cy 12–0–0")).to_be_visible()
     settle(page)
@@ -73,13 +74,15 @@ def test_a_score_sheet_its_switch_its_encoding_and_back(browser, site):
     settle(page)
     page.get_by_text("The lowest score wins").click()
     expect(lead(page)).to_contain_text("Cy is best")
-    assert len(knocklab.list_experiments()) == 1
+    [id] = knocklab.list_experiments()["id"]
+    expect(page).to_have_url(last := f"{site}/tournament?id={id}")
     settle(page)
 
     page.go_back()  # to before the name was picked, when the link was that of the first reading
-    expect(page.get_by_role("combobox", name="Name")).to_have_value("Cy")
-    expect(lead(page)).to_contain_text("Cy is best")
+    expect(page).to_have_url(last)
     settle(page)
+    expect(lead(page)).to_contain_text("Cy is best")
+    expect(lead(new_page(browser, first))).to_contain_text("Cy is best")
     page.get_by_text("The lowest score wins", exact=True).click()
     expect(lead(page)).to_contain_text("Dvořák is best")
 

@@ -9,6 +9,7 @@ import streamlit as st
 from knocklab.exchange.imports import RESULT_EXTENSIONS, Import, import_file
 from knocklab.exchange.result_files.choices import Choices
 from knocklab.exchange.result_files.reading import table_of
+from knocklab.lab.rereadings import latest_reading, replace_misread
 from knocklab.model.errors import InputError, KnocklabError, UnclearError
 from knocklab.questions.tournament.answer import Tournament
 from knocklab_dashboard.context import lab, read_only
@@ -76,27 +77,16 @@ def _store(upload: Upload) -> Upload:
         if stored.answer.id == before.answer.id:
             stored = replace(stored, answer=before.answer)
         elif misread and misread.notes == before.answer.notes:  # nobody has written about it
-            lab().delete(misread.id)
-            rereads = st.session_state.setdefault("rereads", {})
-            rereads |= {old: stored.answer.id for old, new in rereads.items() if new == misread.id}
-            rereads[misread.id] = stored.answer.id
+            replace_misread(lab(), misread.id, stored.answer.id)
     st.session_state["upload"] = upload = replace(upload, stored=stored, fault=None)
     return upload
-
-
-def follow_rereading(visit: Visit) -> None:
-    """A league that was read another way takes the place of the deleted one, in the history too."""
-    rereads, id = st.session_state.get("rereads", {}), visit.text("id") or ""
-    if id in rereads and not lab().find(id):
-        visit.query = {"id": [rereads[id]]}
 
 
 def _open(upload: Upload) -> None:
     assert upload.stored is not None
     st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1  # an empty uploader
-    follow_rereading(visit := current())
-    if visit.text("id") == upload.stored.answer.id:
-        st.rerun()
+    if upload.stored.answer.id == latest_reading(lab(), current().text("id") or ""):
+        st.rerun()  # with no new entry in the history
     go(upload.stored.answer.kind.page, id=upload.stored.answer.id)
 
 

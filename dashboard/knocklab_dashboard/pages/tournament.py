@@ -10,7 +10,7 @@ from knocklab.questions.tournament.answer import Tournament
 from knocklab.verdicts.ranking import STOPPED_PAIRS
 from knocklab_dashboard import panels
 from knocklab_dashboard.controls import pickers, settings, widgets
-from knocklab_dashboard.controls.importing import follow_rereading, importer, say_how_it_was_read
+from knocklab_dashboard.controls.importing import importer, say_how_it_was_read
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.text import entry, say, small, table
 from knocklab_dashboard.navigation.visit import current, go
@@ -81,7 +81,6 @@ def draw(found: Tournament) -> None:
 
 
 visit = current()
-follow_rereading(visit)
 frozen = fill_in(visit, usual)
 redirect_unless("tournament", visit, frozen)
 if not (frozen and frozen.imported):

@@ -10,6 +10,7 @@ from knocklab.games import find_game
 from knocklab.lab.links import REQUEST_KEYS, Asking, query_of, request_in
 from knocklab.lab.planning import planned, replayable
 from knocklab.lab.question import Question
+from knocklab.lab.rereadings import latest_reading
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
@@ -64,6 +65,8 @@ def open_stored(visit: Visit) -> None:
         return
     if visit.place == "turns" and visit.query.keys() == {"id"}:
         id = shown_as(lab(), id)
+    if visit.place == "tournament" and (later := latest_reading(lab(), id)) != id:
+        visit.query, id = {"id": [later]}, later
     if (entry := lab().find(id)) is None and "game" not in visit.query:
         raise _not_here(id)
     if entry is None or (entry.is_experiment and visit.place not in ("knock", "tune", "study")):

@@ -56,6 +56,9 @@ def _leave_out_non_games(layout: Layout, sides: list[list[Column]], notes: list[
     is_short = is_named.sum(axis=0, dtype=np.int16) < min(len(sides), 2)
     for side, flags in zip(sides, is_named, strict=True):
         table.leave_out(is_short & ~flags, "an empty cell", side[0])
+    if kind == "counts" and any("0" in layout.cells[at] for at in results):  # or else blank is 0
+        for at in results:
+            table.leave_out(columns[at].matches(UNPLAYED), "no result", columns[at])
     if kind == "counts" or layout.is_sheet:
         return
     for at, flags in zip(results, is_named, strict=False):

@@ -11,7 +11,7 @@ from knocklab.analysis.scored_games import Values
 from knocklab.exchange.result_files.cells import BYE, UNPLAYED, UNREADABLE
 from knocklab.exchange.result_files.headers import KINDS, Role, role_of
 from knocklab.exchange.result_files.layout import NAME_KEYS, SCORE_KEYS, WINNER, Layout, Outcome
-from knocklab.exchange.result_files.tables import LAYOUT, Column, Table
+from knocklab.exchange.result_files.tables import LAYOUT, NUMBER, Column, Table
 from knocklab.model.errors import InputError, UnclearError, quoted
 
 _A_GAME = re.compile(rf"(?i)(r|g|{'|'.join(KINDS['game'])})?\W*\d[\d\W]*|totals?|")
@@ -46,7 +46,7 @@ def find_people(layout: Layout) -> None:
     people = layout.of("person") or (scored if len(scored) > 1 else people)
     values = [set(cells[at]) - set(header) for at in texts]
     doubts = [
-        len(people) < 2 + any(values),
+        len(people) < 2 + any(values) or any(NUMBER.fullmatch(it) for it in set().union(*values)),
         len(set().union(*values)) < sum(map(len, values)),  # two columns have names in common
         1 < len({header[at].partition(" ")[0] for at in people}) <= len(people) / 2,  # Bo, Bo roem
         any(roles[at] == Role("score") and len(header[at]) > 2 for at in people),

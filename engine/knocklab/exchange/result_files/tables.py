@@ -22,7 +22,7 @@ from knocklab.verdicts.words import listed
 
 MOST_TITLE_LINES, SAMPLE_ROWS, CELLS_AT_ONCE, MOST_ROWS_NAMED = 50, 1000, 10**6, 20
 LAYOUT = "Give each game a row, under a header like White,Black,Result or Round,Ann,Bo,Cy."
-NUMBER = re.compile(r"[-+−(]?[\d.,' ]*[\d½]\)?|1/2")
+NUMBER = re.compile(r"[-+−(]?[\d.,' ]*[\d½]([eE][-+]?\d+)?\)?|1/2")
 _SPILLED = "lies beyond the header's columns. With decimal commas, put semicolons between columns."
 
 
