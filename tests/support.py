@@ -16,8 +16,8 @@ import pytest
 
 from knocklab.exchange import bundles
 from knocklab.exchange.imported_results import tournament_of
-from knocklab.exchange.result_files.choices import Choices
 from knocklab.exchange.result_files.reading import read_games, table_of
+from knocklab.exchange.result_files.roles import Choices
 from knocklab.lab import asking
 from knocklab.lab.lab import Lab
 from knocklab.lab.planning import planned

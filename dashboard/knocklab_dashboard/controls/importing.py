@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from knocklab.exchange.imports import RESULT_EXTENSIONS, Import, import_file
-from knocklab.exchange.result_files.choices import Choices
 from knocklab.exchange.result_files.reading import table_of
+from knocklab.exchange.result_files.roles import Choices
 from knocklab.lab.rereadings import latest_reading, replace_misread
 from knocklab.model.errors import InputError, KnocklabError, UnclearError
 from knocklab.questions.tournament.answer import Tournament
@@ -21,14 +21,16 @@ ROLES: dict[str | None, str] = {
     None: "What its header says",
     "ignore": "Nothing: ignore it",
     "person": "One person's scores",
-    **{f"name {side}": f"A name on side {side}" for side in range(1, 6)},
-    **{f"score {side}": f"The score of side {side}" for side in range(1, 6)},
+    **{f"name {side}": f"A name on side {side}" for side in (1, 2)},
+    **{f"score {side}": f"The score of side {side}" for side in (1, 2)},
     "result": "The result, or the winner",
     "count": "How many such games",
     **{kind: f"The first side's {kind}" for kind in ("wins", "draws", "losses")},
     "date": "The date",
     "game": "The game that the row is of",
-    **{kind: f"The row's only {kind}" for kind in ("name", "score", "place", "team")},
+    **{it: f"With a row for each person: the {it}" for it in ("name", "score", "place", "team")},
+    **{f"name {side}": f"A name on side {side}" for side in range(3, 9)},
+    **{f"score {side}": f"The score of side {side}" for side in range(3, 9)},
 }
 # By key of the choices: a label, and the options.
 QUESTIONS: dict[str, tuple[str, dict[Any, str]]] = {
@@ -100,11 +102,16 @@ def _ask(upload: Upload) -> None:
     message, rows, before = st.empty(), st.empty(), upload.choices
     if upload.fault:
         message.warning(plain(upload.fault))
-    with st.grid(2, min_column_width=200):
-        keys = {
-            key: _pick(label, {None: "As the file suggests", **options}, getattr(before, key))
-            for key, (label, options) in QUESTIONS.items()
-        }
+    asked = upload.fault.keys if isinstance(upload.fault, UnclearError) else ()
+    first, keys = st.container(), {}
+    more = st.expander("More choices", expanded=not QUESTIONS.keys() & asked)
+    grid = more.grid(2, min_column_width=200)
+    for key, (label, options) in QUESTIONS.items():
+        with first if key in asked else grid:
+            keys[key] = _pick(
+                label, {None: "As the file suggests", **options}, getattr(before, key)
+            )
+    with grid:
         if upload.name.lower().endswith(".xlsx"):
             keys["sheet"] = st.text_input("Sheet", before.sheet or "") or None
         else:
@@ -117,17 +124,19 @@ def _ask(upload: Upload) -> None:
         return
     with rows:
         table(preview)
-    small("What each column holds. Partners are names on the same side.")
-    with st.grid(3, min_column_width=200):
+    more.caption("What each column holds. Partners are names on the same side.")
+    with more.grid(3, min_column_width=200):
         roles = {
             number: _pick(name, ROLES, before.columns.get(number))
             for number, name in enumerate(preview.columns[:MOST_COLUMNS], 1)
         }
     choices = choices.model_copy(update={"columns": {at: it for at, it in roles.items() if it}})
+    answer = st.empty()
     if st.button("Rank", type="primary"):
         if (tried := _store(replace(upload, choices=choices))).fault is None:
             _open(tried)
-        st.warning(plain(tried.fault))
+        message.empty()
+        answer.warning(plain(tried.fault))
 
 
 def importer(visit: Visit, label: str, help: str) -> None:

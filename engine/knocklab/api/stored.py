@@ -9,7 +9,7 @@ import pandas as pd
 
 from knocklab.api.frames import Db, Stored, id_of
 from knocklab.exchange import files, imports
-from knocklab.exchange.result_files.choices import Blank, Choices, Listed, Meaning
+from knocklab.exchange.result_files.roles import Blank, Choices, Listed, Meaning
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError, UnclearError
 from knocklab.model.limits import MAX_UPLOAD_BYTES

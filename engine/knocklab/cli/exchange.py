@@ -83,8 +83,8 @@ def import_(
     from knocklab.cli.printing import print_answer
     from knocklab.exchange.files import read_bytes
     from knocklab.exchange.imports import import_file
-    from knocklab.exchange.result_files.choices import Choices
     from knocklab.exchange.result_files.reading import table_of
+    from knocklab.exchange.result_files.roles import Choices
     from knocklab.lab.lab import Lab
     from knocklab.model.errors import InputError, UnclearError
     from knocklab.model.limits import MAX_UPLOAD_BYTES
@@ -117,7 +117,7 @@ def import_(
         print(f"The store has {found.answer.id} already, and {outcome}.", file=sys.stderr)
     print_answer(found.answer, json, pairs=pairs)
     if file.suffix.lower() != ".zip" and not json:
-        print("If that is not what the file means, see `knocklab import --help`.")
+        print("If that reading is wrong, see --lowest-wins, --column, --encoding and --help.")
 
 
 def sql(

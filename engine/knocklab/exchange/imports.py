@@ -8,8 +8,8 @@ from knocklab.exchange import bundles
 from knocklab.exchange.bundle_checks import damaged
 from knocklab.exchange.imported_results import tournament_of
 from knocklab.exchange.own_exports import refuse_own_export
-from knocklab.exchange.result_files.choices import Choices
 from knocklab.exchange.result_files.reading import read_games, table_of
+from knocklab.exchange.result_files.roles import Choices
 from knocklab.lab.answer import Answer
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError
@@ -44,7 +44,7 @@ def _check_that_it_shows(lab: Lab, whole: Entry, parts: list[Result]) -> None:
 def import_file(lab: Lab, name: str, data: bytes, choices: Choices | None = None) -> Import:
     """A bundle, or a file of results."""
     path, choices, whole = PurePath(name), choices or Choices(), None
-    is_bundle = path.suffix.lower() == ".zip"
+    is_bundle, is_reread = path.suffix.lower() == ".zip", False
     try:
         if len(data) > MAX_UPLOAD_BYTES:
             raise InputError(f"The file is larger than the limit of {MAX_UPLOAD_BYTES:,} bytes.")
@@ -67,9 +67,11 @@ def import_file(lab: Lab, name: str, data: bytes, choices: Choices | None = None
     if stored and not is_bundle:  # a file's name is nobody's note
         results = [replace(results[0], notes=Notes())]
         read, before = results[0].league, League.model_validate_json(stored.body)
-        lab.set_body(id, read.model_copy(update={"history": read.history or before.history}).body)
+        read = read.model_copy(update={"history": read.history or before.history})
+        if is_reread := read != before:
+            lab.set_body(id, read.body)
     kind = kind_named(whole.kind if whole else results[0].experiment.kind)
     gained = lab.adopt(*results, whole=whole, continues=kind.continues)
     answer = opened(lab, id)
     answer.reused = stored is not None
-    return Import(answer, gained)
+    return Import(answer, gained or is_reread)

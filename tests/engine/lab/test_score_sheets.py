@@ -90,6 +90,13 @@ SAME_TABLES = {
     "totals and averages": sheet() + ",,,,\nTOTAL:,113,70,19,9\nAverage,28.25,17.5,4.75,3\n",
     "a total with no label": sheet("Al,Bo,Cy,Di", "{scores}") + "113,70,19,9\n",
     "exponents": sheet().replace("30", "3e1").replace("21", "2.1E+01").replace("44", "4.4e1"),
+    "rows of figures below": sheet() + "Total,113,70,19,9\nWins,2,1,0,0\nRank,1,2,3,4\n",
+    "numbers that are no scores": sheet("Al,Bo,Cy,Di,Season,Minutes,Eve", "{scores},2026,4{n},"),
+    "a winner and a loser": sheet("Al,Bo,Cy,Di,Winner,Loser", "{scores},{best},Cy"),
+    "money": sheet().replace("30", "$30").replace("21", "21 €").replace("-4", "-$4"),
+    "long, by the game's title": long(
+        "date,game,player,score", "2026-01-0{n} 20:{place},Dix,{name},{score}"
+    ),
     "dashes": sheet(absent="-"),
     "an unknown word for the round": sheet("Potje,Al,Bo,Cy,Di"),
     "an empty corner": sheet(",Al,Bo,Cy,Di", "Game {n},{scores}"),
@@ -140,6 +147,10 @@ def test_every_layout_of_tables_is_one_league(name):
         doubles("team1_player1,team1_player2,team2_player1,team2_player2,team1_score,team2_score"),
         doubles("player1_team1,player2_team1,player1_team2,player2_team2,score_team1,score_team2"),
         doubles("A1,A2,B1,B2,Score A,Score B"),
+        doubles("T1P1,T1P2,T2P1,T2P2,Team 1,Team 2"),
+        doubles("Red Offense,Red Defense,Blue Offense,Blue Defense,Red Score,Blue Score"),
+        doubles("game,player 1,player 2,score", "{n},{0},{1},{4}\n{n},{2},{3},{5}"),
+        doubles("Team 1,Team 2,Score 1,Score 2", '"{0}, {1}","{2}, {3}",{4},{5}'),
         doubles("Home 1,Home 2,Away 1,Away 2,Result", "{0},{1},{2},{3},{4}-{5}"),
         doubles("Wij 1,Wij 2,Zij 1,Zij 2,Wij,Zij"),
         doubles("North,East,South,West,NS,EW", "{0},{2},{1},{3},{4},{5}"),
@@ -151,7 +162,7 @@ def test_every_layout_of_tables_is_one_league(name):
             "game,team,player,points", "{n},x,{0},{4}\n{n},y,{2},{5}\n{n},x,{1},{4}\n{n},y,{3},{5}"
         ),
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_every_layout_of_partners_is_one_league(text):
     found = ranked(text)
@@ -204,6 +215,7 @@ EACH_GAME = (
         "p1,p2,result,count\nAl,Bo,1-0,5\nAl,Bo,0-1,2\nAl,Bo,½-½,1\nBo,Cy,0-1,3\nAl,Cy,1-0,0\n",
         "winner,loser,draw,weight\nAl,Bo,no,5\nBo,Al,no,2\nAl,Bo,yes,1\nCy,Bo,no,3.0\n",
         "engine,opponent,wins,draws,losses,score\nAl,Bo,5,1,2,5.5\nBo,Cy,0,0,3,0\n",
+        "Team,Opponent,W,L,T\nAl,Bo,5,2,1\nAl,Total,5,2,1\nBo,Cy,0,3,0\n",
         "Team,Opponent,W,D,L\nAl,Bo,5,1,2\nBo,Cy,,,3\n",
         "engine,opponent,wins,draws,losses\nAl,Bo,5,1,2\nBo,Cy,0,0,3\nCy,Al,,0,9\n",
         "bot_a,bot_b,wins_a,wins_b,ties\nAl,Bo,5,2,1\nBo,Cy,0,3,0\n",
@@ -236,8 +248,11 @@ def log(header, row):
         "team,opponent,result\n" + "".join(sorted(log("", "{a},{b},{r}").splitlines(True))),
         log("game_id,player1,player2,score", "{n},{a},{b},{x}"),
         log("game,player,result", "{n},{a},{r}"),
+        log("game,team,opponent,points", "{n},{a},{b},{x}")
+        .replace(",1\n", ",21\n")
+        .replace("-1", "9"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_game_that_is_listed_for_each_side_counts_once(text):
     found = ranked(text)
@@ -263,6 +278,7 @@ def test_a_return_game_is_another_game(text):
     [
         ("Al,BYE,1-0", "a bye in 'Black': line 5"),
         ("(bye),Al,0-1", "a bye in 'White': line 5"),
+        ("Al,-,1", "an empty cell in 'Black': line 5"),
         ("Al,,1-0", "an empty cell in 'Black': line 5"),
         ("Al,Bo,0-0", "a double forfeit in 'Result': line 5"),
         *(
@@ -296,6 +312,38 @@ def test_a_walkover_is_found_in_any_column(text):
     assert (records(found)["Al"], "forfeit in" in found["reading"]) == ((1, 0, 0), True)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hand,Al,Bo\n1,25,\n2,,12\n3,31,\n4,,\n",
+        "Hand,Bidder,Bid,Trump,Al,Bo\n1,Cy,60,hearts,75,25\n2,Di,55,clubs,40,60\n3,Cy,50,clubs,90,10\n",
+        "n,White,Black,Result,Rules\n1,Al,Bo,1-0,default\n2,Al,Bo,1-0,no walkover\n3,Al,Bo,0-1,\n",
+        "winner,loser,games\nAl,Bo,2\nBo,Al,1\n",
+        "player1,player2,first_player,winner\nAl,Bo,Al,Al\nAl,Bo,Bo,Al\nAl,Bo,Al,Bo\n",
+        "white,black,white_result,black_result\n"
+        + "Al,Bo,win,abandoned\n" * 2
+        + "Bo,Al,win,timeout",
+        "team,opponent,result\nAl,@ Bo,W\nAl,vs Bo,W\nAl,Bo,L\n",
+        "home,away,score,status\nAl,Bo,2-1,ok\nAl,Bo,2-0,ok\nAl,Bo,0-1,ok\nAl,Bo,0-0,Scheduled\n",
+    ],
+    ids=range(8),
+)
+def test_what_stands_beside_the_games_does_not_change_them(text):
+    assert records(ranked(text)) == {"Al": (2, 0, 1), "Bo": (1, 0, 2)}
+
+
+@pytest.mark.parametrize("joint", ["/", "+", ", ", " - "])
+def test_names_that_share_a_part_are_no_partners(joint):
+    names = [joint.join(parts) for parts in [("a", "big"), ("a", "small"), ("b", "big")]]
+    text = "winner;loser\n{0};{1}\n{1};{2}\n".format(*names)
+    assert list(records(ranked(text))) == names
+
+
+def test_the_scores_can_be_given_without_the_names():
+    text = "home,away,home_score,away_score\nAl,Bo,2,1\n"
+    assert records(ranked(text, first_score=4, second_score=3))["Bo"] == (1, 0, 0)
+
+
 def test_no_goals_are_a_draw_in_football():
     assert records(ranked("Home,Away,Score\nAl,Bo,1-0\nBo,Al,0-0\n"))["Al"] == (1, 1, 0)
 
@@ -307,7 +355,7 @@ def test_every_column_that_is_not_used_is_named():
     assert "Ignored sheets: 'Notes'." in ranked(SAME_TABLES["a workbook"])["reading"]
 
 
-RUNNING = "Al,Bo\n5,0\n5,9\n17,9\n20,9\n20,10\n31,10\n"
+RUNNING = "Al,Bo\n5,0\n6,9\n17,10\n20,11\n20,12\n31,14\n"
 SIDES = dict(enumerate(["name 1", "name 1", "name 2", "name 2"], 1))
 
 
@@ -322,6 +370,7 @@ SIDES = dict(enumerate(["name 1", "name 1", "name 2", "name 2"], 1))
         ("Al,Al roem,Bo,Bo roem\n90,20,72,0\n", "columns", {1: "person", 3: "person"}, (1, 0, 0)),
         ("Al,Bo,Cy\n1,2,3\n1,3,2\n2,1,3\n", "lowest_wins", True, (2, 0, 1)),
         (RUNNING, "read_as", "running", (4, 0, 2)),
+        (RUNNING + "0,4\n7,4\n5,12\n19,13\n25,20\n", "read_as", "running", (6, 0, 5)),
         (log("first,second,score", "{a},{b},{x}"), "listed", "twice", (14, 0, 6)),
         (log("first,second,score", "{a},{b},{x}"), "listed", "once", (28, 0, 12)),
         (
@@ -336,7 +385,7 @@ SIDES = dict(enumerate(["name 1", "name 1", "name 2", "name 2"], 1))
         ("player,score,potje\nAl,5,1\nBo,4,1\n", "columns", {"potje": "game"}, (1, 0, 0)),
         (workbook(May=CELLS, June=CELLS[:5]), "sheet", "June", (1, 0, 1)),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_what_could_change_the_meaning_is_asked(text, key, answer, record):
     with pytest.raises(UnclearError) as asked:
@@ -371,14 +420,16 @@ def test_what_could_change_the_meaning_is_asked(text, key, answer, record):
         ),
         ("Team,Played,Won,Lost,Points\nAl,3,2,1,6\nBo,3,1,2,3\n", "Give each game a row"),
         ("Spieler A;Gegner;Tore;Gegentore\nAl;Bo;3;1\nBo;Al;2;2\n", "where the names are"),
-        ("winner,loser,weight\nAl,Bo,0.5\n", "Line 2: '0.5' is not a count of games"),
+        ("winner,loser,weight\nAl,Bo,0.5\n", "Line 2: '0.5' is not a count. If the column"),
         ("winner,loser,count\nAl,Bo,900000000\n", "more games than the limit"),
         ("p1,p2,games,wins,draws,losses\nAl,Bo,9,5,1,2\n", "'9' is not the sum"),
+        (sheet() + "Round,Di,Cy,Bo,Eve\n1,1,2,3,4\n", "Line 6: 'Di' is not a number"),
+        ("Ronde,Wij,Roem wij,Zij,Roem zij\n1,80,50,82,0\n", "does not say where"),
         (sheet() + "5,1,2,three,4\n", "Line 6: 'three' is not a number. Its column is 'Cy'"),
         ('{"p1": "Al"}\n{"p1": \n', "Line 2 is not one JSON object"),
         (b"PK\3\4 and no more", "no .xlsx workbook"),
     ],
-    ids=range(17),
+    ids=range(19),
 )
 def test_a_refusal_names_what_it_saw(text, message):
     with pytest.raises(InputError, match=message):
@@ -450,3 +501,9 @@ def test_the_shared_score_files(cli):
         assert not set(case.get("not_tied", [])) & tied, case
         for name in case.get("absent", []):
             assert (name in rows, name.lower() in found["reading"].lower()) == (False, True), case
+
+
+def test_a_chess_game_with_two_results_is_left_out_and_named():
+    game = '[White "Al"]\n[Black "Bo"]\n[Result "1-0"]\n\n1. e4 {}\n\n'
+    found = ranked(game.format("1-0") + game.format("0-1"))
+    assert "Left out for no clear result in 'Result': game 2." in found["reading"]

@@ -6,25 +6,24 @@ import numpy as np
 import pandas as pd
 
 from knocklab.analysis.scored_games import Values
+from knocklab.exchange.result_files.roles import WORDS
 from knocklab.exchange.result_files.tables import LAYOUT, Column, Table
 from knocklab.model.limits import MAX_IMPORTED_SCORE
 
-WINS = {"win", "won", "w", "victory", "true", "yes", "y"}
-LOSSES = {"loss", "lost", "lose", "l", "defeat", "false", "no", "n"}
-DRAWS = {"draw", "drawn", "d", "tie", "tied", "t", "x", "=", "both", "neither", "equal", "even"}
-DRAWS |= {"tie bothbad", "tie both bad", "bothbad", "both bad", "both good", "remis", "stalemate"}
+WINS, LOSSES, DRAWS = WORDS["won"], WORDS["lost"], WORDS["drawn"]
 BLANK = r"|-+|–|—|n/?a|nan|null"
-UNPLAYED = rf"{BLANK}|\*|\?|tbd|postponed|cancell?ed|abandoned|aborted|unfinished|no result|absent"
-BYE = r"\W*(bye|spielfrei|freilos|vrij|not paired)\W*\d?"
+CALLED_OFF = "postponed|cancell?ed|scheduled|not played|unplayed|tbd|.* in its tag and .*"
+UNPLAYED = rf"{BLANK}|{CALLED_OFF}|\*|\?|abandoned|aborted|adjourned|unfinished|no result|abs(ent)?"
+BYE = r"\W*(\w+.point )?(bye|spielfrei|freilos|vrij|exempt|not paired)\W*\d?"
 FORFEIT = (
-    r"[-+] ?[-/:]? ?\+|\+ ?[-/:]? ?-|- ?[-/:] ?-|.*\d ?\(?ff?\)?|ff?|default|forfeit(\W.*)?|(.*\W)?"
-    r"(w/o|w\.?o\.?|walk-? ?over|(by |double |\()forfeit|forfeited|forfait|no.show|unplayed)(\W.*)?"
+    r"[-+] ?[-/:]? ?\+|\+ ?[-/:]? ?-|- ?[-/:] ?-|.*\d ?\(?ff?\)?|ff|(.*(\d|by|double|win)\W+)?\W?"
+    r"(w/o|w\.?o\.?|walk-? ?over|forfeit(ed)?|forfait|no.show|awarded)(\W.*)?"
 )
 TOTAL = r"(grand |sub|final )?(tota+ls?|sum|average|mean|gesamt|summe)( score| points)?\W*"
 TEXTS_AT_ONCE = 500_000
 _NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?"
 _MONTH = "(jan|feb|m[aä]r|mrt|apr|ma[iy]|mei|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
-_DATE = rf"\d\d?\W+{_MONTH}.*|{_MONTH}\W+\d\d?|\d+([-/.]\d+){{2}}( .*)?|\d+:\d\d:00"
+_DATE = rf"\d\d?\W+{_MONTH}.*|{_MONTH}\W+\d\d?|(\d+[/.]\d+[/.]|\d{{4}}-\d+-)\d+( .*)?|\d+:\d\d:00"
 _SETS = r"set ?1|(\d+[-:]\d+(\(\d+\))?[ ,;]+){1,4}\d+[-:]\d+(\(\d+\))?"
 _TWO_COLUMNS = "Give each side's score a column, like Home,Away,Home score,Away score."
 UNREADABLE = {
@@ -35,7 +34,7 @@ _DAYS = "%Y-%m-%d %Y%m%d %d-%m-%Y %m-%d-%Y %d-%m-%y %m-%d-%y %d-%b-%Y %b-%d-%Y %
 
 
 def _plain(texts: pd.Series) -> pd.Series:
-    texts = texts.str.replace("[ \xa0\u202f'\u2019]([0-9]{3})", r"\1", regex=True)
+    texts = texts.str.replace("[ \xa0\u202f'\u2019]([0-9]{3})| ?[$€£] ?", r"\1", regex=True)
     texts = texts.str.replace(r"^\(([0-9.,]+)\)$|^[−–]", r"-\1", regex=True)  # (5) is −5
     return texts.str.replace("^1/2$|½$", ".5", regex=True)
 
@@ -91,5 +90,6 @@ def days_in(column: Column, rows: Values) -> Values | None:
     if not all(days[rows].equals(found[0][rows]) for days in found):
         # 01/02/2026 may be either way round, unless only one way puts the rows in order.
         found = [days for days in found if days[rows].is_monotonic_increasing]
-        found *= len(found) == 1
-    return found[0].to_numpy() if found else None
+    return (
+        found[0].to_numpy() if len({it[rows].to_numpy().tobytes() for it in found}) == 1 else None
+    )

@@ -5,7 +5,7 @@ import pandas as pd
 
 from knocklab.analysis.scored_games import Games, Values, fingerprints, seats_in
 from knocklab.exchange.result_files.layout import Layout
-from knocklab.exchange.result_files.tables import LAYOUT, Table
+from knocklab.exchange.result_files.tables import Table
 from knocklab.model.errors import InputError, UnclearError
 from knocklab.model.limits import MAX_IMPORTED_GAMES, MAX_IMPORTED_SEATS
 
@@ -22,12 +22,13 @@ def _keys(table: Table, at: int) -> Values:
 def by_game(games: Games, layout: Layout) -> tuple[Games, list[int]]:
     """From a row for each person. With the columns that tell the games and the sides apart."""
     table, teams, [[person, *_]] = layout.table, layout.of("team")[:1], games.people
-    for columns in filter(None, [layout.of("game"), layout.of("game", "date")]):
-        keys = [_keys(table, at) for at in columns]
-        if np.diff(np.sort(fingerprints([*keys, person], table.kept))).all():
-            break
-    else:
-        raise UnclearError(f"No column says which rows are of one game. {LAYOUT}", "columns")
+    columns = layout.of("game") + layout.of("date")[:1]
+    keys = [_keys(table, at) for at in columns]
+    if games.days is not None:  # the time of day may differ within a game
+        keys[-1] = games.days
+    if not np.diff(np.sort(fingerprints([*keys, person], table.kept))).all():
+        twice = f"A name comes twice in a game, if {layout.said(columns)} tell the games apart."
+        raise UnclearError(f"{twice} Another column may number them.", "columns")
     sizes = np.unique(game := fingerprints(keys, table.kept), return_counts=True)[1]
     if (most := sizes.max()) > MAX_IMPORTED_SEATS or most * len(sizes) > 2 * MAX_IMPORTED_GAMES:
         raise InputError(f"By {layout.said(columns)}, one game has {most:,} people: too many.")
@@ -55,7 +56,8 @@ def leave_out_mirrors(layout: Layout, games: Games) -> None:
     pair = [np.minimum(first, second), np.maximum(first, second)]
     game = [*keys, *pair, games.counts, np.subtract(0, leads, out=leads, where=is_turned)]
     turned, upright = fingerprints(game, rows & is_turned), fingerprints(game, rows & ~is_turned)
-    has_twin, is_whole = pd.Index(turned).isin(np.unique(upright)), turned.sum() == upright.sum()
+    is_whole = turned.sum() == upright.sum()
+    has_twin = np.ones(len(turned), bool) if is_whole else pd.Index(turned).isin(upright)
     if listed or (is_whole and (is_log or ids)):
         rows[rows & is_turned] = has_twin
         table.leave_out(rows & is_turned, "being the other side's row")

@@ -1,21 +1,21 @@
 """Which columns hold the names and the results. What could be read in two ways is asked."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, pairwise
+from statistics import median
 from typing import NamedTuple
 
 from knocklab.exchange.result_files.cells import FORFEIT, UNPLAYED
-from knocklab.exchange.result_files.choices import Choices
-from knocklab.exchange.result_files.headers import FAMILIES, TEAMS, Role, role_of, words_of
+from knocklab.exchange.result_files.roles import FAMILIES, WORDS, Choices, Role, role_of, words_of
 from knocklab.exchange.result_files.tables import NUMBER, Table
 from knocklab.model.errors import UnclearError, quoted
 from knocklab.verdicts.words import listed
 
-NAME_KEYS = "first", "second", "columns"
-SCORE_KEYS = "result", "first_score", "second_score", "columns"
-COUNTS = "wins", "losses", "draws"
-WINNER = Role("name", "w")
+KEYS = {"names": ("first", "second", "columns"), "results": ("result", "columns")}
+COUNTS, WINNER = ("wins", "losses", "draws"), Role("name", "w")
+_LETTERS = {"W": "wins", "D": "draws", "T": "draws", "L": "losses"}
 _FORFEIT, _NO_VALUE = re.compile(f"(?i){FORFEIT}"), re.compile(f"(?i)x|{UNPLAYED}|{FORFEIT}")
 
 
@@ -26,6 +26,11 @@ class Outcome(NamedTuple):
 
 def _are_numbers(cells: list[str]) -> bool:
     return 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def counts_up(cells: list[str]) -> bool:
+    steps = [a.isdecimal() and b == str(int(a[:9]) + 1) for a, b in pairwise(cells)]
+    return cells[:1] in (["0"], ["1"]) and 3 * sum(steps) > 2 * len(steps)
 
 
 class Layout:
@@ -40,6 +45,11 @@ class Layout:
         self.numeric = list(map(_are_numbers, self.cells))
         self.roles = [self.given.get(at) or self._role(at, it) for at, it in enumerate(columns)]
         self.sides, self.is_sheet = self._given_sides() or self._sides(), False
+        labels = {str(number): label for number, label in enumerate(self.sides, 1)}
+        for at, role in self.given.items():
+            self.roles[at] = role._replace(side=labels.get(role.side, role.side))
+        if self._has_a_row_for_each_side():
+            self.sides = {"": self.sides.get("") or list(chain(*self.sides.values()))}
         self.names = list(chain(*self.sides.values()))
         self.outcomes = self._outcomes() if self.sides else []  # the one to use comes first
 
@@ -55,15 +65,21 @@ class Layout:
         if words == {"id"} and len(set(cells)) < len(cells):
             return Role("game")
         if not self.numeric[at]:
+            if role.side and role != WINNER and cells and set(cells) <= set(self.header):
+                return Role("note")  # like a sheet's Loser
             if role.kind in ("place", "count", "games") and not NUMBER.match("".join(cells)):
                 return Role("name", role.side) if role.side else Role("note")
             return Role("note") if not role.kind and any(map(_FORFEIT.fullmatch, sample)) else role
-        if all(self.numeric[it] for it in self.of("name")) or words == {"winner"}:
+        if role.kind == "count" and counts_up(cells):
+            return Role()
+        are_ids = all(self.numeric[it] for it in self.of("name"))
+        if (are_ids and role.side not in ("we", "they")) or words == {"winner"}:
             return role
-        if counts := {"W": "wins", "D": "draws", "L": "losses"}.get(self.header[at].upper()):
-            return Role(counts)
+        if self.header[at].upper() in _LETTERS:
+            return Role(_LETTERS[self.header[at].upper()])
         if role.kind == "name":  # like NS beside North and South, or a team's id
-            return Role("score", role.side) if len(words) == 1 and role.side else Role()
+            is_score = role.side and not (role.seat or "id" in words or self.of("score"))
+            return Role("score", role.side) if is_score else Role()
         is_merged = not words and self.roles[at - 1] == Role("score")  # one header over two columns
         return Role("score") if is_merged else role
 
@@ -72,14 +88,11 @@ class Layout:
         given = [at for at in self.of("name") if at in self.given]
         marks = sorted({self.roles[at].side for at in given})
         if len(marks) == 1 and marks != [""]:
-            raise UnclearError("Give the columns of both names, or of neither.", *NAME_KEYS)
+            raise UnclearError("Give the columns of both names, or of neither.", *KEYS["names"])
         sides = [[at for at in given if self.roles[at].side == mark] for mark in marks]
         labels = ["/".join({role_of(self.header[at]).side for at in side}) for side in sides]
         is_family = any(len(set(labels) & set(it)) == len(sides) > 1 for it in FAMILIES)
-        renamed = dict(zip(marks, labels if is_family else marks, strict=True))
-        for at, role in self.given.items():
-            self.roles[at] = role._replace(side=renamed.get(role.side, role.side))
-        return dict(zip(renamed.values(), sides, strict=True))
+        return dict(zip(labels if is_family else marks, sides, strict=True))
 
     def _sides(self) -> dict[str, list[int]]:
         roles, names, found = self.roles, self.of("name"), []
@@ -98,20 +111,30 @@ class Layout:
                 found.append({side: self._partners(it) for side, it in sides.items() if it})
         if len(found := [each for each in found if "w" not in each] or found) > 1:
             one, other = (self.said(chain(*each.values())) for each in found[:2])
-            raise UnclearError(f"The names may be in {one}, or in {other}.", *NAME_KEYS)
+            raise UnclearError(f"The names may be in {one}, or in {other}.", *KEYS["names"])
         alone = [at for at in names if not (found or roles[at].side)]
-        people = [at for at in alone if not TEAMS & self.words[at]] or alone
+        people = [at for at in alone if not WORDS["teams"] & self.words[at]] or alone
         for at in set(alone) - set(people):
             roles[at] = Role("team")
         return found[0] if found else {"": self._partners(people)} if people else {}
 
+    def _has_a_row_for_each_side(self) -> bool:
+        """Each game has two rows, and each of them one score that is no margin."""
+        games = self.of("game", "date")
+        keys = Counter(tuple(row[at] for at in games) for row in self.table.sample)
+        scores = [cell for at in self.of("score") for cell in self.cells[at]]
+        has_one = [self.roles[at] for at in self.of("score", "result")] == [Role("score")]
+        are_points = all(map(str.isdecimal, scores)) and any(len(it) > 1 for it in scores)
+        return has_one and are_points and bool(games) and median(keys.values()) == 2
+
     def _partners(self, columns: list[int]) -> list[int]:
-        """A name goes before an id, and a team's members before its name."""
-        columns = [at for at in columns if "id" not in self.words[at]] or columns
+        """A name goes before an id or `first_player`, and a team's members before its name."""
+        for word in "id", "username", "first", "seat":
+            columns = [at for at in columns if word not in self.words[at]] or columns
         seated = [at for at in columns if self.roles[at].seat]
         columns = seated if len(seated) > 1 else columns
         if len({self.roles[at].seat for at in columns}) < len(columns):
-            raise UnclearError(f"{self.said(columns)} may or may not be partners.", *NAME_KEYS)
+            raise UnclearError(f"{self.said(columns)} may or may not be partners.", *KEYS["names"])
         return columns
 
     def _for_each_side(self, among: list[int], kind: str) -> list[Outcome]:

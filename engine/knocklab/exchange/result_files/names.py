@@ -1,7 +1,7 @@
 """Who played each game. Letter case makes no other name, and the file's first spelling counts."""
 
 import re
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from unicodedata import normalize
 
 import numpy as np
@@ -13,13 +13,23 @@ from knocklab.model.errors import InputError, quoted
 from knocklab.model.limits import MAX_IMPORTED_NAMES, MAX_TITLE_LENGTH
 
 MOST_TEXTS = 50 * MAX_IMPORTED_NAMES  # more are no names, nor pairs of them
-_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\u200b\u2060\ufeff]")
-_JOINT = re.compile(r" ?& ?| ?\+ ?(?=\w)| (?:and|en|und|et|/) |/(?=[^\W\d_]+$)")
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\u200b\u2060\ufeff]|^(@|vs\\.?) |^-+$")
+_JOINT = re.compile(r" ?[&+/,] ?| (?:and|en|und|et|-) ")
 
 
 def _spelled(text: str) -> str:
     """One name has one spelling, however its accents and spaces were saved."""
     return " ".join(normalize("NFC", _UNSEEN.sub("", text)).split())
+
+
+def _are_teams(texts: set[str]) -> bool:
+    """`Ann & Bo` is two people if partners change. So is `Ann/Bo`, if many stand on either end."""
+    teams = [_JOINT.split(text) for text in texts]
+    if not all(1 < len(team) < 10 and all(team) for team in teams):
+        return False
+    people, (firsts, lasts) = set(chain(*teams)), ({it[end] for it in teams} for end in (0, -1))
+    is_plain = all("&" in text or " and " in text for text in texts)
+    return len(people) < sum(map(len, teams)) if is_plain else len(firsts & lasts) > len(people) / 3
 
 
 def look_alikes(names: list[str]) -> list[str]:
@@ -38,10 +48,7 @@ class Names:
             firsts.append(column.texts.take(np.asarray(codes, np.intp)).set_axis(codes.index))
         distinct = pd.concat(firsts).sort_index(kind="stable").drop_duplicates()
         texts = list(filter(None, map(_spelled, distinct[:MOST_TEXTS])))
-        # "Ann & Bo" is two people, if every name is like that and someone has another partner too.
-        teams = [_JOINT.split(text) for text in {text.casefold() for text in texts}]
-        is_mixed = len({name for team in teams for name in team}) < sum(map(len, teams))
-        self.are_teams = is_mixed and all(1 < len(team) < 10 and all(team) for team in teams)
+        self.are_teams = _are_teams({text.casefold() for text in texts})
         names = {it.casefold(): it for text in reversed(texts) for it in self._members(text)}
         if len(names) > MAX_IMPORTED_NAMES or len(distinct) > MOST_TEXTS:
             count = len(names if len(distinct) <= MOST_TEXTS else distinct)

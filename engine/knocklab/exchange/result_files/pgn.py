@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from knocklab.model.errors import InputError, quoted
 
 TAGS = ["White", "Black", "Result", "Date", "Termination"]
-TWO_RESULTS = ".* in its tag and .* after its moves"
 _KEPT = {name.lower().encode(): name for name in [*TAGS, "UTCDate", "Event"]}
 _SAME = {"½-½": "1/2-1/2", "1/2": "1/2-1/2", "+/-": "1-0", "-/+": "0-1"}
 _OPEN, _SPACE = r'\[\s*+\w++\s*+"', r"[ \t]*+\r?+\n?+[ \t]*+"
@@ -14,6 +13,7 @@ _VALUE = rf'(?:[^"\\[\r\n]++|\\[^\r\n]|"(?!\s*+\])|(?!{_OPEN}(?!\s*+\]))\[)*+'
 _TAG, _MOVE = rf'\[\s*+(\w++)\s*+"({_VALUE})"\s*+\]', r"[\d. ]*+\s*+[A-Z]?x?[a-h][1-8]\b"
 # A comment that holds a tag and then another { has run on into the next game.
 _COMMENT = rf"\{{(?:[^[}}]++|(?!{_OPEN})\[)*+[^{{}}]*+\}}|(?:;|%(?<![^\r\n]%))[^\r\n]*+"
+# A token is the title, a tag, a comment, a stray bracket, or moves up to a ( or ) or the result.
 _END = r"(?<![\w/-])(?:1-0|0-1|1/2-1/2|½-½)(?![\w/-])|\*"
 _MOVES = rf"({_MOVE})?(?:[^][{{}}();%*01½]++|{_COMMENT}|(?!{_END})[%01½])*+(?:([()])|({_END}))?"
 _TITLE = rf'(?!{_MOVE}|\[)(?:[^"{{\r\n]++|"[^"\r\n]*+"(?!\s*+\]))++(?![^{{\r\n])'

@@ -7,12 +7,10 @@ import pandas as pd
 
 from knocklab.analysis.scored_games import Values
 from knocklab.exchange.result_files.cells import DRAWS, LOSSES, WINS, checked, decimals, numbers_in
-from knocklab.exchange.result_files.headers import KIN, role_of, words_of
 from knocklab.exchange.result_files.layout import Layout
+from knocklab.exchange.result_files.roles import KIN, WORDS, role_of, words_of
 from knocklab.model.errors import UnclearError
 
-_OF_A_WINNER = {"winner", "winning", "victor", "preference", "verdict", "vote", "choice", "label"}
-_AROUND_A_SIDE = {"player", "team", "model", "bot", "agent", "p", "win", "wins", "won", "vote"}
 _PART = r"(\d+(?:[.,]\d+)?½?|½|1/2)"
 # A leading ' or =" keeps a spreadsheet from making it a date.
 _BOTH = rf"""^(?:[WLDT]\.? ?|'|=")?{_PART} ?[-–—−:] ?{_PART}(?: ?\(.*\)| ?[A-Za-z. ]+|")?$"""
@@ -20,7 +18,7 @@ MOST_WORDS = 10_000  # distinct texts that are neither a number nor a name
 
 
 def names_winner(layout: Layout, at: int) -> bool:
-    is_named_so = layout.words[at] & _OF_A_WINNER and layout.roles[at].side in ("", "w")
+    is_named_so = layout.words[at] & WORDS["of_a_winner"] and layout.roles[at].side in ("", "w")
     return layout.choices.read_as == "winner" or bool(is_named_so)
 
 
@@ -90,7 +88,7 @@ class ResultColumn:
     def _side_of(self, text: str) -> float:
         """1 if the text stands for the first side, -1 for the second, 0 for a draw, or NaN."""
         words, labels = words_of(text.replace("vote", " vote")), self._labels
-        bare = " ".join(KIN.get(word, word) for word in words if word not in _AROUND_A_SIDE)
+        bare = " ".join(KIN.get(it, it) for it in words if it not in WORDS["around_a_side"])
         plain = " ".join(words) or text
         if compared := re.fullmatch(r"(\w+) ?(>+|=) ?(\w+)", text):  # a judge's A>B
             better, worse = map(self._side_of, compared.group(1, 3))
@@ -102,27 +100,26 @@ class ResultColumn:
             own, number = " ".join(words_of(self._layout.header[at])), place + (labels[0] != "0")
             if {label, label[:1] * has_initials, own, str(number)} & {bare, plain} - {""}:
                 return 1 - 2 * place
-        if plain in DRAWS or (self._names_winner and plain in ("", "0", "none", "nobody")):
+        is_nobody = self._names_winner and plain in ("", "0", "none", "nobody")
+        if is_nobody or plain in DRAWS or plain.startswith(("tie ", "both ")):
             return 0
         return self._sign * (1 if plain in WINS else -1 if plain in LOSSES else np.nan)
 
     def _from_numbers(self, values: Values, found: Values) -> tuple[Values, str]:
         meaning, low, high = self._meaning, found.min(initial=np.inf), found.max(initial=-np.inf)
-        codes: dict[float, int] = {}
-        if self._names_winner and (self._labels[0] == "0" or (meaning == "winner" and high < 2)):
-            codes, how = {0: 1, 1: -1, -1: 0, 0.5: 0}, "0 for the first, and 1 for the second"
-        elif self._names_winner and high >= 2:
-            codes, how = {1: 1, 2: -1, 0: 0, 1.5: 0}, "1 for the first, and 2 for the second"
-        elif self._names_winner and not meaning:
+        if self._names_winner and (self._labels[0] == "0" or meaning == "winner" or high >= 2):
+            first = int(high >= 2 and self._labels[0] != "0")
+            signs = pd.Series(values - first).map({0: 1, 1: -1, -1: 0, 0.5: 0})
+            how = f"{first} for the first, and {first + 1} for the second"
+            return np.where(self._column.texts == "", 0, signs), how
+        if self._names_winner and not meaning:
             either = "that the first won (wins), or the second (winner)"
             raise UnclearError(f"A 1 in {self._name} may mean {either}.", "read_as")
-        if codes:
-            return np.where(self._column.texts == "", 0, pd.Series(values).map(codes)), how
         whose, self.has_scores = "the first" if self._sign > 0 else "the second", True
         are_halves = np.isin(found, (0, 0.5, 1)).all() and meaning != "margin"
         may_be_codes = any(set(found[:9]) <= it for it in ({0, 1, 2}, {0, 1, 3}, {1, 1.5, 2}))
         may_be_codes &= (low, high) in ((0, 2), (0, 3), (1, 2))
-        may_be_unsigned = low >= 0 and (high <= 1 or self._side or "h" in self._labels)
+        may_be_unsigned = low >= 0 and (high <= 1 or self._side or {"h", "opp"} & {*self._labels})
         if (may_be_codes or may_be_unsigned) and not (meaning or are_halves):
             either = "a share of the points (points), a margin (margin), or who won (winner)"
             run = f"The numbers in {self._name} run from {low:g} to {high:g}."

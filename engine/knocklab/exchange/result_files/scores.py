@@ -20,13 +20,14 @@ class Scores(NamedTuple):
     kind: str  # score; order, if only that counts; or counts: of wins, losses and draws
     sides: list[Values]
     how: str
+    is_low: bool | None = None  # whether the file's lowest score is its best
 
 
 def counts_in(table: Table, at: int) -> Values:
     column = table.columns[at]
     values = np.fmax(decimals(table, column), column.texts.str.lower().map(_MARKS).to_numpy(float))
     values[(values < 0) | (values != values.round())] = np.nan
-    counts = checked(table, column, values, "a count of games", table.kept)
+    counts = checked(table, column, values, "a count. If the column is none, ignore it", table.kept)
     return np.nan_to_num(counts, copy=False).astype(np.int32)
 
 
@@ -83,8 +84,7 @@ def scores_of(layout: Layout, outcome: Outcome, names: Names, people: People) ->
     if outcome.kind != "result" or len(people) == 1:
         return _for_each_side(layout, outcome, people)
     column = layout.table.columns[at := outcome.columns[0]]
-    has_names = names_winner(layout, at) or not layout.numeric[at]
-    winner = names.of(column)[0] if has_names else NOBODY
+    winner = names.of(column)[0] if names_winner(layout, at) or not layout.numeric[at] else NOBODY
     won = [np.any([it == winner for it in side], axis=0) & (winner != NOBODY) for side in people]
     if len(people) == 2:
         margins, how = (result := ResultColumn(layout, at)).margins(*won)

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from knocklab.analysis.scored_games import Values
-from knocklab.exchange.result_files.headers import role_of
+from knocklab.exchange.result_files.roles import role_of
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.limits import MAX_IMPORTED_COLUMNS
 from knocklab.table_files.formats import with_tabs
@@ -22,7 +22,7 @@ from knocklab.verdicts.words import listed
 
 MOST_TITLE_LINES, SAMPLE_ROWS, CELLS_AT_ONCE, MOST_ROWS_NAMED = 50, 1000, 10**6, 20
 LAYOUT = "Give each game a row, under a header like White,Black,Result or Round,Ann,Bo,Cy."
-NUMBER = re.compile(r"[-+−(]?[\d.,' ]*[\d½]([eE][-+]?\d+)?\)?|1/2")
+NUMBER = re.compile(r"[-+−($€£]*[\d.,' ]*[\d½]([eE][-+]?\d+)?[) €]*|1/2")
 _SPILLED = "lies beyond the header's columns. With decimal commas, put semicolons between columns."
 
 

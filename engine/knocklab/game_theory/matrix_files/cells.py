@@ -17,6 +17,7 @@ _CURRENCY = re.compile(r"[$€£¥]\s*|\s+(?=[$€£¥])")
 _THOUSANDS = r"[-+(]?[1-9]\d{{0,2}}(?:{}\d{{3}})+(?:[.,]\d+)?\)?"
 SPACED_NUMBER = re.compile(_THOUSANDS.format(" "))
 _BARE_COMMA = re.compile(r"([-+]?\d+),(\d+)(?:[eE][-+]?\d+)?")
+_BETWEEN_PAYOFFS = re.compile(r"\s*[,;]\s*|(?<=[\d.)])\s+(?=[-+\d.(])")
 _USUAL_DECIMALS = {"0", "5", "25", "50", "75"}
 _READINGS: dict[Comma, str] = {
     "decimal": "Commas are read as decimal commas.",
@@ -66,9 +67,7 @@ def _parts(cell: str, comma: Comma) -> list[str]:
     if SPACED_NUMBER.fullmatch(cell):
         return [cell.replace(" ", "")]
     inside = re.fullmatch(r"\(((?:[^()]|\([^()]*\))*)\)", cell)
-    parts = re.split(
-        r"\s*[,;]\s*|(?<=[\d.)])\s+(?=[-+\d.(])", (inside[1] if inside else cell).strip()
-    )
+    parts = _BETWEEN_PAYOFFS.split((inside[1] if inside else cell).strip())
     if len(parts) > 2:
         raise InputError(
             f"{quoted(cell)} holds {len(parts)} numbers. A comma joins a cell's two payoffs: put | "

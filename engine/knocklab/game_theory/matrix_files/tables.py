@@ -8,9 +8,7 @@ from knocklab.game_theory.matrix_files.cells import SPACED_NUMBER, Grid, is_cell
 from knocklab.model.errors import InputError, quoted
 from knocklab.table_files.rows import rows_in, separator_of
 
-_NO_NUMBER = (
-    r"(?i:[-+]?(?:nan|inf)|#?n/a)|#[A-Z]+(?:/0)?[!?]"  # as programs and spreadsheets say it
-)
+_NO_NUMBER = r"(?i:[-+]?(?:nan|inf)|#?n/a)|#[A-Z]+(?:/0)?[!?]"  # as programs and sheets say it
 _RULE = re.compile(r"[\s|:+=-]*(--|==)[\s|:+=-]*|sep=.")
 _COMMENT = re.compile(rf"(?m)^[ \t]*(?!{_NO_NUMBER})#(?!\d).*")
 _CORNER = re.compile(
