@@ -58,7 +58,8 @@ def is_until_decided(experiment: Experiment) -> bool:
 
 
 def _payoff(experiment: Experiment, matchups: Sequence[int], columns: Columns) -> Estimate:
-    differs = np.array([not experiment.matchups[index].is_self_play for index in matchups])
+    is_imported = experiment.imported is not None  # its many matchups are never self-play
+    differs = np.array([is_imported or not experiment.matchups[it].is_self_play for it in matchups])
     estimate = payoffs(columns, differs, decided=is_until_decided(experiment))
     return Estimate(*(part / experiment.scale for part in estimate))
 

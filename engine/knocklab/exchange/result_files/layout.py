@@ -75,8 +75,8 @@ class Layout:
         are_ids = all(self.numeric[it] for it in self.of("name"))
         if (are_ids and role.side not in ("we", "they")) or words == {"winner"}:
             return role
-        if self.header[at].upper() in _LETTERS:
-            return Role(_LETTERS[self.header[at].upper()])
+        if counts := _LETTERS.get(self.header[at].upper()):
+            return Role(counts)
         if role.kind == "name":  # like NS beside North and South, or a team's id
             is_score = role.side and not (role.seat or "id" in words or self.of("score"))
             return Role("score", role.side) if is_score else Role()

@@ -42,10 +42,8 @@ def look_alikes(names: list[str]) -> list[str]:
 
 class Names:
     def __init__(self, columns: list[Column], rows: Values) -> None:
-        firsts = []
-        for column in columns:
-            codes = pd.Series(column.codes[rows]).drop_duplicates()
-            firsts.append(column.texts.take(np.asarray(codes, np.intp)).set_axis(codes.index))
+        codes = ((it, pd.Series(it.codes[rows]).drop_duplicates()) for it in columns)
+        firsts = [it.texts.take(np.asarray(at, np.intp)).set_axis(at.index) for it, at in codes]
         distinct = pd.concat(firsts).sort_index(kind="stable").drop_duplicates()
         texts = list(filter(None, map(_spelled, distinct[:MOST_TEXTS])))
         self.are_teams = _are_teams({text.casefold() for text in texts})

@@ -45,9 +45,8 @@ def _leave_out_non_games(layout: Layout, sides: list[list[Column]], notes: list[
     table.leave_out(is_header, "repeating the header")
     is_named = np.array([~np.all([it.matches("-*") for it in side], axis=0) for side in sides])
     may_be_total = layout.is_sheet or len(sides) == 1 or ~is_named.all(axis=0)
-    for at in {0, *layout.names, *layout.of("game", "date")}:
-        is_total = columns[at].matches("totals?") | (columns[at].matches(TOTAL) & may_be_total)
-        table.leave_out(is_total, "being a total")
+    for it in map(columns.__getitem__, {0, *layout.names, *layout.of("game", "date")}):
+        table.leave_out(it.matches("totals?") | (it.matches(TOTAL) & may_be_total), "being a total")
     for column in chain(*sides):
         table.leave_out(column.matches(BYE), "a bye", column)
     for at in {*notes, *results} - set(layout.names):
@@ -70,8 +69,9 @@ def _leave_out_non_games(layout: Layout, sides: list[list[Column]], notes: list[
             columns[at].texts[columns[at].codes[blank]] = ""
             is_empty &= ~blank | (layout.choices.blank == "skip")
         table.leave_out(is_empty & flags, "no result", columns[at])
-        is_scored = ~columns[at].matches(f"0|{UNPLAYED}")
-        table.leave_out(is_scored & ~flags, "a score without a name", columns[at])
+        if not flags.all():
+            is_scored = ~columns[at].matches(f"0|{UNPLAYED}")
+            table.leave_out(is_scored & ~flags, "a score without a name", columns[at])
 
 
 def _ask_about_leftovers(layout: Layout, names: Names) -> None:

@@ -14,6 +14,7 @@ from knocklab.model.errors import UnclearError
 _PART = r"(\d+(?:[.,]\d+)?½?|½|1/2)"
 # A leading ' or =" keeps a spreadsheet from making it a date.
 _BOTH = rf"""^(?:[WLDT]\.? ?|'|=")?{_PART} ?[-–—−:] ?{_PART}(?: ?\(.*\)| ?[A-Za-z. ]+|")?$"""
+_CODES = {(0, 2): (0, 1, 2), (0, 3): (0, 1, 3), (1, 2): (1, 1.5, 2)}  # by their lowest and highest
 MOST_WORDS = 10_000  # distinct texts that are neither a number nor a name
 
 
@@ -47,7 +48,7 @@ class ResultColumn:
         # Where the names are numbers too, a 1 or a 2 may still be a side.
         has_names = self._names_winner and (is_named[table.kept].all() or (found > 2).any())
         if not np.isnan(found).any() and not has_names:
-            values, how = self._from_numbers(numbers, pd.unique(found))
+            values, how = self._from_numbers(numbers, found)
             return checked(table, column, values, how, table.kept), f"{self._name} is {how}"
         words = self._from_words(numbers)
         if not self._layout.numeric[self._at] or has_names or not np.isnan(words[used]).any():
@@ -117,8 +118,7 @@ class ResultColumn:
             raise UnclearError(f"A 1 in {self._name} may mean {either}.", "read_as")
         whose, self.has_scores = "the first" if self._sign > 0 else "the second", True
         are_halves = np.isin(found, (0, 0.5, 1)).all() and meaning != "margin"
-        may_be_codes = any(set(found[:9]) <= it for it in ({0, 1, 2}, {0, 1, 3}, {1, 1.5, 2}))
-        may_be_codes &= (low, high) in ((0, 2), (0, 3), (1, 2))
+        may_be_codes = np.isin(found, _CODES.get((low, high), ())).all()
         may_be_unsigned = low >= 0 and (high <= 1 or self._side or {"h", "opp"} & {*self._labels})
         if (may_be_codes or may_be_unsigned) and not (meaning or are_halves):
             either = "a share of the points (points), a margin (margin), or who won (winner)"

@@ -13,6 +13,7 @@ from knocklab.exchange.result_files.results import ResultColumn, is_chess, names
 from knocklab.exchange.result_files.tables import Table
 from knocklab.model.errors import UnclearError
 
+_LEVEL = "|".join([*DRAWS, r"(.+?) ?[-–:] ?\1", "0.5"])
 _MARKS = {**dict.fromkeys(DRAWS | WINS, 1), **dict.fromkeys({*LOSSES, "", "-"}, 0)}
 
 
@@ -53,8 +54,8 @@ def _counted(layout: Layout, columns: tuple[int, ...]) -> Scores:
 def _in_order(layout: Layout) -> Scores:
     how, first = "The first won each game", np.ones(len(layout.table.kept), np.float32)
     for at in set(layout.of("result", "score")) & set(layout.table.columns):
-        is_level = layout.table.columns[at].matches("|".join([*DRAWS, r"(.+?) ?[-–:] ?\1", "0.5"]))
-        first[is_level] = 0
+        is_level = (column := layout.table.columns[at]).texts.str.fullmatch(_LEVEL, case=False)
+        first[column.by_row(is_level)] = 0
         how += f", unless {layout.said([at])} has a draw" * bool(is_level.any())
     later = [np.broadcast_to(np.float32(-n), len(first)) for n in range(len(layout.sides) - 1)]
     return Scores("order", [first, *later], how + ", and the others follow" * (len(later) > 1))

@@ -1,7 +1,6 @@
 """A score sheet: a column for each person, and a row for each game."""
 
 import re
-from dataclasses import replace
 from itertools import dropwhile, product
 
 import numpy as np
@@ -74,7 +73,7 @@ def named(column: Column) -> Column:
     """The person's name wherever they have a score."""
     name = _SCORE_WORD.sub("", column.header).strip(" _-:()") or column.header
     is_absent = column.texts.str.fullmatch(f"x|dnp|afw(ezig)?|{UNPLAYED}|{BYE}", case=False)
-    return replace(column, texts=is_absent.map({True: "", False: name}).astype("str"))
+    return Column(column.header, column.by_row(is_absent.astype(np.int8)), pd.Series([name, ""]))
 
 
 def each_games_own(layout: Layout, scores: list[Values]) -> list[Values]:

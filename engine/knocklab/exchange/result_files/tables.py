@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pyarrow import array, compute
 
 from knocklab.analysis.scored_games import Values
 from knocklab.exchange.result_files.roles import role_of
@@ -38,7 +39,8 @@ class Column:
         return np.asarray(np.asarray(values)[self.codes])
 
     def matches(self, pattern: str) -> Values:
-        return self.by_row(self.texts.str.fullmatch(pattern, case=False))
+        """pandas would hand texts with accents to Python's slower engine."""
+        return self.by_row(compute.match_substring_regex(array(self.texts), f"(?i)^({pattern})$"))
 
 
 def _piece(cells: pd.Series) -> Column:
