@@ -203,17 +203,23 @@ def _by_pair(result: Result, values: Floats) -> Floats:
     return np.asarray((both - both.swapaxes(0, 1))[np.triu_indices(size, 1)] / 2)
 
 
+def _is_pooled(result: Result) -> bool:
+    """A pair whose few games all ended alike shows no spread, so the league's is mixed in."""
+    return bool(result.experiment.imported and (result.matchups["stderr"] == 0).any())
+
+
 def field_of(result: Result) -> Field:
     size, table = len(result.experiment.sides), result.matchups
     # A pair whose deals all came out alike still has its doubt, as a source of its own.
     doubt = ((table["high"] - table["mean"]) / 2).where(table["stderr"] == 0, 0).to_numpy()
     if result.experiment.imported:
-        # Rows are taken as independent. Two games say little of a pair's spread, and all say more.
-        games = table["rounds"].to_numpy(float)
-        squares = table["stderr"].to_numpy() ** 2 * games * (games - 1)
-        variances = pooled(squares, games - 1)
-        noise = np.diag(np.sqrt(variances / games if squares.any() else doubt**2 / (size - 1)))
-        degrees = min(np.abs(square(games, size)).sum(axis=1).min(), (games - 1).sum())
+        # Rows are taken as independent. An entry's games give it its degrees of freedom.
+        games, stderr = table["rounds"].to_numpy(float), table["stderr"].to_numpy()
+        own = games - 1
+        if _is_pooled(result):
+            stderr, own = np.sqrt(pooled(stderr**2 * games * own, own) / games), games
+        noise = np.diag(stderr if stderr.any() else doubt / np.sqrt(size - 1))
+        degrees = min(np.abs(square(own, size)).sum(axis=1).min(), (games - 1).sum())
     else:
         blocks = result.blocks
         degrees = blocks.shape[1] - 1
@@ -226,7 +232,7 @@ def field_of(result: Result) -> Field:
 def _pairs(result: Result, field: Field | None) -> pd.DataFrame:
     first, second = np.array(result.experiment.pairs).T
     table = result.matchups[["matchup", "mean", "low", "high"]].assign(first=first, second=second)
-    if field and (result.experiment.players or result.experiment.imported):
+    if field and (result.experiment.players or _is_pooled(result)):
         mean = field.matrix[first, second]
         half = t_quantile(field.degrees) * np.linalg.norm(field.noise[first, second], axis=-1)
         table = table.assign(mean=mean, low=mean - half, high=mean + half)
@@ -307,6 +313,6 @@ def _ranking(result: Result) -> Ranking:
         ]
     standings = standings.sort_values("rank", kind="stable")
     if isinstance(entries, Ratings):
-        is_alike = (entries.covariance == entries.covariance[standings.index[0]]).all(axis=1)
-        best = [names[entry] for entry in np.flatnonzero(is_alike)]
+        is_alike = np.isclose(entries.covariance, entries.covariance[standings.index[0]], atol=0)
+        best = [names[entry] for entry in np.flatnonzero(is_alike.all(axis=1))]
     return Ranking(names, field, standings, pairs, result.unit, method, is_plain, best)

@@ -33,15 +33,15 @@ def _row(tags: dict[str, str], end: str = "") -> list[str]:
         result = f"{result} in its tag and {end} after its moves"
     if "?" in (date := tags.get("Date") or "?"):
         date = "" if "?" in tags.get("UTCDate", "?") else tags["UTCDate"]
-    names = ["" if tags.get(side, "?") == "?" else tags[side] for side in ("White", "Black")]
-    return [*names, result, date, tags.get("Termination", "")]
+    white, black, how = tags.get("White", ""), tags.get("Black", ""), tags.get("Termination", "")
+    return [white * (white != "?"), black * (black != "?"), result, date, how]
 
 
 def games_in(data: bytes) -> Iterator[list[str]]:
     tags, number, depth, moved = dict[str, str](), 1, 0, False
     for token in re.finditer(_TOKEN, data):
         blank_line, name, value, fault, move, bracket, end = token.groups()
-        moved = moved or bool(move)
+        moved = moved or move is not None
         if name:
             name = _KEPT.get(name.lower(), "")
             # A game without moves ends where the tags of other players begin.
@@ -51,8 +51,8 @@ def games_in(data: bytes) -> Iterator[list[str]]:
                 tags, number = {}, number + 1
             elif name and name in tags:
                 raise InputError(f"Game {number}: it has two {name} tags.")
-            value = re.sub(rb'\\(["\\])', rb"\1", value) if ord("\\") in value else value
-            tags[name], depth, moved = value.decode(), 0, False
+            value = re.sub(r'\\(["\\])', r"\1", text) if "\\" in (text := value.decode()) else text
+            tags[name], depth, moved = value, 0, False
         elif text := fault and fault.decode(errors="ignore").splitlines()[0]:
             what = "comment lacks a brace" if text[0] in "{}" else "tag pair is damaged"
             number += moved and text[0] == "["  # after moves, a tag is the next game's
