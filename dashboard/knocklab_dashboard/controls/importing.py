@@ -93,8 +93,12 @@ def _open(upload: Upload) -> None:
 
 
 def _pick(label: str, options: dict[Any, str], first: Any) -> Any:
-    """Not in the link: nor is the file."""
-    return st.selectbox(plain(label), keys := list(options), keys.index(first), options.__getitem__)
+    keys, label, name = list(options), plain(label), options.__getitem__
+    return st.selectbox(label, keys, keys.index(first), name)  # not in the link: nor is the file
+
+
+def _type(label: str, first: str | None, hint: str) -> str | None:
+    return st.text_input(label, first or "", placeholder=hint) or None  # not in the link: a file's
 
 
 @st.dialog("How is this file to be read?", width="large")
@@ -104,7 +108,8 @@ def _ask(upload: Upload) -> None:
         message.warning(plain(upload.fault))
     asked = upload.fault.keys if isinstance(upload.fault, UnclearError) else ()
     first, keys = st.container(), {}
-    more = st.expander("More choices", expanded=not QUESTIONS.keys() & asked)
+    is_open = not QUESTIONS.keys() & asked
+    more = st.expander("More choices", expanded=is_open)  # not in the link: nor is the file
     grid = more.grid(2, min_column_width=200)
     for key, (label, options) in QUESTIONS.items():
         with first if key in asked else grid:
@@ -113,10 +118,10 @@ def _ask(upload: Upload) -> None:
             )
     with grid:
         if upload.name.lower().endswith(".xlsx"):
-            keys["sheet"] = st.text_input("Sheet", before.sheet or "") or None
+            keys["sheet"] = _type("Sheet", before.sheet, "The only one with a table")
         else:
             hint = "UTF-8, or else cp1252. Try cp1250 or cp1251"
-            keys["encoding"] = st.text_input("Encoding", before.encoding or "", placeholder=hint)
+            keys["encoding"] = _type("Encoding", before.encoding, hint)
     try:
         preview = upload.preview(choices := Choices.of(**keys))
     except InputError as error:
@@ -177,8 +182,10 @@ def say_how_it_was_read(found: Tournament) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Read it another way"):
             _ask(upload)
-        was_low = found.result.league.lowest_wins
-        if was_low is None or st.toggle("The lowest score wins", was_low, key=found.id) == was_low:
+        if (was_low := found.result.league.lowest_wins) is None:
+            return
+        label = "The lowest score wins"
+        if st.toggle(label, was_low, key=found.id) == was_low:  # not in the link: it is in the id
             return
     choices = upload.choices.model_copy(update={"lowest_wins": not was_low})
     if (tried := _store(replace(upload, choices=choices))).fault is None:

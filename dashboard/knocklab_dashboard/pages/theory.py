@@ -161,7 +161,7 @@ def ask_for_file(text: str) -> str:
         st.error(plain(upload.refusal))
     if upload.asks_encoding:
         key = visit.key(f"encoding-{upload.file.file_id}")
-        st.selectbox(
+        st.selectbox(  # not in the link: it has the text itself
             "The file's encoding",
             ENCODINGS,
             list(ENCODINGS).index(upload.encoding),
