@@ -11,7 +11,7 @@ import pytest
 from knocklab.games import GAMES
 from knocklab.kernel.records import DEFER, NOBODY
 from knocklab.lab.lab import Lab
-from knocklab.play.chunk import joined
+from knocklab.play.chunk import Batch
 from knocklab.play.executors.executor import play_chunk
 from knocklab.play.table.advice import advise
 from knocklab.play.table.stepping import Table, whole_state
@@ -119,7 +119,7 @@ def test_threads_and_chunks_change_nothing(game, table):
     spec = planned_table(game, table, rounds=deals * len(table["strategies"]))
     assert sums(Lab(threads=1).try_out(spec)) == sums(Lab(threads=2).try_out(spec))
     whole = play_chunk(spec, 0, range(deals))
-    [pieced] = joined(play_chunk(spec, 0, part) for part in (range(3), range(3, deals)))
+    [pieced] = Batch(play_chunk(spec, 0, part) for part in (range(3), range(3, deals))).joined()
     for name in ("cells", "sums", "kept"):
         assert np.array_equal(getattr(whole, name), getattr(pieced, name))
 

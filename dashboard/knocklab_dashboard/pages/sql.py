@@ -1,7 +1,9 @@
 """Questions to the store in SQL, with a quick chart of the answer."""
 
 import tomllib
+from functools import partial
 from importlib.resources import files
+from typing import cast
 
 import pandas as pd
 import streamlit as st
@@ -9,7 +11,8 @@ import streamlit as st
 from knocklab.exchange.spreadsheets import as_csv
 from knocklab.model import limits
 from knocklab.model.errors import InputError
-from knocklab.store.sandbox import Rows, query
+from knocklab.play.jobs import Job
+from knocklab.store.sandbox import Rows
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
@@ -22,6 +25,8 @@ from knocklab_dashboard.runs.sharing import copy_link
 EXAMPLES = tomllib.loads((files("knocklab_data") / "queries.toml").read_text("utf-8"))
 CHARTS = {"points": "Points", "line": "Line", "bars": "Bars"}
 NOTHING = ""
+BAR_SECONDS = 0.3
+DETAILS = "This reads details of a heatmap, which are played once and then stored."
 
 
 def pick_chart(table: pd.DataFrame, cut_short: bool) -> None:
@@ -44,6 +49,19 @@ def pick_chart(table: pd.DataFrame, cut_short: bool) -> None:
         ]:
             picked.append(widgets.choose(label, visit.field(name, usual), options))
     charts.show(quick_panel(table, *picked, cut_short=cut_short), visit.key("picture"))
+
+
+def asked(sql: str) -> Rows:
+    """It may have to play a heatmap's details first. Any click stops that, and loses none."""
+    job, bar = Job("", "", partial(lab().query, sql)), st.empty()
+    try:
+        while not job.wait(BAR_SECONDS):
+            if job.progress.total:
+                bar.progress(job.progress.share, f"{DETAILS} {job.progress.text}")
+    finally:
+        job.cancel()
+    bar.empty()
+    return cast(Rows, job.result())
 
 
 def show(answer: Rows) -> None:
@@ -82,7 +100,7 @@ st.caption(
 if visit.text("q"):
     if again or visit.memory.get("asked") != sql:
         try:
-            found: Rows | InputError = query(lab().database, sql)
+            found: Rows | InputError = asked(sql)
         except InputError as error:
             found = error
         visit.memory |= {"asked": sql, "answer": found}

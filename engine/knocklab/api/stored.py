@@ -14,12 +14,12 @@ from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError, UnclearError
 from knocklab.model.limits import MAX_UPLOAD_BYTES
 from knocklab.model.notes import Notes
+from knocklab.play.estimates import BRIEF_MEASURES
 from knocklab.play.probes import decision_times as timing
 from knocklab.play.progress import Progress
 from knocklab.play.result import LEARNED_TURNS
 from knocklab.play.simulation import check_playable
 from knocklab.questions.kinds import opened, shown_as
-from knocklab.store import sandbox
 
 
 def list_experiments(*, db: Db = None) -> pd.DataFrame:
@@ -105,7 +105,7 @@ def import_file(
 
 def sql(query: str, *, db: Db = None) -> pd.DataFrame:
     """Ask the store's views. A query can only read, within the limits of `knocklab sql`."""
-    answer = sandbox.query(Lab(db).database, query)
+    answer = Lab(db).query(query)
     if answer.cut_short:
         warnings.warn(f"only the first {len(answer.rows):,} rows are returned", stacklevel=2)
     return answer.frame
@@ -113,7 +113,8 @@ def sql(query: str, *, db: Db = None) -> pd.DataFrame:
 
 def measure(id: Stored, name: str, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:
     """One measure, like `payoff_spread` or `seat_payoff`, by matchup, side and bucket."""
-    return Lab(db).result(id_of(id), matchup=matchup).measure(name, matchup)
+    result = Lab(db).result(id_of(id), brief=name in BRIEF_MEASURES, matchup=matchup)
+    return result.measure(name, matchup)
 
 
 def curve(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataFrame:

@@ -128,11 +128,13 @@ def sql(
     json: o.Json = False,
 ) -> None:
     """Ask the store a question in SQL. A query can only read."""
+    from knocklab.cli.following import follow
     from knocklab.cli.printing import jsonable, print_json, print_table
-    from knocklab.store import sandbox
-    from knocklab.store.database import Database
+    from knocklab.lab.lab import Lab
+    from knocklab.play.jobs import Job
 
-    answer = sandbox.query(Database(db), query)
+    lab = Lab(db)
+    answer = follow(Job("", "", lambda progress: lab.query(query, progress)))
     if json:
         print_json([jsonable(dict(zip(answer.columns, row, strict=True))) for row in answer.rows])
     else:

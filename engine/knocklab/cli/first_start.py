@@ -18,11 +18,11 @@ def _play_no_deals() -> None:
     from knocklab.games import GAMES
     from knocklab.model.planning import plan
     from knocklab.model.request import Request
-    from knocklab.play.simulation import Simulation
+    from knocklab.play.executors.executor import warm_up
 
     game = next(iter(GAMES.values()))
-    experiment = plan(game, Request.of(game=game.name, strategies=game.showcase.pair))
-    Simulation(experiment, experiment.sides, range(0)).advance()
+    show = game.showcase
+    warm_up(plan(game, Request.of(game=game.name, strategies=[show.swept] * 2, x=show.axis)))
 
 
 def aside() -> None:

@@ -89,7 +89,7 @@ def _take_seats(table: Record, sheet: Record) -> None:
 
 
 @inline
-def _shuffle(table: Record) -> None:
+def shuffle(table: Record) -> None:
     table.key = fork(fork(fork(0, table.seed), table.deal), table.round)
     if table.round == 0:
         table.game_key = table.key
@@ -97,7 +97,7 @@ def _shuffle(table: Record) -> None:
 
 
 @inline
-def _restart_streams(table: Record) -> None:
+def restart_streams(table: Record) -> None:
     """Streams belong to seats and ignore the rotation, so that swapping sides mirrors a result."""
     for seat in range(table.seats):
         restart(table.streams[seat], fork(table.key, seat + 1))
@@ -136,14 +136,14 @@ def bind(game: Rules, measuring: Measuring, inlined: Choose) -> Loop:
                 if table.rotation > table.first_rotation and not table.whole_games:
                     copy_record(state, table.dealt)
                 else:
-                    _shuffle(table)
+                    shuffle(table)
                     if len(worlds):
                         copy_record(state, worlds[table.deal - table.first_deal])
                         table.answer = table.opening
                     else:
                         game.deal(state, table.chance)
                     copy_record(table.dealt, state)
-                _restart_streams(table)
+                restart_streams(table)
                 table.stage, table.moved = IN_ROUND, 0
 
             while True:

@@ -8,10 +8,9 @@ import numpy as np
 from knocklab.kernel.records import SUMS
 from knocklab.model.errors import InputError
 from knocklab.model.measures import PAYOFF
+from knocklab.play.estimates import TALLY, is_brief
 from knocklab.play.result import Result
 from knocklab.store.entries import Entry
-
-TALLY = ["matchup", "side", "measure", "bucket"]
 
 
 def disagree(one: Result, other: Result) -> bool:
@@ -29,6 +28,7 @@ def disagree(one: Result, other: Result) -> bool:
     def sums(result: Result) -> set[tuple[object, ...]]:
         rows = result.tallies[result.tallies["matchup"].isin(level)]
         rows = rows[~rows["measure"].isin([*one.unmeasured, *other.unmeasured])]
+        rows = rows[is_brief(rows) | ~rows["matchup"].isin([*one.lacking, *other.lacking])]
         if result.experiment.imported:  # the first release tallied the first side alone
             rows = rows[(rows["side"] == 0) & (rows["measure"] == PAYOFF.name)]
         return set(rows[[*TALLY, *SUMS]].itertuples(index=False, name=None))

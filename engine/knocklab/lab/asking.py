@@ -16,6 +16,7 @@ from knocklab.play import jobs
 from knocklab.play.executors.cores import Cores
 from knocklab.play.forecast import Forecast, forecast
 from knocklab.play.jobs import Job
+from knocklab.play.lanes import lanes_of
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
 from knocklab.store import reading
@@ -124,9 +125,9 @@ def played_if_quick(known: Answer, waiting: Waiting = nullcontext) -> Answer | N
             lab.unsaved.put(result)
         return pieced_together(lab, question, *known.results.values(), *played)
 
-    if sum(len(each.matchups) for each in missing) > 1 or question.id in lab.unsaved.slow:
+    if sum(len(lanes_of(each)) for each in missing) > 1 or question.id in lab.unsaved.slow:
         return play(Progress()) if is_quick() else None
-    # One matchup is often over before a forecast would be, so it starts without one.
+    # One matchup or one pass is often over before a forecast would be, so it starts without one.
     progress = Progress()
     job = Job("", "", lambda _: play(progress))
     try:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import Timeout
 
+from knocklab.lab.details import DetailedAnswers
 from knocklab.lab.playing import play_stored, play_unsaved
-from knocklab.lab.stored import StoredAnswers
 from knocklab.lab.unsaved import Unsaved
 from knocklab.model.errors import InputError, StoreError
 from knocklab.model.experiment import Experiment
@@ -24,7 +24,7 @@ from knocklab.store.documents import Documents
 from knocklab.store.entries import Entry
 
 
-class Lab(StoredAnswers):
+class Lab(DetailedAnswers):
     def __init__(
         self,
         db: str | Path | None = None,
@@ -34,9 +34,8 @@ class Lab(StoredAnswers):
         time_limit: float | None = None,
         read_only: bool = False,
     ) -> None:
-        super().__init__(Database(db, read_only=read_only))
+        super().__init__(Database(db, read_only=read_only), Cores(threads, scheduler, time_limit))
         self.documents = Documents(self.database)
-        self.cores = Cores(threads, scheduler, time_limit)
         self.unsaved = Unsaved()
 
     def see_through(

@@ -1,20 +1,22 @@
 """Plays an experiment to its end, into the store or only into memory."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 
 from knocklab.games import find_game
 from knocklab.model.experiment import Experiment
-from knocklab.play.chunk import Chunk, joined
+from knocklab.play.chunk import AnyChunk, Batch, deals_in, lacking_in
 from knocklab.play.chunk_frames import rounds_of, tallies_of
-from knocklab.play.estimates import HEADLINE_MEASURES, Judge
+from knocklab.play.estimates import HEADLINE_MEASURES, Judge, is_brief
 from knocklab.play.executors.executor import Executor
+from knocklab.play.lanes import Lane, lanes_of, one_by_one
 from knocklab.play.progress import Progress
-from knocklab.play.result import Result, unmeasured
+from knocklab.play.result import Result, Status, unmeasured
 from knocklab.play.runner import Runner
 from knocklab.store import entries, reading, standings, writing
 from knocklab.store.database import Database
@@ -22,86 +24,112 @@ from knocklab.store.entries import Entry
 
 WRITE_SECONDS = 1.0
 REST_PER_WRITE = 10  # a write locks readers out, and takes longer on a large or busy store
+DETAILED_AT_ONCE = 100  # lanes
 
-Keep = Callable[[list[Chunk], bool], None]  # a batch, and whether it completes the experiment
+Keep = Callable[[list[AnyChunk], bool], None]  # a batch, and whether it completes the experiment
 
 
-def _keep_timed(keep: Keep, batch: list[Chunk]) -> float:
+class Details(NamedTuple):
+    deals: dict[int, range]  # by matchup
+    tallies: pd.DataFrame  # those that a pass leaves out
+    rounds: pd.DataFrame
+
+
+def _keep_timed(keep: Keep, batch: Batch) -> float:
     """Returns when the next batch is due."""
     started = time.monotonic()
-    keep(batch, False)
+    keep(batch.joined(), False)
     ended = time.monotonic()
     return ended + WRITE_SECONDS * min(max(1, REST_PER_WRITE * (ended - started)), REST_PER_WRITE)
 
 
 def _run_chunks(
-    experiment: Experiment,
-    deals: Sequence[int],
-    stored: pd.DataFrame | None,
-    keep: Keep,
-    executor: Executor,
-    progress: Progress,
+    lanes: list[Lane], judge: Judge | None, keep: Keep, executor: Executor, progress: Progress
 ) -> bool:
     """Hand over what is played about once a second, on another thread so that play goes on."""
-    executor.get_ready()
-    judge = Judge(experiment, stored)
-    runner = Runner(experiment, deals, judge.is_settled, executor, progress)
-    batch: list[Chunk] = []
+    runner = Runner(lanes, executor, progress, judge.is_settled if judge else None)
+    batch = Batch()
     keeping: Future[float] | None = None
     due = time.monotonic() + WRITE_SECONDS
     with ThreadPoolExecutor(1) as keeper:
         try:
             for copies in runner:
-                batch += copies
-                for chunk in copies:
-                    judge.add(chunk)
+                batch.add(copies)
+                if judge:
+                    judge.add(copies)
                 if keeping is not None and keeping.done():
                     due, keeping = keeping.result(), None
                 if keeping is None and time.monotonic() > due:
-                    ready, batch = batch, []
+                    ready, batch = batch, Batch()
                     keeping = keeper.submit(_keep_timed, keep, ready)
         finally:
             # After Cancel, Ctrl-C or a strategy's error too: what was finished is kept.
             if keeping:
                 keeping.result()
-            keep(batch, runner.finished)
+            keep(batch.joined(), runner.finished)
     return runner.finished
 
 
+def _in_memory(
+    lanes: list[Lane], judge: Judge | None, executor: Executor, progress: Progress
+) -> tuple[list[AnyChunk], bool]:
+    chunks: list[AnyChunk] = []
+
+    def keep(batch: list[AnyChunk], _finished: bool) -> None:
+        chunks[:] = Batch(chunks + batch).joined()
+
+    return chunks, _run_chunks(lanes, judge, keep, executor, progress)
+
+
 def play_unsaved(experiment: Experiment, executor: Executor, progress: Progress) -> Result:
-    chunks: list[Chunk] = []
-
-    def keep(batch: list[Chunk], _finished: bool) -> None:
-        chunks[:] = joined(chunks + batch)
-
-    finished = _run_chunks(
-        experiment, [0] * len(experiment.matchups), None, keep, executor, progress
-    )
+    executor.get_ready()
+    judge = Judge(experiment, None) if experiment.until else None
+    chunks, finished = _in_memory(lanes_of(experiment), judge, executor, progress)
     tallies = tallies_of(find_game(experiment.game), chunks)
     kept = rounds_of(chunks, experiment)
-    return Result(experiment, "done" if finished else "interrupted", tallies, kept=kept)
+    status: Status = "done" if finished else "interrupted"
+    return Result(experiment, status, tallies, kept=kept, lacking=lacking_in(chunks))
+
+
+def play_details(
+    experiment: Experiment, deals: Mapping[int, range], executor: Executor, progress: Progress
+) -> Iterator[Details]:
+    """Of some matchups at a time. Cancel raises CancelledError."""
+    lanes = one_by_one(experiment, deals)
+    starts = range(0, len(lanes), DETAILED_AT_ONCE)
+    step = progress.steps(len(starts))
+    for start in starts:
+        chunks, is_done = _in_memory(lanes[start:][:DETAILED_AT_ONCE], None, executor, step())
+        if not is_done:
+            raise CancelledError
+        tallies = _measured(experiment, chunks)
+        yield Details(deals_in(chunks), tallies[~is_brief(tallies)], rounds_of(chunks, experiment))
 
 
 def play_stored(database: Database, entry: Entry, executor: Executor, progress: Progress) -> bool:
     """The caller holds the experiment's lock. Returns whether it is finished."""
+    experiment, judge = entry.experiment, None
     with database.transaction() as connection:
         deals = reading.deals(connection, entry.number)
-        stored = reading.tallies(connection, entry.number, measures=HEADLINE_MEASURES)
-    return _run_chunks(
-        entry.experiment, deals, stored, partial(_write, database, entry), executor, progress
-    )
+        if experiment.until:
+            stored = reading.tallies(connection, entry.number, measures=HEADLINE_MEASURES)
+            judge = Judge(experiment, stored)
+    executor.get_ready()
+    write = partial(_write, database, entry)
+    return _run_chunks(lanes_of(experiment, deals), judge, write, executor, progress)
 
 
-def _write(database: Database, entry: Entry, batch: list[Chunk], finished: bool) -> None:
-    experiment, chunks = entry.experiment, joined(batch)
-    spans = {chunk.matchup: chunk.deals for chunk in chunks}
-    game = find_game(experiment.game)
-    tallies = tallies_of(game, chunks)
-    # A measure that its first deals lack would pass for one of all its deals.
-    tallies = tallies[~tallies["measure"].isin(unmeasured(game, experiment))]
-    rounds = rounds_of(chunks, experiment)
+def _measured(experiment: Experiment, chunks: list[AnyChunk]) -> pd.DataFrame:
+    """A measure that its first deals lack would pass for one of all its deals."""
+    tallies = tallies_of(game := find_game(experiment.game), chunks)
+    later = unmeasured(game, experiment)
+    return tallies[~tallies["measure"].isin(later)] if later else tallies
+
+
+def _write(database: Database, entry: Entry, chunks: list[AnyChunk], finished: bool) -> None:
+    tallies, rounds = _measured(entry.experiment, chunks), rounds_of(chunks, entry.experiment)
     with database.transaction(write=True) as connection:
-        writing.extend(connection, entry, spans, tallies, rounds)
+        writing.extend(connection, entry, deals_in(chunks), tallies, rounds, lacking_in(chunks))
         if finished:
             entries.update(connection, entry, done=True)
             standings.derive(connection, entries.get(connection, entry.id))

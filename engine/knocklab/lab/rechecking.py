@@ -19,9 +19,9 @@ from knocklab.model.experiment import REVISION, Experiment, Side
 from knocklab.model.measures import BLOCK_PAYOFF
 from knocklab.play.executors.cores import Cores
 from knocklab.play.forecast import forecast
+from knocklab.play.lanes import lanes_of
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
-from knocklab.play.runner import lanes_of
 from knocklab.play.simulation import Simulation, strategies_of
 from knocklab.store import entries, reading, writing
 from knocklab.store.entries import Entry
@@ -58,7 +58,7 @@ def _first_difference(
 ) -> str | None:
     matchups: Sequence[int] = [
         lane.same[0]
-        for lane in lanes_of(experiment)
+        for lane in lanes_of(experiment, detailed=True)
         if sides_in_python(experiment.cell(lane.same[0]))
     ] or range(len(deals))
     played, deadline = 0, time.monotonic() + ENOUGH_SECONDS
@@ -111,12 +111,13 @@ def as_it_plays_now(lab: Lab, experiment: Experiment, progress: Progress) -> Exp
 
 
 def _plays_as_stored(lab: Lab, result: Result, progress: Progress) -> bool:
-    experiment = result.experiment
-    is_quick = forecast(experiment, lab.cores, progress.aside()).is_within(ENOUGH_SECONDS)
-    is_whole = is_quick and result.status == "done"
+    experiment, detailed = result.experiment, len(result.lacking) < len(result.deals)
+    expected = forecast(experiment, lab.cores, progress.aside(), detailed=detailed)
+    is_whole = expected.is_within(ENOUGH_SECONDS) and result.status == "done"
     if not is_whole:
         experiment = experiment.but(deals=min(experiment.deals, FIRST_DEALS), until=None)
-    if disagree(finished(lab.try_out(experiment, progress.aside())), lab.whole(result)):
+    played = finished(lab.try_out(experiment, progress.aside()))
+    if disagree(lab.detailed(played) if detailed else played, lab.as_stored(result)):
         return False
     return is_whole or difference(result, progress, lab.cores) is None
 

@@ -13,10 +13,10 @@ from filelock import Timeout
 from knocklab.games import GAMES
 from knocklab.lab.agreeing import disagree, found_otherwise, other_numbers
 from knocklab.model.errors import InputError
-from knocklab.model.experiment import ID_LENGTH
+from knocklab.model.experiment import ID_LENGTH, Experiment
 from knocklab.model.measures import BLOCK_PAYOFF
 from knocklab.model.notes import Notes, merged
-from knocklab.play.estimates import HEADLINE_MEASURES
+from knocklab.play.estimates import BRIEF_MEASURES
 from knocklab.play.result import Result, Status
 from knocklab.store import documents, entries, reading, standings, writing
 from knocklab.store.database import Connection, Database
@@ -26,11 +26,6 @@ from knocklab.verdicts.names import Names
 from knocklab.verdicts.words import listed
 
 FINISHED_RESULTS = 64  # remembered, for a page that shows many
-BRIEF_MEASURES = (
-    *HEADLINE_MEASURES,
-    BLOCK_PAYOFF.name,
-    *(name for game in GAMES.values() for name in game.outcomes),
-)
 
 
 class StoredAnswers:
@@ -126,7 +121,7 @@ class StoredAnswers:
     def _result(
         self, connection: Connection, entry: Entry, brief: bool, matchup: int | None = None
     ) -> Result:
-        measures = BRIEF_MEASURES if brief else None
+        measures = (*BRIEF_MEASURES, BLOCK_PAYOFF.name) if brief else None
         tallies = reading.tallies(connection, entry.number, matchup, measures)
         status = self.status(entry.id, entry.done)
         return Result(
@@ -137,6 +132,7 @@ class StoredAnswers:
             entry.created,
             unchecked=entry.unchecked,
             body=entry.body,
+            lacking=reading.lacking(connection, entry.number, matchup),
         )
 
     def result(self, id: str, *, brief: bool = False, matchup: int | None = None) -> Result:
@@ -177,26 +173,32 @@ class StoredAnswers:
 
         return self.database.remembered(("results", tuple(ids)), read)
 
-    def rounds(self, id: str, matchup: int | None = None) -> pd.DataFrame:
-        def read(connection: Connection) -> pd.DataFrame:
-            return reading.rounds(connection, self._experiment(connection, id).number, matchup)
+    def stored_rounds(
+        self, id: str, matchup: int | None
+    ) -> tuple[pd.DataFrame, Experiment, dict[int, range]]:
+        """With the deals that lack their details, and so their rounds."""
+
+        def read(connection: Connection) -> tuple[pd.DataFrame, Experiment, dict[int, range]]:
+            entry = self._experiment(connection, id)
+            lacking = reading.lacking(connection, entry.number, matchup)
+            return reading.rounds(connection, entry.number, matchup), entry.experiment, lacking
 
         if matchup is None:  # too large to remember
             with self.database.transaction() as connection:
                 return read(connection)
-        return self.database.remembered(("rounds", id, matchup), read).copy()
+        rounds, experiment, lacking = self.database.remembered(("rounds", id, matchup), read)
+        return rounds.copy(), experiment, lacking
 
-    def kept(self, result: Result, matchup: int | None = None) -> pd.DataFrame:
-        """A result's single rounds, whether it is stored or not."""
-        if result.kept is None:
-            return self.rounds(result.id, matchup)
-        return result.kept if matchup is None else result.kept[result.kept["matchup"] == matchup]
+    def _as_stored(self, connection: Connection, id: str) -> Result:
+        result = self._result(connection, entry := self._experiment(connection, id), brief=False)
+        return replace(result, kept=reading.rounds(connection, entry.number))
 
-    def whole(self, result: Result) -> Result:
-        """With all its measures and its single rounds."""
+    def as_stored(self, result: Result) -> Result:
+        """With all the measures and single rounds that need no play."""
         if result.kept is not None:
             return result
-        return replace(self.result(result.id), kept=self.rounds(result.id))
+        with self.database.transaction() as connection:
+            return self._as_stored(connection, result.id)
 
     def annotate(self, id: str, notes: Notes, *, since: Notes | None = None) -> Notes:
         """Returns them as stored. `since`: as the editor saw them, so that later edits stay too."""
@@ -251,8 +253,7 @@ class StoredAnswers:
             if result.kept is None:  # it is the stored one
                 entries.claim(connection, stored, own, None)
                 return False
-            ours = self._result(connection, self._experiment(connection, result.id), brief=False)
-            ours = replace(ours, kept=reading.rounds(connection, stored.number))
+            ours = self._as_stored(connection, result.id)
             if result.unchecked and disagree(ours, result):
                 raise other_numbers(result.id)
         elif result.kept is None:
@@ -260,7 +261,7 @@ class StoredAnswers:
         has_more = not stored or entry.done or sum(result.deals) > sum(ours.deals)
         if isinstance(added := self._take(connection, stored, entry, has_more), Entry):
             spans = {matchup: range(count) for matchup, count in enumerate(result.deals)}
-            writing.extend(connection, added, spans, result.tallies, result.kept)
+            writing.extend(connection, added, spans, result.tallies, result.kept, result.lacking)
             standings.derive(connection, added)
         return added is not False
 

@@ -7,7 +7,7 @@ from cachetools import LRUCache
 
 from knocklab.play.result import Result
 
-MOST_ROWS = 500_000
+MOST_ROWS = 2_000_000
 
 
 def _rows(result: Result) -> int:

@@ -69,7 +69,7 @@ class Side(Frozen):
     decides: tuple[str, ...] | None = None
     base: "Side | None" = None
 
-    @property
+    @cached_property
     def label(self) -> str:
         """For showing. Only `text` can be read back."""
         return self._written(self.strategy, (), self.base.label if self.base else None)
@@ -88,7 +88,7 @@ class Side(Frozen):
         values = {k: v for k, v in self.parameters.items() if k in self.shown and k not in left_out}
         return strategy_text(name, values) + (f"@{base}" if base else "")
 
-    @property
+    @cached_property
     def identity(self) -> str:
         return json.dumps(list(self.identifying.values()), sort_keys=True)
 
@@ -107,8 +107,16 @@ class Side(Frozen):
         """Without the marks of `Experiment.revised`."""
         return self.version.partition(REVISION)[0]
 
-    def setting(self, parameter: str, value: Value) -> Self:
-        return self.model_copy(update={"parameters": {**self.parameters, parameter: value}})
+    @cached_property
+    def _settings(self) -> dict[tuple[str, Value], "Side"]:
+        return {}
+
+    def setting(self, parameter: str, value: Value) -> "Side":
+        """One object for a whole row of a grid, whose identity is then worked out once."""
+        if (parameter, value) not in self._settings:
+            changed = {"parameters": {**self.parameters, parameter: value}}
+            self._settings[parameter, value] = self.model_copy(update=changed)
+        return self._settings[parameter, value]
 
 
 class Until(Frozen):
@@ -137,7 +145,7 @@ class Matchup:
     x: Value | None = None
     y: Value | None = None
 
-    @property
+    @cached_property
     def identity(self) -> tuple[str, ...]:
         """Of its rules, and then of each side."""
         return json.dumps(self.rules, sort_keys=True), *(side.identity for side in self.sides)
@@ -175,6 +183,7 @@ class Experiment(Frozen):
     until: Until | None = None  # with this, `deals` is the most
     imported: Imported | None = None
     players: int | None = None  # at a tournament's tables, if more than two
+    entrants: tuple[Side, ...] | None = None  # a matchup each, as the first side. Never stored
     # No part of its id: see first_release.py.
     implied_rules: dict[str, Value] | None = None
     later_measures: tuple[str, ...] | None = None  # those that it was played with
@@ -196,7 +205,7 @@ class Experiment(Frozen):
         return id_from(json.dumps(spec, sort_keys=True))
 
     def but(self, **changes: object) -> Self:
-        """`model_copy` would keep the id that was worked out before."""
+        """Unlike `model_copy`, it checks the changes."""
         return self.of(**{name: getattr(self, name) for name in type(self).model_fields} | changes)
 
     def revised(self, version: Callable[[Side], str]) -> Self:
@@ -252,6 +261,8 @@ class Experiment(Frozen):
         if self.is_round_robin:
             sides, rest = self.sides, (self.players or 2) - 1
             return tuple(self._matchup((sides[a], *[sides[b]] * rest)) for a, b in self.pairs)
+        if self.entrants:
+            return tuple(self._matchup((each, *self.sides[1:])) for each in self.entrants)
         values = [axis.values for axis in self.axes]
         cells = zip(*values, strict=True) if self.together else product(*values)
         return tuple(self._matchup(self.sides, *cell) for cell in cells)
@@ -274,7 +285,7 @@ class Experiment(Frozen):
     def cell(self, index: int) -> Self:
         """The match that one matchup stands for."""
         matchup = self.matchup(index)
-        axes = dict.fromkeys(("x", "y", "together", "players"))
+        axes = dict.fromkeys(("x", "y", "together", "players", "entrants"))
         return self.but(
             kind="match", sides=matchup.sides, rules=matchup.rules, deals=matchup.deals, **axes
         )

@@ -62,6 +62,7 @@ class Expression:
         self._facts, self._parameters, self._question = facts, parameters, question
         self._steps: list[Step] = []
         self.facts: list[str] = []  # that it names
+        self.parameters: set[str] = set()  # likewise
         answer = self._place(self._parsed(text), 1)
         self.program = Program(tuple(self._steps), answer)
 
@@ -165,6 +166,7 @@ class Expression:
         if name in _TRUTHS:
             return self._number(_TRUTHS[name])
         if name in self._parameters:
+            self.parameters.add(name)
             return self._add(Step(PARAMETER, value=self._parameters.index(name)))
         if (fact := facts.named.get(name, facts.renamed.get(name))) is None:
             known = [*self._parameters, *(f.name for f in facts if f.suits(self._question))]

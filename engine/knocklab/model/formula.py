@@ -7,6 +7,7 @@ import math
 import re
 import weakref
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -22,7 +23,7 @@ from knocklab.model.facts import facts_of
 from knocklab.model.frozen import Frozen
 from knocklab.model.game import Game
 from knocklab.model.parameters import Integer, Parameter, Real, Value
-from knocklab.model.strategy import Strategy, checked_name
+from knocklab.model.strategy import KNOCK, Strategy, checked_name
 from knocklab.model.toml_text import read_toml
 
 SLIDER_STEPS = 100  # at least
@@ -186,8 +187,12 @@ class Formula(Frozen):
 
     def strategy(self, game: Game, base: Side) -> Strategy:
         facts = facts_of(game)
-        parameters = tuple(each.parameter(name) for name, each in self.parameters.items())
         checked = self.checked(game)
+        elsewhere = {name for key, it in checked.items() if key != KNOCK for name in it.parameters}
+        parameters = tuple(
+            replace(each.parameter(name), only_knock=name not in elsewhere)
+            for name, each in self.parameters.items()
+        )
         text = self.model_copy(update={"base": self.base and base.text}).text
         if len(text) > limits.MAX_FORMULA_LENGTH:
             raise InputError(

@@ -5,10 +5,10 @@ docs/command-line.md states them all.
 
 MAX_ROUNDS = 10**10  # in one matchup
 MAX_TOTAL_ROUNDS = 10**11  # in one experiment
-MAX_MATCHUPS = 2601  # 51 x 51
+MAX_MATCHUPS = 10_201  # 101 x 101
 MAX_FIELD = 64  # strategies in a tournament
 MAX_AXIS_VALUES = 201
-MAX_KEPT_ROUNDS = 10**7  # single rounds stored for one experiment
+MAX_KEPT_ROUNDS = 2 * 10**7  # single rounds stored for one experiment
 MAX_LIST_LENGTH = 50
 MAX_SEED = 2**53 - 1  # the largest whole number that survives JSON in a browser
 MAX_THREADS = 256

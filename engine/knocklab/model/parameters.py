@@ -45,6 +45,9 @@ class Parameter(ABC):
     )
     cases: Mapping[str, str] = field(default_factory=dict, compare=False)  # values said otherwise
     span: str = ""  # the values over which something happens, for a sweep to open with
+    # It decides only whether to knock: it changes no other choice and draws no lot. Then all its
+    # values are played in one pass. The contract's tests check this.
+    only_knock: bool = False
 
     @property
     def title(self) -> str:
@@ -63,6 +66,9 @@ class Parameter(ABC):
     @abstractmethod
     def read(self, given: object) -> Value:
         """The value of text or of a Python value, checked."""
+
+    def is_only_knock(self, value: Value) -> bool:
+        return self.only_knock
 
     def fields(self) -> dict[str, Any]:
         return {self.name: np.int64}
@@ -102,6 +108,10 @@ class Integer(Parameter):
         if not self.low <= number <= self.high:
             raise self._refuse(number)
         return number
+
+    def is_only_knock(self, value: Value) -> bool:
+        """A named case, like `random`, is another way to play."""
+        return self.only_knock and value not in self.words
 
     def code(self, word: str) -> int:
         """What a kernel sees for a word: a number below every real one."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:  # so that an edit there compiles no strategy again
     from knocklab.user_strategies.home import Home
 
 ANY_ACTION = "act"  # in place of a decision: all of a move at once
+KNOCK = "knock"  # the decision, and a formula's question
 
 
 def checked_name(name: str) -> str:

@@ -1,14 +1,15 @@
 """Chunks as DataFrames. Apart from `chunk.py`, so that a worker starts without pandas."""
 
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from knocklab.kernel.records import CELL, KEPT_ROUND, SLOTS, SUMS, Array
+from knocklab.kernel.records import BLOCK_PAYOFF, BLOCKS, CELL, KEPT_ROUND, SLOTS, SUMS, Array
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
-from knocklab.play.chunk import Chunk
+from knocklab.play.chunk import AnyChunk, Chunk
 
 _EMPTY = Chunk.of_sheet(0, range(0), np.zeros(0, CELL), np.zeros(0, KEPT_ROUND))
 
@@ -23,16 +24,27 @@ def _slot_names(game: Game) -> tuple[Array, Array]:
     return positions, buckets
 
 
-def tallies_of(game: Game, chunks: list[Chunk]) -> pd.DataFrame:
+def _rows(chunk: AnyChunk) -> Iterator[tuple[Array, Array, Array]]:
+    """Their matchups, their cells of the sheet and their sums."""
+    if isinstance(chunk, Chunk):
+        yield np.full(len(chunk.cells), chunk.matchup), chunk.cells, chunk.sums
+        return
+    blocks = np.zeros((*chunk.blocks.shape, len(SUMS)), np.int64)
+    blocks[..., 0], blocks[..., 1] = chunk.block_counts(), chunk.blocks
+    for cells, sums in ((chunk.cells, chunk.tallied()), (BLOCK_PAYOFF + np.arange(BLOCKS), blocks)):
+        matchups, places = np.nonzero(sums[..., 0])
+        yield np.array(chunk.matchups)[matchups], cells[places], sums[matchups, places]
+
+
+def tallies_of(game: Game, chunks: Sequence[AnyChunk]) -> pd.DataFrame:
     """A row for each matchup, side, measure and bucket: the form that is stored and analysed."""
-    chunks = chunks or [_EMPTY]
-    lengths = [len(chunk.cells) for chunk in chunks]
-    side, slot = np.divmod(np.concatenate([chunk.cells for chunk in chunks]), SLOTS)
+    rows = (each for chunk in chunks or [_EMPTY] for each in _rows(chunk))
+    matchups, cells, sums = map(np.concatenate, zip(*rows, strict=True))
+    side, slot = np.divmod(cells, SLOTS)
     positions, buckets = _slot_names(game)
-    sums = np.concatenate([chunk.sums for chunk in chunks])
     return pd.DataFrame(
         {
-            "matchup": np.repeat([chunk.matchup for chunk in chunks], lengths),
+            "matchup": matchups,
             "side": side,
             "measure": pd.Categorical.from_codes(positions[slot], pd.Index(list(game.measures))),
             "bucket": buckets[slot],
@@ -41,9 +53,9 @@ def tallies_of(game: Game, chunks: list[Chunk]) -> pd.DataFrame:
     )
 
 
-def rounds_of(chunks: list[Chunk], experiment: Experiment) -> pd.DataFrame:
+def rounds_of(played: Sequence[AnyChunk], experiment: Experiment) -> pd.DataFrame:
     """A row for each single round that the chunks kept."""
-    chunks = chunks or [_EMPTY]
+    chunks = [chunk for chunk in played if isinstance(chunk, Chunk)] or [_EMPTY]
     lengths = [len(chunk.kept) for chunk in chunks]
     rotations = [experiment.matchups[chunk.matchup].rotations for chunk in chunks]
     numbers = [

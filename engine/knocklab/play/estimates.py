@@ -9,16 +9,25 @@ from numpy.typing import NDArray
 
 from knocklab.analysis import intervals, stopping
 from knocklab.analysis.intervals import Estimate, Floats, Sums
+from knocklab.games import GAMES
 from knocklab.kernel.records import BLOCKS, PAYOFF, SUMS, TABLE_SIDE
 from knocklab.model import measures
 from knocklab.model.experiment import Experiment
 from knocklab.model.measures import Measure
-from knocklab.play.chunk import Chunk
+from knocklab.play.chunk import AnyChunk, BriefChunk
 
 HEADLINE_MEASURES = tuple(
     each.name for each in (measures.PAYOFF, measures.WON, measures.TURNS, measures.GAME_WON)
 )
+BRIEF_MEASURES = (*HEADLINE_MEASURES, *(name for it in GAMES.values() for name in it.outcomes))
+TALLY = ["matchup", "side", "measure", "bucket"]
 Columns = dict[str, NDArray[Any]]
+
+
+def is_brief(tallies: pd.DataFrame) -> "pd.Series[bool]":
+    """By row: whether headlines, heatmaps and rankings need it. The others are details."""
+    is_block = (tallies["measure"] == measures.BLOCK_PAYOFF.name) & (tallies["side"] == 0)
+    return is_block | tallies["measure"].isin(BRIEF_MEASURES)
 
 
 def columns_of(tallies: pd.DataFrame) -> Columns:
@@ -155,13 +164,16 @@ class Judge:
                 _first_side(columns_of(stored), measures.PAYOFF, everyone).values()
             )
 
-    def add(self, chunk: Chunk) -> None:
-        self._sums[chunk.matchup] += chunk.sums[chunk.cells == PAYOFF][0]
+    def add(self, chunks: list[AnyChunk]) -> None:
+        for chunk in chunks:
+            if isinstance(chunk, BriefChunk):
+                self._sums[list(chunk.matchups)] += chunk.tallied()[:, chunk.cells == PAYOFF][:, 0]
+            else:
+                self._sums[chunk.matchup] += chunk.sums[chunk.cells == PAYOFF][0]
 
     def is_settled(self, matchup: int) -> bool:
         until = self._experiment.until
-        if until is None:
-            return False
+        assert until is not None
         columns = dict(zip(SUMS, self._sums[[matchup]].T.astype(np.float64), strict=True))
         estimate = _payoff(self._experiment, [matchup], columns)
         if until.goal == "precision":

@@ -10,13 +10,14 @@ from typing import Literal
 from knocklab.analysis.stopping import FIRST_LOOK
 from knocklab.games import find_game
 from knocklab.model.experiment import Experiment
+from knocklab.play.chunk import Matchups
 from knocklab.play.chunk_frames import tallies_of
 from knocklab.play.clock import busy_seconds
 from knocklab.play.estimates import columns_of, headlines
 from knocklab.play.executors.cores import Cores
 from knocklab.play.executors.executor import Halt, Timed, timed_chunk, warm_up
+from knocklab.play.lanes import Lane, lanes_of
 from knocklab.play.progress import Progress, duration_text
-from knocklab.play.runner import lanes_of
 from knocklab.play.simulation import plays_python, strategies_of
 from knocklab.user_strategies import worker
 from knocklab.user_strategies.python_player import StrategyFaultError
@@ -49,44 +50,53 @@ class Forecast:
         return f"{duration_text(max(self.seconds, least))} {self.bound}".strip()
 
 
-def forecast(experiment: Experiment, cores: Cores, progress: Progress | None = None) -> Forecast:
-    """A worker is taken to be as fast as this machine."""
+def forecast(
+    experiment: Experiment,
+    cores: Cores,
+    progress: Progress | None = None,
+    *,
+    detailed: bool = False,
+) -> Forecast:
+    """A worker is taken to be as fast as this machine. `detailed`: without passes."""
     with closing(cores.executor(experiment, Progress())) as executor:
-        width = min(executor.width, sum(lane.deals for lane in lanes_of(experiment)))
+        width = min(executor.width, sum(each.deals for each in experiment.matchups))
     if cores.limit_for(strategies_of(experiment)) is None:
         warm_up(experiment, progress)
     try:
-        alone = cores.guarding(progress or Progress(), _warm_forecast, experiment)
+        alone = cores.guarding(progress or Progress(), _warm_forecast, experiment, detailed)
     except StrategyFaultError:
         return Forecast(0)  # the run itself meets the fault as soon, and keeps what came before
     before_workers = min(alone.seconds, WORKER_START_SECONDS) * plays_python(experiment)
     return replace(alone, seconds=before_workers + (alone.seconds - before_workers) / width)
 
 
-def _warm_forecast(experiment: Experiment) -> Forecast:
+def _warm_forecast(experiment: Experiment, detailed: bool) -> Forecast:
     if worker.shared is not None:
         warm_up(experiment)
-    return _on_one_thread(experiment.model_dump_json())
+    return _on_one_thread(experiment.model_dump_json(), detailed)
 
 
 @lru_cache(maxsize=256)
-def _on_one_thread(specification: str) -> Forecast:
+def _on_one_thread(specification: str, detailed: bool) -> Forecast:
     experiment = Experiment.model_validate_json(specification)
-    lanes = lanes_of(experiment)
+    lanes = lanes_of(experiment, detailed=detailed)
+    kinds = ([lane for lane in lanes if lane.is_pass == is_pass] for is_pass in (False, True))
+    return sum((_of_lanes(experiment, each) for each in kinds if each), Forecast(0))
+
+
+def _of_lanes(experiment: Experiment, lanes: list[Lane]) -> Forecast:
     count = min(SAMPLED_LANES, len(lanes))
-    sample = [lanes[(2 * index + 1) * len(lanes) // (2 * count)].same[0] for index in range(count)]
-    if plays_python(experiment):
-        timed_chunk(experiment, sample[0], range(1), Halt())  # compiles what only Python calls
+    sample = [lanes[(2 * index + 1) * len(lanes) // (2 * count)] for index in range(count)]
+    timed_chunk(experiment, sample[0].played, range(plays_python(experiment)), Halt())  # compiles
     halt, seconds, started = Halt(), list[float](), busy_seconds()
     (timer := threading.Timer(PATIENCE_SECONDS, halt)).start()
     try:
-        for matchup in sample:
+        for lane in sample:
             started = busy_seconds()
-            seconds.append(_lane_seconds(experiment, matchup, halt))
+            seconds.append(_lane_seconds(experiment, lane, halt))
     except CancelledError:
-        most = experiment.matchups[matchup].deals
-        deals = min(most, FIRST_LOOK) if experiment.until else most
-        seconds.append((busy_seconds() - started) * deals)
+        deals = min(lane.deals, FIRST_LOOK) if experiment.until else lane.deals
+        seconds.append((busy_seconds() - started) * deals / lane.size)
         return Forecast(sum(seconds) * len(lanes) / len(seconds), "or more")
     finally:
         timer.cancel()
@@ -94,7 +104,7 @@ def _on_one_thread(specification: str) -> Forecast:
     return Forecast(sum(seconds) * len(lanes) / count, "at most" if open_ended else "")
 
 
-def _sample(experiment: Experiment, matchup: int, deals: int, halt: Halt) -> Timed:
+def _sample(experiment: Experiment, matchup: Matchups, deals: int, halt: Halt) -> Timed:
     """The quicker of two: a hiccup would be scaled up."""
     chunk, seconds = timed_chunk(experiment, matchup, range(deals), halt)
     if seconds < LONG_SAMPLE_SECONDS:
@@ -102,18 +112,18 @@ def _sample(experiment: Experiment, matchup: int, deals: int, halt: Halt) -> Tim
     return chunk, seconds
 
 
-def _lane_seconds(experiment: Experiment, matchup: int, halt: Halt) -> float:
-    _, overhead = _sample(experiment, matchup, 0, halt)
-    deals, most = 1, experiment.matchups[matchup].deals
+def _lane_seconds(experiment: Experiment, lane: Lane, halt: Halt) -> float:
+    _, overhead = _sample(experiment, lane.played, 0, halt)
+    deals, enough_seconds = lane.size, max(SAMPLE_SECONDS, lane.is_pass * overhead / 2)
     while True:
-        chunk, seconds = _sample(experiment, matchup, deals, halt)
-        if seconds - overhead > SAMPLE_SECONDS or deals >= most:
+        chunk, seconds = _sample(experiment, lane.played, deals, halt)
+        if seconds - overhead > enough_seconds or deals >= lane.deals:
             break
         deals *= 4
-    needed: float = most
+    needed: float = lane.deals
     if (until := experiment.until) and deals > 1:
         tallies = tallies_of(find_game(experiment.game), [chunk])
-        stderr = headlines(experiment, columns_of(tallies), [matchup])["stderr"][0]
+        stderr = headlines(experiment, columns_of(tallies), lane.judged)["stderr"].max()
         enough = deals * (STDERRS_IN_GOAL[until.goal] * stderr / until.points) ** 2
         needed = min(needed, max(enough, FIRST_LOOK))
     return overhead + max(seconds - overhead, 0) * needed / deals

@@ -40,6 +40,7 @@ class Players:
         self._game, self._table, self._state_address = game, table, state_address
         self._records: list[Array | None] = []
         self._haltable: list[tuple[Strategy, Array]] = []
+        self._parts: dict[Player, dict[str, Player]] = {}  # of each hybrid
         self.in_python: list[PythonPlayer] = []
         self.hybrids: list[list[Record]] = []  # by side: their tables, its first part's first
         for index, side in enumerate(sides):
@@ -101,7 +102,13 @@ class Players:
             if part := parts.get(name, parts.get(ANY_ACTION)):
                 tables["parts"][0, index] = part
         hooks = decisions.at, decisions.decline, decisions.offer_again
-        return self._ready(bind_hybrid(rules, *hooks, inlined.choose), tables)
+        hybrid = self._ready(bind_hybrid(rules, *hooks, inlined.choose), tables)
+        self._parts[hybrid] = parts
+        return hybrid
+
+    def part(self, player: Player, decision: str) -> Player:
+        """Who in a hybrid takes this decision. Any other player takes it itself."""
+        return self._parts.get(player, {}).get(decision, player)
 
     def _ready(
         self,

@@ -47,6 +47,8 @@ class Result:
     reused: bool = False  # it was asked for, and the store had it already
     unchecked: bool = False  # it came in a bundle, and has not been played here
     body: str = "{}"  # of its answer
+    # By matchup: the deals that only a pass has played, so that their details are still to come.
+    lacking: Mapping[int, range] = field(default_factory=dict)
     knock_names: Callable[[], Mapping[str, str]] = dict  # its store's, for showing
 
     @cached_property
@@ -113,6 +115,8 @@ class Result:
                 f"This result was played before Knocklab counted {measure.name}. "
                 "Play it again with another seed or number of rounds."
             )
+        is_lacking = bool(self.lacking) if matchup is None else matchup in self.lacking
+        assert measure.name in estimates.BRIEF_MEASURES or not is_lacking, "it needs its details"
         tallies = self.tallies
         if matchup is not None:
             self.experiment.matchup(matchup)

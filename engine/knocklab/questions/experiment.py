@@ -77,7 +77,7 @@ class Played(Answer):
     def result_of(self, matchup: int) -> Result:
         """With all the measures of this matchup."""
         if self.entry.kind == "match" or self.entry.created is None:
-            return self.result
+            return self.lab.detailed(self.result, matchup)
         return self._as_asked(self.lab.result(self.id, matchup=matchup))
 
     def _as_asked(self, result: Result) -> Result:

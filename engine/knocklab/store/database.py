@@ -99,7 +99,8 @@ class Database:
         self.path = Path(path or default_path()).expanduser().resolve()
         self.read_only = read_only
         self._checked = False
-        self._upgraded_copy: tuple[Hashable, TemporaryCopy, Database] | None = None
+        self._upgraded_copy: tuple[Hashable, Database] | None = None
+        self._folder: TemporaryCopy | None = None  # of a copy, which goes when this object does
         self._reads: LRUCache[tuple[Hashable, Hashable], object] = LRUCache(REMEMBERED_READS)
         self._remembering = threading.Lock()
 
@@ -112,6 +113,11 @@ class Database:
         """Elsewhere no lock can be taken, and readers rely on DuckDB's own."""
         nearest = next(it for it in (self._locks, *self.path.parents) if os.access(it, os.F_OK))
         return os.access(nearest, os.W_OK)
+
+    @property
+    def is_writable(self) -> bool:
+        """Of a store that exists."""
+        return not self.read_only and self.in_writable_folder and os.access(self.path, os.W_OK)
 
     def lock(self, name: str) -> BaseFileLock:
         """The system frees it when its process dies."""
@@ -215,7 +221,7 @@ class Database:
             with _drafting(self.path) as new:
                 _bring_up_to_date(new, 0)
         elif not self._checked and (version := self._version()) < len(migrations()):
-            if self.read_only or not (self.in_writable_folder and os.access(self.path, os.W_OK)):
+            if not self.is_writable:
                 return self._copy_to_read()
             self._upgrade(version)
         self._checked = True
@@ -255,14 +261,24 @@ class Database:
                 "or set TMPDIR to another folder."
             ) from error
 
+    def _copy(self) -> "Database":
+        with self.making_a_copy():
+            folder = TemporaryCopy()
+        self.copy_to(folder)
+        copy = Database(folder.path)
+        copy._folder = folder
+        return copy
+
+    def snapshot(self) -> "Database":
+        """A temporary copy, which may be written to."""
+        with self.turn():
+            return self._copy()
+
     def _copy_to_read(self) -> "Database":
         stamp = self.path.stat().st_mtime_ns
         if self._upgraded_copy is None or self._upgraded_copy[0] != stamp:
-            with self.making_a_copy():
-                copy = TemporaryCopy()
-            self.copy_to(copy)
-            self._upgraded_copy = stamp, copy, Database(copy.path)
-        return self._upgraded_copy[2]
+            self._upgraded_copy = stamp, self._copy()
+        return self._upgraded_copy[1]
 
     def _upgrade(self, version: int) -> None:
         with closing(self._connect(write=True)) as connection:

@@ -45,6 +45,15 @@ def deals(connection: Connection, number: int) -> list[int]:
     return [count for (count,) in rows]
 
 
+def lacking(connection: Connection, number: int, matchup: int | None = None) -> dict[int, range]:
+    """By matchup: the deals whose details are not stored."""
+    rows = connection.execute(
+        f"""SELECT matchup, deals - lacking, deals FROM stored_matchups
+            WHERE {_rows_of(number, matchup)} AND lacking > 0 ORDER BY matchup"""
+    ).fetchall()
+    return {index: range(start, stop) for index, start, stop in rows}
+
+
 def _rows_of(number: int, matchup: int | None) -> str:
     return f"experiment = {number:d}" + ("" if matchup is None else f" AND matchup = {matchup:d}")
 
@@ -82,8 +91,10 @@ def rounds_under(connection: Connection, number: int) -> int:
 def rounds(connection: Connection, number: int, matchup: int | None = None) -> pd.DataFrame:
     return connection.execute(
         f"""SELECT matchup, deal, rotation, payoff, turns FROM stored_rounds
-            JOIN (SELECT matchup, deals FROM stored_matchups WHERE experiment = {number:d})
-                USING (matchup)
+            JOIN (
+                SELECT matchup, deals - lacking AS deals FROM stored_matchups
+                WHERE experiment = {number:d}
+            ) USING (matchup)
             WHERE {_rows_of(rounds_under(connection, number), matchup)} AND deal < deals
             ORDER BY matchup, deal, rotation"""
     ).df()

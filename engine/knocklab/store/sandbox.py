@@ -4,6 +4,7 @@ DuckDB's own limits are not enough: one large `repeat` outruns both its clock an
 """
 
 import pickle
+import re
 import subprocess
 import sys
 import time
@@ -23,6 +24,15 @@ from knocklab.store.copies import TemporaryCopy
 from knocklab.store.database import DAMAGED, Database
 
 WORKER = Path(__file__).with_name("sandbox_worker.py")
+LACKING = re.compile(r"The details of experiment (\w+), matchup (\d+), are played on demand")
+
+
+class LackingError(InputError):
+    """The query reads details that have not been played."""
+
+    def __init__(self, found: re.Match[str]) -> None:
+        super().__init__(found.string)
+        self.id, self.matchup = found[1], int(found[2])
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,8 @@ def query(database: Database, sql: str) -> Rows:
     if isinstance(outcome, duckdb.IOException) and DAMAGED.search(str(outcome)):
         raise database.unreadable(outcome)
     if isinstance(outcome, str | duckdb.Error):
-        raise InputError(str(outcome))
+        found = LACKING.search(str(outcome))
+        raise LackingError(found) if found else InputError(str(outcome))
     columns, rows = outcome
     return Rows(columns, rows[: limits.MAX_QUERY_ROWS], len(rows) > limits.MAX_QUERY_ROWS)
 

@@ -1,6 +1,6 @@
 """Writes the numbers of experiments. Each function works inside the caller's transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection as Connection
 from knocklab.model.errors import StoreError
 from knocklab.model.experiment import Experiment
 from knocklab.model.parameters import as_text
-from knocklab.play.estimates import HEADLINE_MEASURES, columns_of, headlines
+from knocklab.play.estimates import HEADLINE_MEASURES, columns_of, headlines, is_brief
 from knocklab.store import entries, reading, sides
 from knocklab.store.entries import Entry
 
@@ -19,9 +19,9 @@ PARTS = (
     "stored_standings",
 )  # rounds can be shared
 
-# For each matchup, the most deals of any experiment whose rounds lie under a number.
+# For each matchup, the most detailed deals of any experiment whose rounds lie under a number.
 _DEALS_SHARED = """
-    SELECT matchup, max(deals) AS deals
+    SELECT matchup, max(deals - lacking) AS deals
     FROM stored_matchups JOIN stored_experiments ON experiment = number
     WHERE coalesce(rounds_under, number) = $1 GROUP BY matchup"""
 
@@ -79,7 +79,8 @@ def inherit(connection: Connection, entry: Entry) -> None:
         entries.update(connection, entry, rounds_under=under, unchecked=found.unchecked, body=body)
         spans = {matchup: range(count) for matchup, count in enumerate(deals)}
         tallies = reading.tallies(connection, found.number)
-        extend(connection, entry, spans, tallies, pd.DataFrame())
+        lacking = reading.lacking(connection, found.number)
+        extend(connection, entry, spans, tallies, pd.DataFrame(), lacking)
 
 
 def _share_equal_rounds(
@@ -102,14 +103,25 @@ def _share_equal_rounds(
     )
 
 
+def _add_rounds(connection: Connection, number: int, rounds: pd.DataFrame) -> None:
+    under = reading.rounds_under(connection, number)
+    shared = dict(connection.execute(_DEALS_SHARED, [under]).fetchall())
+    new = rounds[rounds["deal"] >= rounds["matchup"].map(shared)]
+    _insert(connection, "stored_rounds", under, new)
+
+
 def extend(
     connection: Connection,
     entry: Entry,
     deals: dict[int, range],
     tallies: pd.DataFrame,
     rounds: pd.DataFrame,
+    lacking: Mapping[int, range],
 ) -> None:
-    """Add each matchup's next deals. They must start where it ends, so none counts twice."""
+    """Add each matchup's next deals. They must start where it ends, so none counts twice.
+
+    `lacking`: those last ones of them that come without their details.
+    """
     number, experiment = entry.number, entry.experiment
     # A deleted experiment's number may have gone to another one since.
     if (now := entries.find(connection, entry.id)) is None or now.number != number:
@@ -120,24 +132,49 @@ def extend(
             f"Experiment {experiment.id} changed in the store while it was playing. Ask again to "
             "continue from what is stored."
         )
+    # Details go on from where they end, so those after a gap are left for when that is played.
+    if gaps := reading.lacking(connection, number):
+        tallies = tallies[is_brief(tallies) | ~tallies["matchup"].isin(gaps)]
+        rounds = rounds[~rounds["matchup"].isin(gaps)]
     _insert(connection, "stored_tallies", number, tallies)
     if len(rounds):
         if not (any(stored) or entry.unchecked) and len(rounds) == sum(
             min(each.deals, each.kept_deals) * each.rotations for each in experiment.matchups
         ):
             _share_equal_rounds(connection, number, experiment, rounds)
-        under = reading.rounds_under(connection, number)
-        shared = dict(connection.execute(_DEALS_SHARED, [under]).fetchall())
-        new = rounds[rounds["deal"] >= rounds["matchup"].map(shared)]
-        _insert(connection, "stored_rounds", under, new)
+        _add_rounds(connection, number, rounds)
 
     totals = reading.tallies(connection, number, measures=HEADLINE_MEASURES)
     firsts = headlines(experiment, columns_of(totals), list(deals))
     firsts["deals"] = [span.stop for span in deals.values()]
-    columns = ("deals", "rounds", "turns", *sides.FIGURES)
+    gaps = {**lacking, **gaps}
+    firsts["lacking"] = [it.stop - gaps[at].start if at in gaps else 0 for at, it in deals.items()]
+    columns = ("deals", "lacking", "rounds", "turns", *sides.FIGURES)
     _update(connection, "stored_matchups", number, firsts, ["matchup"], columns)
     figures = sides.figures({number: experiment}, totals.assign(experiment=number))
     _update(connection, "stored_sides", number, figures, ["matchup", "side"], sides.FIGURES)
+
+
+def add_details(
+    connection: Connection,
+    id: str,
+    deals: Mapping[int, range],
+    tallies: pd.DataFrame,
+    rounds: pd.DataFrame,
+) -> None:
+    """Of deals whose headlines are stored. What another Knocklab has added meanwhile is skipped."""
+    if (entry := entries.find(connection, id)) is None:
+        return
+    left = {
+        matchup: gap.stop - span.stop
+        for matchup, gap in reading.lacking(connection, entry.number).items()
+        if (span := deals.get(matchup)) and span.start == gap.start and span.stop <= gap.stop
+    }
+    if left:
+        _insert(connection, "stored_tallies", entry.number, tallies[tallies["matchup"].isin(left)])
+        _add_rounds(connection, entry.number, rounds[rounds["matchup"].isin(left)])
+        rows = pd.DataFrame(left.items(), columns=["matchup", "lacking"])
+        _update(connection, "stored_matchups", entry.number, rows, ["matchup"], ["lacking"])
 
 
 def delete(connection: Connection, number: int) -> None:

@@ -14,8 +14,8 @@ from knocklab.store import entries, writing
 from knocklab.store.entries import Entry
 from tests.support import KNOCKLAB, ROOT, experiment, started, sums, wait_until
 
-PAIR = "conservative", "conservative"
-AXES = {"x": "knock=10,25,40", "y": "knock=10,25,40"}
+PAIR = "aggressive", "aggressive"
+AXES = {"x": "until=2,5,9", "y": "until=2,5,9"}  # cell by cell: test_one_pass.py has the passes
 
 
 @pytest.fixture
@@ -132,7 +132,7 @@ def test_the_same_deals_cannot_be_stored_twice(lab):
     def store_again():
         with lab.database.transaction(write=True) as connection:
             entry = entries.get(connection, spec.id)
-            writing.extend(connection, entry, {0: range(5)}, before.tallies, before.tallies[:0])
+            writing.extend(connection, entry, {0: range(5)}, before.tallies, before.tallies[:0], {})
 
     with pytest.raises(StoreError, match="changed in the store"):
         store_again()

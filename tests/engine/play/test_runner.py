@@ -6,23 +6,32 @@ from knocklab.play.forecast import forecast
 from knocklab.play.progress import Progress, duration_text
 from tests.support import experiment, played, sums
 
-GRID = {"x": "knock=0:60:5", "y": "knock=0:60:5"}
+GRID = {"x": "until=1:13:1", "y": "until=1:13:1"}
 
 
 def test_a_grid_plays_each_unordered_pair_once(monkeypatch):
     deals = []
     real = executor.play_chunk
     monkeypatch.setattr(executor, "play_chunk", lambda *a: deals.append(len(a[2])) or real(*a))
-    result = played("conservative", "conservative", rounds=200, **GRID)
+    result = played("aggressive", "aggressive", rounds=200, **GRID)
     assert sum(deals) == 13 * 14 // 2 * 100
     assert result.matchups["rounds"].tolist() == [200] * 169
 
 
 @pytest.mark.parametrize("cell", [17, 29, 84])
 def test_a_cell_equals_the_match_of_its_own(cell):
-    grid = played("conservative", "conservative", rounds=200, **GRID)
+    grid = played("aggressive", "aggressive", rounds=200, **GRID)
     alone = played(*grid.matchups["strategies"][cell], rounds=200)
     assert [row[1:] for row in sums(grid) if row[0] == cell] == [row[1:] for row in sums(alone)]
+
+
+def test_a_job_gives_every_cell_a_few_deals_before_it_gives_any_more(lab, monkeypatch):
+    sent, real = [], executor.play_chunk
+    monkeypatch.setattr(executor, "play_chunk", lambda *a: sent.append(a[1:3]) or real(*a))
+    spec = experiment("aggressive", "aggressive", rounds=4000, **GRID)
+    lab.try_out(spec, Progress(background=True), Cores(1))
+    first_long = next(place for place, (_, deals) in enumerate(sent) if deals.stop > 40)
+    assert len({matchup for matchup, deals in sent[:first_long] if deals.stop > 4}) == 13 * 14 // 2
 
 
 def test_axes_in_step_pair_their_values():

@@ -12,6 +12,7 @@ from distributed.comm import get_address_host_port
 
 from knocklab.model.errors import ClusterError, quoted
 from knocklab.model.experiment import Experiment
+from knocklab.play.chunk import Matchups
 from knocklab.play.executors import cluster_worker
 from knocklab.play.executors.cluster_worker import engine_version, refusal
 from knocklab.play.executors.executor import Executor, Timed
@@ -119,10 +120,10 @@ class DaskExecutor(Executor):
     def get_ready(self) -> None:
         """Each worker compiles when its first chunk arrives."""
 
-    def send(self, matchup: int, deals: range) -> Future[Timed]:
+    def send(self, matchup: Matchups, deals: range) -> Future[Timed]:
         return self._cluster.start(self._play(matchup, deals))
 
-    async def _play(self, matchup: int, deals: range) -> Timed:
+    async def _play(self, matchup: Matchups, deals: range) -> Timed:
         if self._client.status != "running":
             raise self._cluster.lost()
         arguments = engine_version(), self._order, matchup, deals

@@ -15,6 +15,7 @@ from knocklab.kernel.cache import PACKAGE, digest_of_sources
 from knocklab.model.errors import ClusterError, StrategyError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
+from knocklab.play.chunk import Matchups
 from knocklab.play.executors.executor import Halt, Timed, timed_chunk
 from knocklab.play.executors.order import Order
 from knocklab.user_strategies.versions import present_values, uncovered
@@ -70,7 +71,7 @@ def _unpack(order: Order) -> tuple[Experiment, Game]:
     return experiment, game
 
 
-def play_order(wanted_version: str, order: Order, matchup: int, deals: range) -> Timed:
+def play_order(wanted_version: str, order: Order, matchup: Matchups, deals: range) -> Timed:
     if wanted_version != engine_version():  # it joined after the run began
         raise refusal(get_worker().name, engine_version(), wanted_version)
     with _unpacking:

@@ -13,16 +13,17 @@ from weakref import WeakSet
 from knocklab.kernel.status import listening
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
-from knocklab.play.chunk import Chunk
+from knocklab.play.chunk import AnyChunk, BriefChunk, Chunk, Matchups
 from knocklab.play.clock import busy_seconds
 from knocklab.play.jobs import Job
+from knocklab.play.passes import Pass, passes_of
 from knocklab.play.progress import Progress
 from knocklab.play.simulation import Simulation, check_playable
 
 CHUNK_SECONDS = 0.04
 BACKGROUND_NICENESS = 8
 
-Timed = tuple[Chunk, float]  # with the seconds of its thread that it took
+Timed = tuple[AnyChunk, float]  # with the seconds of its thread that it took
 
 
 class Halt:
@@ -66,10 +67,22 @@ def play_chunk(
     return Chunk.of_sheet(matchup, deals, simulation.sheet["cells"], simulation.kept)
 
 
+def play_pass(
+    experiment: Experiment, matchups: tuple[int, ...], deals: range, halt: Halt
+) -> BriefChunk:
+    halt.watch(simulation := Pass(experiment, matchups, deals))
+    chunk = simulation.play()
+    if simulation.halted:
+        raise CancelledError
+    return chunk
+
+
 def timed_chunk(
-    experiment: Experiment, matchup: int, deals: range, halt: Halt, game: Game | None = None
+    experiment: Experiment, matchup: Matchups, deals: range, halt: Halt, game: Game | None = None
 ) -> Timed:
     started = busy_seconds()
+    if isinstance(matchup, tuple):
+        return play_pass(experiment, matchup, deals, halt), busy_seconds() - started
     return play_chunk(experiment, matchup, deals, halt, game), busy_seconds() - started
 
 
@@ -80,8 +93,12 @@ def warm_up(experiment: Experiment, progress: Progress | None = None) -> None:
     progress = progress or Progress()
     progress.stage = "compiling"
     ready: set[str] = set()
-    for matchup in experiment.matchups:
-        if not ready >= (sides := {side.identity for side in matchup.sides}):
+    passes = passes_of(experiment)
+    for matchups in passes:
+        Pass(experiment, matchups[:1], range(0)).play()
+    shared = {index for matchups in passes for index in matchups}
+    for index, matchup in enumerate(experiment.matchups):
+        if index not in shared and not ready >= (sides := {it.identity for it in matchup.sides}):
             ready |= sides
             with listening(listener) if listener else nullcontext():
                 simulation = Simulation(experiment, matchup.sides, range(0))
@@ -109,7 +126,7 @@ class Executor(ABC):
     def get_ready(self) -> None: ...
 
     @abstractmethod
-    def send(self, matchup: int, deals: range) -> Future[Timed]: ...
+    def send(self, matchup: Matchups, deals: range) -> Future[Timed]: ...
 
     @abstractmethod
     def close(self) -> None:
@@ -137,7 +154,7 @@ class ThreadExecutor(Executor):
     def get_ready(self) -> None:
         until_cancelled(partial(warm_up, self._experiment, self._progress), self._progress)
 
-    def send(self, matchup: int, deals: range) -> Future[Timed]:
+    def send(self, matchup: Matchups, deals: range) -> Future[Timed]:
         return self._pool.submit(timed_chunk, self._experiment, matchup, deals, self._halt)
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knocklab.model.experiment import Experiment
-from knocklab.play.chunk import Chunk
+from knocklab.play.chunk import AnyChunk, Matchups
 from knocklab.play.clock import busy_seconds
 from knocklab.play.executors.assignments import Assignment
 from knocklab.play.executors.executor import (
@@ -78,7 +78,8 @@ class _Queued(Executor):
     def _start(self) -> None:
         raise NotImplementedError
 
-    def send(self, matchup: int, deals: range) -> Future[Timed]:
+    def send(self, matchup: Matchups, deals: range) -> Future[Timed]:
+        assert isinstance(matchup, int)  # no pass plays a user's code
         self._tasks.put(task := Task(matchup, deals, Future()))
         if not self._is_started:
             self._is_started = True
@@ -139,9 +140,9 @@ class ProcessExecutor(_Queued):
                     values = _values(self._experiment)  # by now it has read what it reads once
                 elif is_alone and played > head_start:
                     is_alone = False
-                    self._call_workers(chunk, values)
+                    self._call_workers(task, chunk, values)
 
-    def _call_workers(self, sample: Chunk, values: list[str]) -> None:
+    def _call_workers(self, first: Task, sample: AnyChunk, values: list[str]) -> None:
         # One that writes to the variables around it needs all its deals in one process.
         started = busy_seconds()
         if _values(self._experiment) == values:
@@ -149,13 +150,13 @@ class ProcessExecutor(_Queued):
                 self.chunk_seconds = min((busy_seconds() - started) / LOOKING_SHARE, 1.0)
             order = Order.of(self._experiment)
             for _ in range(self.width - 1):
-                _in_background(partial(self._help, order, sample, values))
+                _in_background(partial(self._help, order, first, sample, values))
 
-    def _help(self, order: Order, sample: Chunk, values: list[str]) -> None:
+    def _help(self, order: Order, first: Task, sample: AnyChunk, values: list[str]) -> None:
         worker, task, is_sound = Assignment(order, None, self._is_off), None, False
         with suppress(Exception):
             worker.run(_give_way_once)
-            (again, _), there = worker.run(_play_and_look, sample.matchup, sample.deals)
+            (again, _), there = worker.run(_play_and_look, first.matchup, first.deals)
             if there == values and np.array_equal(again.sums, sample.sums):
                 while task := self._next():
                     timed, there = worker.run(_play_and_look, task.matchup, task.deals)

@@ -11,6 +11,7 @@ from knocklab.model.strategy import Strategy
 
 KNOCK_AT = Integer(
     name="knock",
+    only_knock=True,
     label="Knock up to",
     says="knock with {} or less",
     cases={"0": "gin only"},

@@ -16,6 +16,7 @@ from knocklab.model.strategy import Strategy
 
 EARLY = Integer(
     name="early",
+    only_knock=True,
     label="Knocks freely up to turn",
     says="knocks freely to turn {}",
     span="0:10:1",

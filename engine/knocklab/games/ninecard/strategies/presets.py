@@ -21,6 +21,7 @@ from knocklab.model.strategy import Strategy
 
 KNOCK_BELOW = Integer(
     name="knock",
+    only_knock=True,
     label="Knock under",
     cases={"0": "gin only", "random": "knock at random"},
     default=25,
@@ -32,6 +33,7 @@ KNOCK_BELOW = Integer(
 KNOCK_OR_RANDOM = replace(KNOCK_BELOW, words=("random",), default="random")
 SCHEDULE = IntegerList(
     name="schedule",
+    only_knock=True,
     label="Knock under, turn by turn",
     says="knock under {}",
     default=None,
@@ -42,6 +44,7 @@ SCHEDULE = IntegerList(
 )
 CLOCK = Choice(
     name="clock",
+    only_knock=True,
     label="Turns that count",
     cases={"table": "counting everybody's turns", "own": "counting its own turns"},
     default="table",

@@ -12,6 +12,7 @@ from knocklab.model.strategy import Strategy
 
 WARINESS = Integer(
     name="wariness",
+    only_knock=True,
     span="0:24:2",
     default=12,
     low=0,

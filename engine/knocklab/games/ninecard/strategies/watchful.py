@@ -14,6 +14,7 @@ from knocklab.model.strategy import Strategy
 
 CAUTION = Integer(
     name="caution",
+    only_knock=True,
     span="0:8:1",
     default=3,
     low=0,
@@ -23,6 +24,7 @@ CAUTION = Integer(
 )
 HASTE = Integer(
     name="haste",
+    only_knock=True,
     span="0:8:1",
     default=2,
     low=0,

@@ -35,6 +35,7 @@ POLICY = record(
 
 SHIFT = Integer(
     name="shift",
+    only_knock=True,
     label="Shift of the limits",
     says="shifted by {}",
     span="-10:10:2",
@@ -95,6 +96,7 @@ def _lists(
     for group, held in enumerate(GROUP_NAMES):
         yield IntegerList(
             name=f"{name}{group}",
+            only_knock=True,
             label=f"{label}, if they took {held}",
             default=defaults[group],
             low=0,

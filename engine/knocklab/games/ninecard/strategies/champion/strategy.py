@@ -33,6 +33,7 @@ from knocklab.model.strategy import Strategy
 LEANINGS = (
     Real(
         name="boldness",
+        only_knock=True,
         span="-10:10:2",
         default=0.0,
         low=-20,

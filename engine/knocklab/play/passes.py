@@ -1,0 +1,119 @@
+"""Which matchups of an experiment one pass can play together, and that pass packed into records."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from knocklab.games import find_game
+from knocklab.kernel.one_pass import bind_pass, pass_record
+from knocklab.kernel.records import BLOCKS, Array
+from knocklab.model.experiment import Experiment, Side
+from knocklab.model.game import Game
+from knocklab.model.strategy import KNOCK
+from knocklab.model.text import strategies_in, strategy_of
+from knocklab.play.chunk import BriefChunk
+from knocklab.play.simulation import Simulation
+
+FEWEST = 3  # different matchups. Fewer are played as soon one by one, and then with their details
+
+
+def cards_of(game: Game, side: Side) -> Hashable:
+    """Equal for sides that play the same cards until one of them knocks."""
+    strategy, values = strategy_of(game, side), side.parameters
+    declared = (each for each in strategy.parameters if each.name in values)
+    rest = tuple(
+        (it.name, values[it.name]) for it in declared if not it.is_only_knock(values[it.name])
+    )
+    bases = tuple(each and each.identity for each in (strategy.base, side.base))
+    return strategy.version if strategy.formula else strategy.choose, rest, side.decides, bases
+
+
+def passes_of(experiment: Experiment) -> list[list[int]]:
+    """The matchups of each. In a whole game a knock changes the later rounds, so it has none.
+
+    Nor has a user's code, which might remember a knock that was only tried.
+    """
+    game = find_game(experiment.game)
+    if KNOCK not in game.decisions.offers or experiment.whole_games:
+        return []
+    if any(it.python for side in experiment.sides for it in strategies_in(game, side)):
+        return []
+    sides = {side.identity: side for each in experiment.matchups for side in each.sides}
+    cards = {identity: cards_of(game, side) for identity, side in sides.items()}
+    groups: dict[Hashable, list[int]] = defaultdict(list)
+    for index, matchup in enumerate(experiment.matchups):
+        rules, *seated = matchup.identity
+        groups[rules, *map(cards.get, seated)].append(index)
+    return [
+        group
+        for group in groups.values()
+        if len({frozenset(experiment.matchups[it].identity) for it in group}) >= FEWEST
+    ]
+
+
+def shares_deals(experiment: Experiment) -> bool:
+    """Whether passes play all of it."""
+    return sum(map(len, passes_of(experiment))) == len(experiment.matchups)
+
+
+class Pass(Simulation):
+    """Its grid has a row for each first side, and a column for each set of opponents."""
+
+    def __init__(self, experiment: Experiment, matchups: Sequence[int], deals: range) -> None:
+        match = experiment.cell(matchups[0])
+        super().__init__(match, match.sides, deals)
+        self._matchups, self._deals, game = tuple(matchups), deals, self.game
+        self._books = np.zeros(1, pass_record(game.rules))
+        self._grid = grid = self._books[0]["grid"]
+        tables = [experiment.matchups[it] for it in matchups]
+        grid["is_alike"] = len({cards_of(game, side) for side in match.sides}) == 1
+
+        seats = [
+            {it.identity: it for it in seat}
+            for seat in zip(*(it.sides for it in tables), strict=True)
+        ]
+        if grid["is_alike"]:
+            everyone = {identity: side for seat in seats for identity, side in seat.items()}
+            numbers = [self._enter(everyone, 0, slice(None))] * len(seats)
+        else:
+            starts = np.cumsum([0, *map(len, seats)])
+            numbers = [self._enter(seat, starts[at], at) for at, seat in enumerate(seats)]
+
+        rows: dict[str, int] = {}
+        columns: dict[tuple[str, ...], int] = {}
+        self._y = [rows.setdefault(it.identity[1], len(rows)) for it in tables]
+        self._x = [columns.setdefault(it.identity[2:], len(columns)) for it in tables]
+        grid["rows"], grid["columns"] = len(rows), len(columns)
+        grid["lines"][: len(rows), 0] = [numbers[0][each] for each in rows]
+        grid["lines"][len(rows) :][: len(columns), 1 : len(seats)] = [
+            [own[each] for own, each in zip(numbers[1:], column, strict=True)] for column in columns
+        ]
+
+    def _enter(self, variants: dict[str, Side], start: int, sides: int | slice) -> dict[str, int]:
+        """Returns their numbers."""
+        numbers = {identity: start + index for index, identity in enumerate(variants)}
+        for identity, side in variants.items():
+            whole = self._players.player(side)
+            self._grid["variants"][numbers[identity]] = whole, self._players.part(whole, KNOCK)
+        self._grid["spans"][sides] = start, start + len(variants)
+        return numbers
+
+    def play(self) -> BriefChunk:
+        decisions, sides = self.game.decisions, int(self.table["sides"])
+        rows, columns, width = self._grid["rows"], self._grid["columns"], 3 + 6 * sides
+        steps, blocks, lines = (
+            np.zeros(shape, np.int64)
+            for shape in ((rows, columns, width), (BLOCKS, rows, columns), (2, columns + 1, width))
+        )
+        play = bind_pass(self.game.rules, decisions.at, decisions.decline, decisions.offer_again)
+        play(self._tables, self._books, decisions.names.index(KNOCK), steps, blocks, lines)
+        sums = self._cells(steps).reshape(len(self._matchups), -1, 3)
+        played = np.full(len(self._matchups), len(self._deals))
+        by_block = self._cells(blocks.transpose(1, 2, 0))
+        return BriefChunk(self._matchups, self._deals, played, sums, by_block)
+
+    def _cells(self, steps: Array) -> Array:
+        for axis in (0, 1):
+            steps.cumsum(axis, out=steps)
+        return np.asarray(steps[self._y, self._x])
