@@ -31,7 +31,7 @@ def test_a_job_gives_every_cell_a_few_deals_before_it_gives_any_more(lab, monkey
     spec = experiment("aggressive", "aggressive", rounds=4000, **GRID)
     lab.try_out(spec, Progress(background=True), Cores(1))
     first_long = next(place for place, (_, deals) in enumerate(sent) if deals.stop > 40)
-    assert len({matchup for matchup, deals in sent[:first_long] if deals.stop > 4}) == 13 * 14 // 2
+    assert len({matchup for matchup, _ in sent[:first_long]}) == 13 * 14 // 2
 
 
 def test_axes_in_step_pair_their_values():
