@@ -15,34 +15,43 @@ MAX_PARAMETERS = 16
 SCORED = -1  # in place of the action that says yes
 
 ASKING = record(score=np.int64, yes=np.int64, is_offer=np.bool_)
+# What a question of yes or no needs lies together: a pass asks hundreds of these in turn.
 FORMULAS = record(
-    askings=(ASKING, MAX_DECISIONS),
+    action=np.int64,
+    score=np.float64,
     parameters=(np.float64, MAX_PARAMETERS),
+    askings=(ASKING, MAX_DECISIONS),
     actions=(np.int64, MAX_ACTIONS),
     scores=(np.float64, MAX_ACTIONS),
 )
 
 
-def _score(_context: Any, address: Any, view: Any, tables: Any, count: Any) -> Any:
-    from llvmlite import ir
-    from numba import types
-    from numba.core import cgutils
+def _scoring(*fields: str) -> Callable[[int, Record, Record, int], None]:
+    """With these fields of a FORMULAS record for the actions and for their scores."""
 
-    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        parameters, actions, scores = (
-            cgutils.get_record_member(builder, values[2], tables.offset(name), cgutils.int8_t)
-            for name in ("parameters", "actions", "scores")
-        )
-        arguments = [values[1], parameters, actions, values[3], scores]
-        kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments]).as_pointer()
-        builder.call(builder.inttoptr(values[0], kind), arguments)
-        return context.get_dummy_value()
+    def typed(_context: Any, address: Any, view: Any, tables: Any, count: Any) -> Any:
+        from llvmlite import ir
+        from numba import types
+        from numba.core import cgutils
 
-    return types.none(types.int64, view, tables, types.int64), generate
+        def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+            parameters, actions, scores = (
+                cgutils.get_record_member(builder, values[2], tables.offset(name), cgutils.int8_t)
+                for name in ("parameters", *fields)
+            )
+            arguments = [values[1], parameters, actions, values[3], scores]
+            kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments]).as_pointer()
+            builder.call(builder.inttoptr(values[0], kind), arguments)
+            return context.get_dummy_value()
+
+        return types.none(types.int64, view, tables, types.int64), generate
+
+    scoring: Callable[[int, Record, Record, int], None] = intrinsic(typed)
+    return scoring
 
 
-# Fills the first so many scores of a FORMULAS record, for as many of its actions.
-score: Callable[[int, Record, Record, int], None] = intrinsic(_score)
+# Each fills the first so many scores, for as many actions.
+score, score_one = _scoring("actions", "scores"), _scoring("action", "score")
 
 
 @cache
@@ -50,9 +59,9 @@ def bind_formula(rules: Rules, decision: Callable[[Record], int]) -> Choose:
     def by_formula(view: Record, params: Record, stream: Record, tables: Record) -> int:
         asking, actions = tables.askings[np.uint64(decision(view))], tables.actions
         if asking.yes != SCORED:
-            actions[0] = asking.yes
-            score(asking.score, view, tables, 1)
-            says_yes = tables.scores[0] != 0
+            tables.action = asking.yes
+            score_one(asking.score, view, tables, 1)
+            says_yes = tables.score != 0
             if asking.is_offer:
                 return int(asking.yes if says_yes else DECLINE)
             for index in range(rules.legal(view, actions)):
@@ -79,9 +88,9 @@ def bind_answers(rules: Rules) -> Callable[[Array, int, Array, Array], Array]:
         """What one formula makes of an action in each of some views, for showing."""
         tables, found = formulas[0], np.empty(len(views))
         for row in range(len(views)):
-            tables.actions[0] = actions[row]
-            score(tables.askings[decision].score, views[row], tables, 1)
-            found[row] = tables.scores[0]
+            tables.action = actions[row]
+            score_one(tables.askings[decision].score, views[row], tables, 1)
+            found[row] = tables.score
         return found
 
     return kernel_for(rules, answers)

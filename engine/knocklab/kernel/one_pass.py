@@ -18,6 +18,7 @@ from knocklab.kernel.jit import inline, kernel, kernel_for
 from knocklab.kernel.loop import restart_streams, shuffle
 from knocklab.kernel.records import (
     BLOCKS,
+    DECLINE,
     MAX_HISTORY,
     MAX_SEATS,
     NOBODY,
@@ -29,10 +30,10 @@ from knocklab.kernel.records import (
 )
 
 MAX_VARIANTS = 10_300  # and as many rows and columns together
-# What is summed for a cell: the turns, and then each side's payoff and rounds won. Each of these
-# has its total, its squares by round and its squares by deal.
-TOTAL, SQUARES, DEAL_SQUARES = range(3)
-MOST_FIGURES = 1 + 2 * MAX_SEATS
+# Of a cell: for the turns, and then each side's payoff and rounds won, the total and the squares by
+# round and by deal. The rest is padding, for vector instructions.
+NARROW, WIDE = 16, 40  # for two sides, and for more
+FIRST_PAYOFF = 3
 
 VARIANT = record(whole=PLAYER, knock=PLAYER)  # the second spares a hybrid's base
 ENDING = record(turns=np.int64, payoffs=(np.int64, MAX_SEATS))  # by seat
@@ -53,6 +54,7 @@ GRID = record(
     endings=(ENDING, (MAX_SEATS, MAX_HISTORY)),  # by rotation, in the order of play
     ending_of=(np.uint16, (MAX_SEATS, MAX_SEATS, MAX_VARIANTS)),  # by rotation, seat and variant
     runs=(RUN, MAX_VARIANTS),
+    figures=(np.int64, (2, MAX_VARIANTS, WIDE)),
 )
 
 
@@ -63,62 +65,76 @@ def pass_record(rules: Rules) -> np.dtype[Any]:
 
 
 @inline
+def _seat(side: int, rotation: int, sides: int) -> np.uint64:
+    return np.uint64(side + rotation - sides * (side + rotation >= sides))
+
+
+@inline
 def _find_runs(grid: Record, sides: int, lines: range, seated: range, found: int) -> int:
     """Adds the runs among these lines, and returns how many there are in all."""
     for line in lines:
-        run, is_new = grid.runs[np.uint64(found)], line == lines.start
-        for rotation in range(np.uint64(sides)):
-            played, earliest = np.uint64(0) if grid.is_alike else rotation, MAX_HISTORY
+        run, last = grid.runs[np.uint64(found)], grid.runs[np.uint64(max(found - 1, 0))]
+        is_new, variants = line == lines.start, grid.lines[np.uint64(line)]
+        for rotation in range(sides):
+            played, earliest = np.uint64(0 if grid.is_alike else rotation), MAX_HISTORY
             for side in seated:
-                seat = side + np.int64(rotation)
-                place = np.uint64(seat - sides * (seat >= sides))
-                variant = grid.lines[np.uint64(line), np.uint64(side)]
-                earliest = min(earliest, int(np.int64(grid.ending_of[played, place, variant])))
+                ending = grid.ending_of[played, _seat(side, rotation, sides), variants[side]]
+                earliest = min(earliest, int(np.int64(ending)))
+            is_new |= earliest != last.endings[rotation]
             run.endings[rotation] = earliest
-            is_new |= earliest != grid.runs[np.uint64(max(found - 1, 0))].endings[rotation]
         run.first = line - lines.start
         found += is_new
     return found
 
 
-@kernel
-def _add_deal(grid: Record, sides: int, deal: int, steps: Array, blocks: Array, cut: Array) -> None:
+@inline
+def _figures(grid: Record, sides: int, row: Record, column: Record, figures: Array) -> None:
+    for side in range(-1, sides):  # the first stands for the table, and its turns
+        total = squares = won = 0
+        for rotation in range(sides):
+            earliest = np.uint64(min(row.endings[rotation], column.endings[rotation]))
+            ending = grid.endings[np.uint64(0 if grid.is_alike else rotation), earliest]
+            value = ending.turns if side < 0 else ending.payoffs[_seat(side, rotation, sides)]
+            total, squares, won = total + value, squares + value * value, won + (value > 0)
+        at = max(FIRST_PAYOFF + 6 * side, 0)
+        figures[at], figures[at + 1], figures[at + 2] = total, squares, total * total
+        if side >= 0:
+            figures[at + 3], figures[at + 4], figures[at + 5] = won, won, won * won
+
+
+@inline
+def _add_cells(grid: Record, sides: int, width: int, steps: Array, block: Array) -> None:
     """A run of rows and a run of columns share their figures, so only their corner is written.
 
     It gets the step from its neighbours above and to the left: cumulative sums make the cells.
     """
     down = _find_runs(grid, sides, range(grid.rows), range(1), 0)
     end = _find_runs(grid, sides, range(grid.rows, grid.rows + grid.columns), range(1, sides), down)
-    width, block, one = np.uint64(3 + 6 * sides), np.uint64(deal % BLOCKS), np.uint64(1)
-    cut[1, : end - down + 1] = 0
+    # For each run of columns in turn, after one of zeros: the figures of this row and of the last.
+    across, figures, one = np.uint64(end - down), grid.figures, np.uint64(1)
+    for j in range(across):
+        for k in range(width):
+            figures[1, j + one, k] = 0
     for i in range(np.uint64(down)):
         row, now, above = grid.runs[i], i & one, ~i & one
-        for j in range(np.uint64(end - down)):
-            column, at = grid.runs[np.uint64(down) + j], j + one
-            for side in range(-1, sides):
-                total = squares = won = 0
-                for rotation in range(np.uint64(sides)):
-                    earliest = np.uint64(min(row.endings[rotation], column.endings[rotation]))
-                    ending = grid.endings[np.uint64(0) if grid.is_alike else rotation, earliest]
-                    seat = side + np.int64(rotation)
-                    place = np.uint64(seat - sides * (seat >= sides))
-                    value = ending.turns if side < 0 else ending.payoffs[place]
-                    total, squares, won = total + value, squares + value * value, won + (value > 0)
-                first = np.uint64(max(3 + 6 * side, 0))
-                cut[now, at, first] = total
-                cut[now, at, first + np.uint64(1)] = squares
-                cut[now, at, first + np.uint64(2)] = total * total
-                cut[now, at, first + np.uint64(3)] = won
-                cut[now, at, first + np.uint64(4)] = won
-                cut[now, at, first + np.uint64(5)] = won * won
-            y, x = np.uint64(row.first), np.uint64(column.first)
+        for j in range(across):
+            _figures(grid, sides, row, grid.runs[np.uint64(down) + j], figures[now, j + one])
+        for j in range(across):
+            cell = np.uint64(row.first * grid.columns + grid.runs[np.uint64(down) + j].first)
+            before = steps[cell, FIRST_PAYOFF]
             for k in range(width):
-                steps[y, x, k] += (
-                    cut[now, at, k] - cut[now, j, k] - cut[above, at, k] + cut[above, j, k]
+                steps[cell, k] += (figures[now, j + one, k] - figures[now, j, k]) - (
+                    figures[above, j + one, k] - figures[above, j, k]
                 )
-            blocks[block, y, x] += (
-                cut[now, at, 3] - cut[now, j, 3] - cut[above, at, 3] + cut[above, j, 3]
-            )
+            block[cell] += steps[cell, FIRST_PAYOFF] - before
+
+
+@kernel
+def _add_deal(grid: Record, sides: int, steps: Array, block: Array) -> None:
+    if sides == 2:  # with constants, the compiler unrolls the loops
+        _add_cells(grid, 2, NARROW, steps, block)
+    else:
+        _add_cells(grid, sides, WIDE, steps, block)
 
 
 @inline
@@ -133,10 +149,8 @@ def bind_pass(
     decision: Callable[[Record], int],
     decline: Callable[[Record, int], bool],
     offer_again: Callable[[Record], None],
-) -> Callable[[Array, Array, int, Array, Array, Array], None]:
-    def play_pass(
-        tables: Array, books: Array, offer: int, steps: Array, blocks: Array, cut: Array
-    ) -> None:
+) -> Callable[[Array, Array, int, Array, Array], None]:
+    def play_pass(tables: Array, books: Array, offer: int, steps: Array, blocks: Array) -> None:
         table, book = tables[0], books[0]
         state, grid, sides = table.state, book.grid, table.sides
         while table.deal < table.end_deal:
@@ -171,17 +185,20 @@ def bind_pass(
                     view, stream = game.observe(state, seat), table.streams[at]
                     action = NOBODY
                     if is_offered and decision(view) == offer:
-                        before, still = stream.state, np.uint64(0)
+                        before, still, declined = stream.state, np.uint64(0), DECLINE
                         for index in range(np.uint64(grid.still[at])):
                             variant, book.lots.state = grid.waiting[at, index], before
                             answer = ask(grid.variants[variant].knock, view, book.lots)
-                            if decline(view, answer):
-                                offer_again(view)
-                                grid.waiting[at, still] = variant
-                                still += np.uint64(1)
-                            else:
-                                action, stream.state = answer, book.lots.state
-                                grid.ending_of[rotation, at, variant] = endings
+                            if (answer != declined) & (answer != action):  # seldom a new one
+                                if decline(view, answer):
+                                    offer_again(view)
+                                    declined = answer
+                                else:
+                                    action, stream.state = answer, book.lots.state
+                            # Both are written always, which saves an unpredictable branch.
+                            grid.ending_of[rotation, at, variant] = endings
+                            grid.waiting[at, still] = variant
+                            still += np.uint64(answer == declined)
                         grid.still[at] = still
                         if action != NOBODY:
                             knocker = seat
@@ -195,7 +212,7 @@ def bind_pass(
                 for seat in range(sides):
                     for index in range(np.uint64(grid.still[seat])):
                         grid.ending_of[rotation, seat, grid.waiting[seat, index]] = endings
-            _add_deal(grid, sides, table.deal, steps, blocks, cut)
+            _add_deal(grid, sides, steps, blocks[table.deal % BLOCKS])
             table.deal += 1
 
     return kernel_for(game, play_pass)

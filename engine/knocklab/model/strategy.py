@@ -49,6 +49,7 @@ class Strategy:
     version: str  # changes when its play does
     parameters: tuple[Parameter, ...] = ()  # `choose` gets them as a record
     choose: Choose | PythonCode
+    knock: Choose | None = None  # a quicker way to ask it only that: it knocks, or gives DECLINE
     # Weights and scratch space for these parameters, as an array of one record. It is made for
     # each chunk, and a choice must not depend on what earlier rounds left in it.
     tables: Callable[[Values], Array | None] = lambda _: None

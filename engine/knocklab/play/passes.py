@@ -6,14 +6,14 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from knocklab.games import find_game
-from knocklab.kernel.one_pass import bind_pass, pass_record
+from knocklab.kernel.one_pass import NARROW, WIDE, bind_pass, pass_record
 from knocklab.kernel.records import BLOCKS, Array
 from knocklab.model.experiment import Experiment, Side
 from knocklab.model.game import Game
 from knocklab.model.strategy import KNOCK
-from knocklab.model.text import strategies_in, strategy_of
+from knocklab.model.text import strategy_of
 from knocklab.play.chunk import BriefChunk
-from knocklab.play.simulation import Simulation
+from knocklab.play.simulation import Simulation, strategies_of
 
 FEWEST = 3  # different matchups. Fewer are played as soon one by one, and then with their details
 
@@ -29,16 +29,18 @@ def cards_of(game: Game, side: Side) -> Hashable:
     return strategy.version if strategy.formula else strategy.choose, rest, side.decides, bases
 
 
-def passes_of(experiment: Experiment) -> list[list[int]]:
-    """The matchups of each. In a whole game a knock changes the later rounds, so it has none.
+def allows_passes(experiment: Experiment) -> bool:
+    """In a whole game a knock changes later rounds. A user's code might remember a tried one."""
+    has_knock = KNOCK in find_game(experiment.game).decisions.offers
+    is_users = any(each.python for each in strategies_of(experiment))
+    return has_knock and not (experiment.whole_games or is_users)
 
-    Nor has a user's code, which might remember a knock that was only tried.
-    """
+
+def passes_of(experiment: Experiment) -> list[list[int]]:
+    """The matchups of each."""
+    if len(experiment.matchups) < FEWEST or not allows_passes(experiment):
+        return []
     game = find_game(experiment.game)
-    if KNOCK not in game.decisions.offers or experiment.whole_games:
-        return []
-    if any(it.python for side in experiment.sides for it in strategies_in(game, side)):
-        return []
     sides = {side.identity: side for each in experiment.matchups for side in each.sides}
     cards = {identity: cards_of(game, side) for identity, side in sides.items()}
     groups: dict[Hashable, list[int]] = defaultdict(list)
@@ -67,7 +69,14 @@ class Pass(Simulation):
         self._books = np.zeros(1, pass_record(game.rules))
         self._grid = grid = self._books[0]["grid"]
         tables = [experiment.matchups[it] for it in matchups]
-        grid["is_alike"] = len({cards_of(game, side) for side in match.sides}) == 1
+        rows: dict[str, int] = {}
+        columns: dict[tuple[str, ...], int] = {}
+        self._y = [rows.setdefault(it.identity[1], len(rows)) for it in tables]
+        self._x = [columns.setdefault(it.identity[2:], len(columns)) for it in tables]
+        grid["rows"], grid["columns"] = len(rows), len(columns)
+        # A side with one variant ends each rotation early, which saves more than sharing them.
+        cards = {cards_of(game, side) for side in match.sides}
+        grid["is_alike"] = len(cards) == 1 < min(len(rows), len(columns))
 
         seats = [
             {it.identity: it for it in seat}
@@ -80,11 +89,6 @@ class Pass(Simulation):
             starts = np.cumsum([0, *map(len, seats)])
             numbers = [self._enter(seat, starts[at], at) for at, seat in enumerate(seats)]
 
-        rows: dict[str, int] = {}
-        columns: dict[tuple[str, ...], int] = {}
-        self._y = [rows.setdefault(it.identity[1], len(rows)) for it in tables]
-        self._x = [columns.setdefault(it.identity[2:], len(columns)) for it in tables]
-        grid["rows"], grid["columns"] = len(rows), len(columns)
         grid["lines"][: len(rows), 0] = [numbers[0][each] for each in rows]
         grid["lines"][len(rows) :][: len(columns), 1 : len(seats)] = [
             [own[each] for own, each in zip(numbers[1:], column, strict=True)] for column in columns
@@ -94,26 +98,23 @@ class Pass(Simulation):
         """Returns their numbers."""
         numbers = {identity: start + index for index, identity in enumerate(variants)}
         for identity, side in variants.items():
-            whole = self._players.player(side)
-            self._grid["variants"][numbers[identity]] = whole, self._players.part(whole, KNOCK)
+            self._grid["variants"][numbers[identity]] = self._players.variant(side)
         self._grid["spans"][sides] = start, start + len(variants)
         return numbers
 
     def play(self) -> BriefChunk:
         decisions, sides = self.game.decisions, int(self.table["sides"])
-        rows, columns, width = self._grid["rows"], self._grid["columns"], 3 + 6 * sides
-        steps, blocks, lines = (
-            np.zeros(shape, np.int64)
-            for shape in ((rows, columns, width), (BLOCKS, rows, columns), (2, columns + 1, width))
-        )
+        size = self._grid["rows"] * self._grid["columns"]
+        steps = np.zeros((size, NARROW if sides == 2 else WIDE), np.int64)
+        blocks = np.zeros((BLOCKS, size), np.int64)
         play = bind_pass(self.game.rules, decisions.at, decisions.decline, decisions.offer_again)
-        play(self._tables, self._books, decisions.names.index(KNOCK), steps, blocks, lines)
-        sums = self._cells(steps).reshape(len(self._matchups), -1, 3)
+        play(self._tables, self._books, decisions.names.index(KNOCK), steps, blocks)
+        sums = self._cells(steps[:, : 3 + 6 * sides]).reshape(len(self._matchups), -1, 3)
         played = np.full(len(self._matchups), len(self._deals))
-        by_block = self._cells(blocks.transpose(1, 2, 0))
-        return BriefChunk(self._matchups, self._deals, played, sums, by_block)
+        return BriefChunk(self._matchups, self._deals, played, sums, self._cells(blocks.T))
 
     def _cells(self, steps: Array) -> Array:
+        cells = np.ascontiguousarray(steps).reshape(self._grid["rows"], self._grid["columns"], -1)
         for axis in (0, 1):
-            steps.cumsum(axis, out=steps)
-        return np.asarray(steps[self._y, self._x])
+            cells.cumsum(axis, out=cells)
+        return np.asarray(cells[self._y, self._x])

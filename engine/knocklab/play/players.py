@@ -11,7 +11,7 @@ from knocklab.kernel.records import NO_FIELDS, STREAM, Array, Record
 from knocklab.model.experiment import Side
 from knocklab.model.game import Game
 from knocklab.model.parameters import packed, record_of, with_defaults
-from knocklab.model.strategy import ANY_ACTION, PythonCode, Strategy
+from knocklab.model.strategy import ANY_ACTION, KNOCK, PythonCode, Strategy
 from knocklab.model.text import strategy_of
 from knocklab.model.views import HouseRules
 from knocklab.user_strategies.python_player import PythonPlayer
@@ -106,9 +106,13 @@ class Players:
         self._parts[hybrid] = parts
         return hybrid
 
-    def part(self, player: Player, decision: str) -> Player:
-        """Who in a hybrid takes this decision. Any other player takes it itself."""
-        return self._parts.get(player, {}).get(decision, player)
+    def variant(self, side: Side) -> tuple[Player, Player]:
+        """For a pass: its player, and the quickest one that knocks as that does."""
+        whole, strategy = self.player(side), strategy_of(self._game, side)
+        if strategy.knock and KNOCK in (side.decides or [KNOCK]):
+            params = packed(strategy.parameters, side.parameters)
+            return whole, self._ready(strategy.knock, None, params)
+        return whole, self._parts.get(whole, {}).get(KNOCK, whole)
 
     def _ready(
         self,

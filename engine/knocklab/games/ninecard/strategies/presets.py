@@ -13,8 +13,8 @@ from knocklab.games.rummy.melds import (
     of_most_points,
     with_company,
 )
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import NOBODY, Record
+from knocklab.kernel.jit import inline, kernel
+from knocklab.kernel.records import DECLINE, NOBODY, Record
 from knocklab.kernel.streams import any_of, below
 from knocklab.model.parameters import Choice, Integer, IntegerList, Parameter, Value
 from knocklab.model.strategy import Strategy
@@ -159,11 +159,23 @@ def choose(view: Record, params: Record, stream: Record, tables: None) -> int:
     return DRAW_PILE if _takes_pile(view, params, stream) else DRAW_STOCK
 
 
+@kernel
+def knock_or_decline(view: Record, params: Record, stream: Record, tables: None) -> int:
+    return KNOCK if _knocks(view, params, stream) else DECLINE
+
+
 def _preset(name: str, summary: str, knock: Parameter = KNOCK_BELOW, **defaults: Value) -> Strategy:
     parameters = tuple(
         each.preset(defaults.get(each.name, each.default)) for each in (knock, *PARAMETERS[1:])
     )
-    return Strategy(name=name, summary=summary, version="1", parameters=parameters, choose=choose)
+    return Strategy(
+        name=name,
+        summary=summary,
+        version="1",
+        parameters=parameters,
+        choose=choose,
+        knock=knock_or_decline,
+    )
 
 
 PRESETS = (

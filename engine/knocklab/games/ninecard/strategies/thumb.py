@@ -5,8 +5,8 @@ from knocklab.games.ninecard.strategies.presets import CLOCK, KNOCK_BELOW, SCHED
 from knocklab.games.rummy.melds import deadwood, dearest, loose_cards, points
 from knocklab.games.rummy.thumb import greatest_burden
 from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import NOBODY, Record
+from knocklab.kernel.jit import inline, kernel
+from knocklab.kernel.records import DECLINE, NOBODY, Record
 from knocklab.model.parameters import Integer
 from knocklab.model.strategy import Strategy
 
@@ -24,16 +24,26 @@ CHEAP = 3  # a card of so few points is worth taking for itself
 POINTS_AN_OUT = 2
 
 
+@inline
+def _knocks(view: Record, params: Record) -> bool:
+    taken = -count(view.taken[view.seat])
+    for seat in range(view.players):
+        taken += count(view.taken[seat])
+    limit = knock_value(view, params) - params.wariness * taken // (view.players - 1)
+    return bool(view.deadwood < max(limit, 1))
+
+
+@kernel
+def knock_or_decline(view: Record, params: Record, stream: Record, tables: None) -> int:
+    return KNOCK if _knocks(view, params) else DECLINE
+
+
 @kernel
 def choose(view: Record, params: Record, stream: Record, tables: None) -> int:
     if view.has_drawn:
         return lowest(greatest_burden(view, POINTS_AN_OUT if view.knocker == NOBODY else 0))
 
-    taken = -count(view.taken[view.seat])
-    for seat in range(view.players):
-        taken += count(view.taken[seat])
-    limit = knock_value(view, params) - params.wariness * taken // (view.players - 1)
-    if may_knock(view) and view.deadwood < max(limit, 1):
+    if may_knock(view) and _knocks(view, params):
         return KNOCK
     aces = view.high_aces
     offered = points(view.top)
@@ -53,4 +63,5 @@ STRATEGY = Strategy(
         WARINESS,
     ),
     choose=choose,
+    knock=knock_or_decline,
 )
