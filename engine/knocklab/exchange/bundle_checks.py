@@ -49,6 +49,7 @@ def check_specification(id: str, experiment: Experiment) -> None:
         <= limits.MAX_MATCHUPS
         and (not experiment.together or len(set(lengths)) == 1 < len(lengths))
         and (experiment.kind == "sweep") == (experiment.x is not None)
+        and experiment.entrants is None
         and 2 <= len(experiment.sides) <= most_sides
         and all(count in range(2, TABLE_SIDE + 1) for count in players)
         and len(met or every) <= limits.MAX_IMPORTED_PAIRS

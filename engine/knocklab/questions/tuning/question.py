@@ -11,7 +11,7 @@ from threading import Lock
 import numpy as np
 from cachetools import LRUCache, cached
 
-from knocklab.analysis.search import search
+from knocklab.analysis.search import Point, search, search_in_batches
 from knocklab.games import find_game
 from knocklab.games.rummy.solver.strategy import solved_text
 from knocklab.lab.house_rules import changed_rules
@@ -29,6 +29,7 @@ from knocklab.model.study import Figure
 from knocklab.model.text import parts_of, read_side, strategy_of
 from knocklab.play.executors.cores import Cores
 from knocklab.play.forecast import Forecast, forecast
+from knocklab.play.passes import allows_passes
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
 from knocklab.questions.scouting import NEVER, NoKnockError, best_knock, scouted
@@ -41,15 +42,17 @@ FRESH_SEED_BIT = 1 << 40
 SCOUTING_SEED_BIT = 1 << 41
 LEAST_ROUNDS, FEWEST_FOR_A_RIVAL = 10, 100
 SOLVING_WORK = 8  # about, in trials
+FEWEST_FOR_BATCHES = 20  # trials
+TRIALS_A_MATCH = 10  # about: in passes, so many take as long as one match
 TIMED_TRIALS = 3
 SHORT_TRIAL_SECONDS = 0.2
 
 
-def _pooled(results: list[Result], minus: list[Result] | None = None) -> Figure:
+def _pooled(results: list[Result], matchup: int = 0, minus: list[Result] | None = None) -> Figure:
     """The mean over a field. All saw the same deals, so it is taken block by block."""
     if len(results) == 1 and minus is None:
-        return Figure.of(results[0].matchups.iloc[0])
-    blocks = np.mean([result.blocks[0] for result in results], axis=0)
+        return Figure.of(results[0].matchups.iloc[matchup])
+    blocks = np.mean([result.blocks[matchup] for result in results], axis=0)
     if minus is not None:
         blocks -= np.mean([result.blocks[0] for result in minus], axis=0)
     return figure_of(blocks)
@@ -95,6 +98,16 @@ class Tuning(Inquiry[TuneRequest]):
             list({f"“{declared[it.parameter].title}”": 0 for it in self.space.knobs})
         )
         self.question = f"How should {origin.label} set {titles} against {opponents}?"
+        self._sizes = [len(knob.values) for knob in self.space.knobs]
+        self._takes_passes = (
+            request.trials >= FEWEST_FOR_BATCHES
+            and all(
+                declared[it.parameter].is_only_knock(v)
+                for it in self.space.knobs
+                for v in it.values
+            )
+            and all(map(allows_passes, self.experiments))
+        )
         if request.reply:
             self.subject = self.question = f"What is the best reply to {opponents}?"
 
@@ -102,9 +115,11 @@ class Tuning(Inquiry[TuneRequest]):
     def id(self) -> str:
         knobs = [(it.parameter, list(it.values), it.start, it.in_list) for it in self.space.knobs]
         ids = [experiment.id for experiment in self.experiments]
-        return id_from(
-            json.dumps([ids, knobs, self.request.trials, self.request.ladder, *self._rivals])
-        )
+        method = [*self._rivals]
+        # Only a box that is tried whole gives the same trials either way.
+        if self._takes_passes and self.request.trials < prod(self._sizes):
+            method.append("in batches")
+        return id_from(json.dumps([ids, knobs, self.request.trials, self.request.ladder, *method]))
 
     @property
     def link(self) -> Query:
@@ -144,7 +159,9 @@ class Tuning(Inquiry[TuneRequest]):
     def forecast(self, lab: Lab, cores: Cores, progress: Progress | None = None) -> Forecast:
         """With the winners' fresh deals, and a ladder's tournament."""
         rungs = self.request.ladder
-        trials = min(self.request.trials, prod(len(knob.values) for knob in self.space.knobs))
+        trials = min(self.request.trials, prod(self._sizes)) / (
+            TRIALS_A_MATCH if self._takes_passes else 1
+        )
         fresh = 2 * rungs + (comb(rungs + 1, 2) if rungs > 1 else 0)
         one = sum((_trial_forecast(lab, cores, each) for each in self.experiments), Forecast(0))
         rivals = (
@@ -176,29 +193,46 @@ class Tuning(Inquiry[TuneRequest]):
             found.tournament = work.kept(tournament, progress.aside()).id
         return found
 
-    def _tried(self, work: Work, strategy: str, rung: Rung, *, fresh: bool) -> list[Result]:
+    def _tried(self, work: Work, strategies: list[str], rung: Rung, *, fresh: bool) -> list[Result]:
+        """A result for each opponent, with a matchup for each strategy."""
         like = rung.strategy if fresh else None
-        matches = (self._match(strategy, it, fresh=fresh, like=like) for it in rung.against)
+        matches = [self._match(strategies[0], it, fresh=fresh, like=like) for it in rung.against]
+        if len(strategies) > 1:
+            entrants = [read_side(self.game, text) for text in strategies]
+            matches = [it.but(entrants=entrants) for it in matches]
         return [work.tried(match, work.progress.aside()) for match in matches]
 
     def _search(self, work: Work, found: Search, known: dict[str, Figure]) -> None:
         """Fills the last rung. `known`: the trials of a search that broke off."""
-        rung, knobs = found.rungs[-1], self.space.knobs
+        rung = found.rungs[-1]
+
+        def scores(texts: list[str]) -> list[float]:
+            labels = self._labels(tuple(texts))
+            new = {text: it for text, it in zip(texts, labels, strict=True) if it not in known}
+            results = self._tried(work, list(new), rung, fresh=False) if new else []
+            figures = {it: _pooled(results, matchup) for matchup, it in enumerate(new.values())}
+            for text, label in zip(texts, labels, strict=True):
+                figure = figures.get(label) or known[label]
+                if not rung.trials or figure.value > rung.best[1].value:
+                    rung.strategy = text
+                rung.trials.append((label, figure))
+            work.progress.done += len(texts)
+            if new:
+                work.so_far(found)
+            return [figure.value for _, figure in rung.trials[-len(texts) :]]
 
         def score(text: str) -> float:
-            [label] = self._labels((text,))
-            figure = known.get(label) or _pooled(self._tried(work, text, rung, fresh=False))
-            if not rung.trials or figure.value > rung.best[1].value:
-                rung.strategy = text
-            rung.trials.append((label, figure))
-            work.progress.done += 1
-            if label not in known:
-                work.so_far(found)
-            return figure.value
+            return scores([text])[0]
 
-        sizes, start = [len(knob.values) for knob in knobs], tuple(knob.start for knob in knobs)
-        trials, seed = self.request.trials, self.request.seed
-        search(lambda point: score(self.space.text(point)), sizes, start, trials, seed)
+        def at(points: list[Point]) -> list[float]:
+            return scores(list(map(self.space.text, points)))
+
+        start = tuple(knob.start for knob in self.space.knobs)
+        box = self._sizes, start, self.request.trials, self.request.seed
+        if self._takes_passes:
+            search_in_batches(at, *box)
+        else:
+            search(lambda point: at([point])[0], *box)
         quick = {rung.strategy: rung.best[1].value}
         for rival, slowness in self._rivals.items():
             value = score(rival)
@@ -218,5 +252,5 @@ class Tuning(Inquiry[TuneRequest]):
         matches = (self._match(rung.strategy, opponent, fresh=True) for opponent in rung.against)
         results = [work.kept(match, work.progress.aside()) for match in matches]
         rung.experiments = [result.id for result in results]
-        before = self._tried(work, self.space.origin.text, rung, fresh=True)
+        before = self._tried(work, [self.space.origin.text], rung, fresh=True)
         rung.gain, rung.fresh = _pooled(results, minus=before), _pooled(results)
