@@ -24,6 +24,7 @@ from knocklab.model.measures import (
     WON,
     Measure,
 )
+from knocklab.play.estimates import is_brief
 from knocklab.play.result import Result
 
 
@@ -62,12 +63,10 @@ def check_specification(id: str, experiment: Experiment) -> None:
         raise InputError("This bundle is of a game that this Knocklab lacks. Upgrade Knocklab.")
 
 
-def check_tables(result: Result, rounds: pd.DataFrame) -> None:
+def check_keys(result: Result, rounds: pd.DataFrame) -> None:
     experiment, tallies = result.experiment, result.tallies
     last = len(experiment.matchups) - 1
-    planned, rotations, kept_deals = np.array(
-        [(each.deals, each.rotations, each.kept_deals) for each in experiment.matchups]
-    ).T
+    rotations = np.array([each.rotations for each in experiment.matchups])
     sides = np.maximum(rotations, 2)
     fits = bool(
         tallies["matchup"].between(0, last).all()
@@ -93,11 +92,20 @@ def check_tables(result: Result, rounds: pd.DataFrame) -> None:
         fits &= len(fit.covariance) == comb(size + 1, 2)
     if not fits:
         raise damaged("its tables do not fit its specification")
-    deals = np.array(result.deals)
+
+
+def check_sums(result: Result, rounds: pd.DataFrame) -> None:
+    """Of tables whose keys fit. It lacks the details of all its matchups, or of none."""
+    experiment, deals = result.experiment, np.array(result.deals)
+    planned, rotations, kept_deals = np.array(
+        [(each.deals, each.rotations, each.kept_deals) for each in experiment.matchups]
+    ).T
     complete = (deals > 0 if experiment.until or experiment.imported else deals == planned).all()
-    kept = (np.minimum(deals, kept_deals) * rotations).sum()
+    kept = 0 if result.lacking else (np.minimum(deals, kept_deals) * rotations).sum()
     if (deals > planned).any() or len(rounds) != kept or (result.status == "done" and not complete):
         raise damaged("it has more or fewer rounds than its specification says")
+    if result.lacking and (experiment.imported or not is_brief(result.tallies).all()):
+        raise damaged("its tables do not fit its format")
     if not (experiment.imported or _sums_agree(result, rounds, deals <= kept_deals)):
         raise damaged("its sums contradict each other, or its own rounds")
 
@@ -116,6 +124,10 @@ def _sums_agree(result: Result, rounds: pd.DataFrame, is_whole: Array) -> bool:
         return one.sub(other, fill_value=0)
 
     payoff, blocks, spread = of(PAYOFF), of(BLOCK_PAYOFF), of(PAYOFF_SPREAD)
+    if result.lacking:
+        first = payoff.query("side == 0")
+        sums = (gaps(summed(first, name=it), summed(blocks, name=it)) for it in ("count", "total"))
+        return not any(each.any() for each in sums)
     equal = [
         gaps(summed(payoff, "side", name=name), summed(split, "side", name=name))
         for split in (blocks, spread, of(SEAT_PAYOFF))

@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, ValidationError
 
-from knocklab.exchange.bundle_checks import check_specification, check_tables, damaged
+from knocklab.exchange.bundle_checks import check_keys, check_specification, check_sums, damaged
 from knocklab.games import GAMES
 from knocklab.kernel.records import SUMS
 from knocklab.lab.answer import Answer
+from knocklab.lab.lab import Lab
 from knocklab.lab.question import Inquiry
 from knocklab.model import limits
 from knocklab.model.errors import InputError, explained
@@ -24,11 +25,15 @@ from knocklab.model.frozen import Frozen
 from knocklab.model.league import League
 from knocklab.model.notes import Notes
 from knocklab.model.request import FORMS
+from knocklab.play.estimates import is_brief
+from knocklab.play.passes import allows_passes
 from knocklab.play.result import Result, Status
 from knocklab.questions.kinds import kind_named
 from knocklab.store.entries import EXPERIMENT_KINDS, Entry, gathering_id
 
-FORMAT = 2  # that of one experiment is still 1, which every release can read
+# Formats. Every release can read the first.
+WHOLE, ANSWER, BRIEF = 1, 2, 3
+MOST_WHOLE_CELLS = 2601  # the details of a larger grid take minutes, and may pass the import limits
 MOST_PARTS = 200
 MOST_MANIFEST_BYTES = 4 * limits.MAX_DOCUMENT_BYTES  # with a body, which is indented here
 MANIFEST = "knocklab.json"
@@ -63,6 +68,14 @@ class OfAnswer(Manifest):
     body: dict[str, Any]
 
 
+def _tables(lab: Lab, result: Result) -> tuple[int, pd.DataFrame, pd.DataFrame]:
+    """With their format."""
+    if len(result.experiment.matchups) > MOST_WHOLE_CELLS and allows_passes(result.experiment):
+        return BRIEF, result.tallies[is_brief(result.tallies)], pd.DataFrame()
+    whole = lab.whole(result)
+    return WHOLE, whole.tallies, lab.kept(whole)
+
+
 def pack(answer: Answer) -> bytes:
     """What people wrote on a part is not the answer's, so it stays behind."""
     entry, packed = answer.entry, io.BytesIO()
@@ -73,22 +86,23 @@ def pack(answer: Answer) -> bytes:
                 folder + MANIFEST, manifest.model_dump_json(indent=2, exclude_none=True)
             )
 
-        for result in map(answer.lab.whole, answer.results.values()):
+        for result in answer.results.values():
             folder = "" if entry.is_experiment else f"parts/{result.id}/"
             notes = answer.notes if entry.is_experiment else Notes()
+            format, *tables = _tables(answer.lab, result)
             keys = {"id": result.id, "done": result.status == "done", "created": result.created}
             write(
-                folder, OfExperiment.of(format=1, notes=notes, experiment=result.experiment, **keys)
+                folder,
+                OfExperiment.of(format=format, notes=notes, experiment=result.experiment, **keys),
             )
             if result.league != League():
                 bundle.writestr(folder + LEAGUE, result.body)
-            tables = result.tallies, answer.lab.kept(result)
             for (name, columns), table in zip(TABLES.items(), tables, strict=True):
                 bundle.writestr(folder + name, table.reindex(columns=columns).to_csv(index=False))
         if not entry.is_experiment:
             keys = {name: getattr(entry, name, None) for name in OfAnswer.model_fields}
             found = {"request": json.loads(entry.specification), "body": answer.body}
-            write("", OfAnswer.of(**{**keys, **found, "format": FORMAT}))
+            write("", OfAnswer.of(**{**keys, **found, "format": ANSWER}))
     return packed.getvalue()
 
 
@@ -133,11 +147,11 @@ def _member(bundle: zipfile.ZipFile, name: str) -> IO[bytes]:
 def _manifest(bundle: zipfile.ZipFile, folder: str) -> OfExperiment | OfAnswer:
     keys = json.loads(data := _member(bundle, folder + MANIFEST).read(MOST_MANIFEST_BYTES))
     version = keys.get("format") if isinstance(keys, dict) else None
-    if isinstance(version, int) and version > FORMAT:
+    if isinstance(version, int) and version > BRIEF:
         raise InputError(
             f"This bundle has format {version}, from a newer Knocklab. Upgrade Knocklab."
         )
-    model = OfAnswer if version == FORMAT else OfExperiment
+    model = OfAnswer if version == ANSWER else OfExperiment
     if model is OfExperiment and len(data) > limits.MAX_MANIFEST_BYTES:
         raise damaged(f"its specification is past the limit of {limits.MAX_MANIFEST_BYTES:,} bytes")
     try:
@@ -197,5 +211,8 @@ def _result(bundle: zipfile.ZipFile, folder: str) -> Result:
         unchecked=True,
         body=League.model_validate_json(league).body,
     )
-    check_tables(result, rounds)
+    check_keys(result, rounds)
+    if manifest.format == BRIEF:
+        result = replace(result, lacking={at: range(n) for at, n in enumerate(result.deals) if n})
+    check_sums(result, rounds)
     return result

@@ -1,25 +1,47 @@
 import numpy as np
+import pytest
 
-from knocklab.analysis.search import search
+from knocklab.analysis.search import GENERATIONS, search, search_in_batches
 
 
-def tried(score, sizes, start, trials):
+def one_by_one(score, sizes, start, trials):
     seen = {}
     search(lambda point: seen.setdefault(point, score(point)), sizes, start, trials, seed=1)
     return seen
 
 
-def test_a_small_box_is_tried_whole_from_its_start():
+def in_batches(score, sizes, start, trials):
+    batches = []
+
+    def scores(points):
+        batches.append(points)
+        return list(map(score, points))
+
+    search_in_batches(scores, sizes, start, trials, seed=1)
+    points = [point for batch in batches for point in batch]
+    assert len(set(points)) == len(points)
+    assert ((np.array(points) >= 0) & (np.array(points) < sizes)).all()
+    assert len(batches) <= GENERATIONS
+    return {point: score(point) for point in points}
+
+
+both_ways = pytest.mark.parametrize("tried", [one_by_one, in_batches])
+
+
+@both_ways
+def test_a_small_box_is_tried_whole_from_its_start(tried):
     points = list(tried(sum, [3, 4], (1, 2), 50))
     assert (points[0], len(points)) == ((1, 2), 12)
 
 
-def test_a_large_box_gets_its_trials_and_nears_the_peak():
+@both_ways
+def test_a_large_box_gets_its_trials_and_nears_the_peak(tried):
     peak = np.array([70, 20, 45, 0])
     seen = tried(lambda point: -np.sum((point - peak) ** 2), [101] * 4, (50,) * 4, 400)
     assert len(seen) == 400
     assert np.abs(max(seen, key=seen.get) - peak).max() <= 4
 
 
-def test_a_flat_box_still_ends():
+@both_ways
+def test_a_flat_box_still_ends(tried):
     assert len(tried(lambda _: 0.0, [2] * 6, (0,) * 6, 63)) == 63

@@ -13,6 +13,7 @@ from knocklab.lab.lab import Lab
 from knocklab.play import runner
 from knocklab.play.executors import cluster
 from tests.cluster import farm
+from tests.engine.play.test_one_pass import cell_by_cell
 from tests.engine.user_strategies.bots import bot, means, presets
 from tests.support import ROOT, experiment, free_port, played, started, sums, wait_until
 
@@ -46,8 +47,9 @@ def only_built_in_strategies():
     GAMES.update(before)
 
 
-def test_a_killed_worker_changes_no_number(pair, db, monkeypatch):
-    spec = experiment("conservative", "dynamic", x="knock=15,25,35", rounds=1_500_000)
+@pytest.mark.parametrize("axis", ["knock=15,25,35", "rule.penalty=0,5,10"], ids=["pass", "cells"])
+def test_a_killed_worker_changes_no_number(pair, db, monkeypatch, axis):
+    spec = experiment("conservative", "dynamic", x=axis, rounds=2_000_000)
     flying, most, real = set(), [0], cluster.DaskExecutor.send
 
     def send(*chunk):
@@ -65,7 +67,9 @@ def test_a_killed_worker_changes_no_number(pair, db, monkeypatch):
     pair.kill("two")
     assert job.result().status == "done"
     pair.hire("two")
-    local = played(*(side.label for side in spec.sides), x="knock=15,25,35", rounds=1_500_000)
+    assert bool(lab.result(spec.id, brief=True).lacking) == axis.startswith("knock")
+    with cell_by_cell():
+        local = played(*(side.label for side in spec.sides), x=axis, rounds=2_000_000)
     assert sums(lab.result(spec.id)) == sums(local)
     assert (
         lab.rounds(spec.id).to_numpy().tolist()
