@@ -1,4 +1,4 @@
-"""Nine Card beside the bare C loop and OpenSpiel, and the grid's time and memory."""
+"""Nine Card beside the bare C loop and OpenSpiel, and a match's memory."""
 
 import json
 import random
@@ -78,11 +78,6 @@ def run():
             "OpenSpiel gin_rummy from Python", (its for _, its in rates), " decisions/s", digits=0
         )
         report("ratio", (ours / its for ours, its in rates), digits=0)
-
-        axes = {"x": "knock=0:60:5", "y": "knock=0:60:5", "rounds": 100_000}
-        grids = (experiment("conservative", "conservative", seed=s, **axes) for s in range(RUNS))
-        lab = Lab(folder / "grid.duckdb")
-        report("13 x 13 grid, stored", (timed(lab.run, grid) for grid in grids), " s", "about 5")
 
         for rounds in (10**6, 10**8):
             line = [sys.executable, "-c", MEMORY, *PAIR, str(rounds), folder / f"{rounds}.duckdb"]

@@ -51,6 +51,7 @@ GRID = record(
     # Of the deal at hand.
     waiting=(np.uint16, (MAX_SEATS, MAX_VARIANTS)),  # by seat: the variants yet to knock
     still=(np.int64, MAX_SEATS),  # how many those are
+    declines=(np.uint8, MAX_VARIANTS),  # for those of one seat, at the offer at hand
     endings=(ENDING, (MAX_SEATS, MAX_HISTORY)),  # by rotation, in the order of play
     ending_of=(np.uint16, (MAX_SEATS, MAX_SEATS, MAX_VARIANTS)),  # by rotation, seat and variant
     runs=(RUN, MAX_VARIANTS),
@@ -138,6 +139,18 @@ def _add_deal(grid: Record, sides: int, steps: Array, block: Array) -> None:
 
 
 @inline
+def _end_for_knockers(grid: Record, rotation: int, seat: np.uint64, ending: int) -> None:
+    """Apart from the asking, in which each variant would else wait for the last one's answer."""
+    still = np.uint64(0)
+    for index in range(np.uint64(grid.still[seat])):
+        variant = grid.waiting[seat, index]
+        # Both are written always, which saves an unpredictable branch.
+        grid.ending_of[rotation, seat, variant], grid.waiting[seat, still] = ending, variant
+        still += np.uint64(grid.declines[index])
+    grid.still[seat] = still
+
+
+@inline
 def _copy_streams(target: Record, source: Record, seats: int) -> None:
     for seat in range(seats):
         target.streams[seat].state = source.streams[seat].state
@@ -185,7 +198,7 @@ def bind_pass(
                     view, stream = game.observe(state, seat), table.streams[at]
                     action = NOBODY
                     if is_offered and decision(view) == offer:
-                        before, still, declined = stream.state, np.uint64(0), DECLINE
+                        before, declined = stream.state, DECLINE
                         for index in range(np.uint64(grid.still[at])):
                             variant, book.lots.state = grid.waiting[at, index], before
                             answer = ask(grid.variants[variant].knock, view, book.lots)
@@ -195,12 +208,9 @@ def bind_pass(
                                     declined = answer
                                 else:
                                     action, stream.state = answer, book.lots.state
-                            # Both are written always, which saves an unpredictable branch.
-                            grid.ending_of[rotation, at, variant] = endings
-                            grid.waiting[at, still] = variant
-                            still += np.uint64(answer == declined)
-                        grid.still[at] = still
+                            grid.declines[index] = answer == declined
                         if action != NOBODY:
+                            _end_for_knockers(grid, rotation, at, endings)
                             knocker = seat
                             copy_record(book.state, state)
                             _copy_streams(book, table, sides)

@@ -55,8 +55,10 @@ def _described(experiment: Experiment) -> Iterator[tuple[object, ...]]:
     distinct = {identities[key]: side for key, side in sides.items()}
     names = {key: _plainest(experiment.game, side).label for key, side in distinct.items()}
     versions = {key: "@".join(it.version for it in side.parts) for key, side in distinct.items()}
+    rule_sets = {id(each.rules): each.rules for each in experiment.matchups}
+    texts = {key: rules_text(experiment.game, rules) for key, rules in rule_sets.items()}
     tables = [
-        (rules_text(experiment.game, each.rules), *(identities[id(side)] for side in each.sides))
+        (texts[id(each.rules)], *(identities[id(side)] for side in each.sides))
         for each in experiment.matchups
     ]
     # A grid has B against A as a cell of its own, and a strategy against itself has two sides.

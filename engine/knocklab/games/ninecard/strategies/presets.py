@@ -114,7 +114,7 @@ def _is_early(view: Record, params: Record) -> bool:
 def knock_value(view: Record, params: Record) -> int:
     if params.schedule_length:
         turn = view.own_turn if params.clock == OWN_CLOCK else view.table_turn
-        return int(np.int64(params.schedule[min(turn, params.schedule_length) - 1]))
+        return int(np.int64(params.schedule[np.uint64(min(turn, params.schedule_length) - 1)]))
     return int(params.knock)
 
 
