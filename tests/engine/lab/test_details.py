@@ -141,6 +141,7 @@ def test_details_that_can_no_longer_be_played_say_why(id):
     for ask in (knocklab.rounds, knocklab.curve, lambda _: knocklab.sql("FROM measures")):
         with pytest.raises(InputError, match="can no longer be played"):
             ask(id)
+    assert knocklab.sql(f"FROM measures WHERE experiment <> '{id}'").empty
 
 
 def test_a_longer_run_keeps_its_rounds_when_the_shorter_is_deleted(lab, twin):
