@@ -46,7 +46,7 @@ class First(NamedTuple):
 def first(request, cli, monkeypatch):
     """What the command that asks it has printed."""
     study = GAMES["ninecard"].study
-    monkeypatch.setitem(vars(study), "runs", {"grid": study.runs["grid"] | {"rounds": 6}})
+    monkeypatch.setitem(vars(study), "runs", {"grid": study.runs["grid"] | {"rounds": 210}})
     printed = cli(f"{ASKED[request.param]} {TABLE} --json").json
     return First(request.param, printed["id"], printed)
 
@@ -102,7 +102,7 @@ def test_it_is_listed_shown_noted_exported_imported_elsewhere_and_deleted(first,
 
 def test_one_job_is_cancelled_and_resumed_to_the_same_answer(first, cli, tmp_path, monkeypatch):
     question, lab = opened(Lab(), first.id).question, Lab(tmp_path / "other.duckdb", threads=1)
-    chunks, play = [], executor.play_chunk
+    chunks, play = [], executor.timed_chunk
 
     def cancelling(experiment, matchup, deals, halt, *more):
         chunks.append(deals)
@@ -114,7 +114,7 @@ def test_one_job_is_cancelled_and_resumed_to_the_same_answer(first, cli, tmp_pat
         return play(experiment, matchup, deals, halt, *more)
 
     with monkeypatch.context() as patch:
-        patch.setattr(executor, "play_chunk", cancelling)
+        patch.setattr(executor, "timed_chunk", cancelling)
         assert asking.start(lab, question).result().status == "interrupted"
     there = "--db", lab.database.path
     [row] = cli("list --json", *there).json

@@ -14,7 +14,7 @@ from knocklab.kernel.cache import is_empty
 START = "import sys; sys.path[:] = sys.argv[1:]; import knocklab.cli.first_start as s; s.aside()"
 
 
-def _play_no_deals() -> None:
+def _play_no_deals(*, sweep: bool) -> None:
     from knocklab.games import GAMES
     from knocklab.model.planning import plan
     from knocklab.model.request import Request
@@ -22,13 +22,19 @@ def _play_no_deals() -> None:
 
     game = next(iter(GAMES.values()))
     show = game.showcase
-    warm_up(plan(game, Request.of(game=game.name, strategies=[show.swept] * 2, x=show.axis)))
+    keys = {"strategies": [show.swept] * 2, "x": show.axis} if sweep else {"strategies": show.pair}
+    warm_up(plan(game, Request.of(game=game.name, **keys)))
 
 
 def aside() -> None:
-    """The other process. The server waits for it, so it tidies nothing."""
+    """The other process. The server waits until its output ends, and needs no match at first."""
+    from knocklab.play.executors.executor import give_way
+
     gc.disable()
-    _play_no_deals()
+    _play_no_deals(sweep=True)
+    os.close(sys.stdout.fileno())
+    give_way()
+    _play_no_deals(sweep=False)
     os._exit(0)
 
 
@@ -38,15 +44,19 @@ class FirstStart:
         if plays and is_empty():
             # Silent: what fails there fails again in the server, which says why.
             command = [sys.executable, "-c", START, *sys.path]
-            self._compiling = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+            self._compiling = subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
             atexit.register(self._compiling.kill)
 
     def get_ready(self) -> None:
         from knocklab.lab.lab import Lab
 
-        if self._compiling is not None:
+        if self._compiling and self._compiling.stdout:
             from knocklab.kernel.compiler import hold_back
 
-            hold_back(until=self._compiling.wait)
+            hold_back(until=self._compiling.stdout.read)
         if self._plays and not Lab().database.exists:
-            _play_no_deals()
+            _play_no_deals(sweep=True)
+        if self._compiling:
+            self._compiling.wait()

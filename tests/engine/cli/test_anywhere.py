@@ -97,6 +97,7 @@ from tests.support import played
 
 with install_recorder("numba:compile") as compiled:
     FirstStart(plays=True).get_ready()
+    played("conservative", "conservative", x="knock=10,20,30", rounds=10)
     played("conservative", "conservative:knock=20", rounds=10)
 print(*{event.data["dispatcher"].py_func.__qualname__ for _, event in compiled.buffer}, end="")
 """

@@ -104,7 +104,10 @@ def test_strategies(cli):
         (f"{MATCH} --rule upcard", "write key=value"),
         (f"{MATCH} --until soon", "until"),
         (f"{MATCH} --title {'x' * 201}", "at most 200 characters"),
-        (f"{SWEEP} --x knock=0:100:1 --y knock=0:100:1", "10,201 matchups, and the limit is 2,601"),
+        (
+            f"{SWEEP} --x knock=0:100:1 --y until=1:102:1",
+            "10,302 matchups, and the limit is 10,201",
+        ),
         (f"{SWEEP} --x knock=0:1e99:1", "limit of 201 values"),
         (f"{SWEEP} --x knock=0:60:0", "step must be above 0"),
         (f"{SWEEP} --x knock=60:0:5", "end not below the start"),

@@ -4,8 +4,10 @@ from knocklab.lab import asking, work
 from knocklab.lab.asking import ask
 from knocklab.lab.lab import Lab
 from knocklab.model.request import TuneRequest
+from knocklab.model.study import Figure
 from knocklab.questions.kinds import opened
 from knocklab.questions.tuning.question import Tuning
+from tests.support import played
 
 LINE = "tune ninecard conservative --against dynamic --free knock=0:40:10 --rounds 40"
 
@@ -31,25 +33,38 @@ def test_a_tuning_is_stored_whole_under_an_id_that_ignores_spelling(cli):
     assert Lab().listing()["id"].tolist() == [stored.id]
 
 
-def test_a_search_that_broke_off_goes_on_to_the_same_end(lab, tmp_path, monkeypatch):
-    unbroken = ask(Lab(tmp_path / "other.duckdb"), asked())
-    played, try_out = [], lab.try_out
+@pytest.mark.parametrize(
+    ("keys", "batch"),
+    [({"trials": 5}, 1), ({"trials": 50, "strategy": "dynamic", "free": []}, 10)],
+    ids=["one by one", "in passes"],
+)
+def test_a_search_that_broke_off_goes_on_to_the_same_end(lab, tmp_path, monkeypatch, keys, batch):
+    unbroken = ask(Lab(tmp_path / "other.duckdb"), asked(**keys))
+    tried, try_out = [], lab.try_out
 
     def breaking(experiment, progress):
-        played.append(experiment)
-        if len(played) == 4:
-            assert len(opened(lab, unbroken.id).search.rungs[0].trials) == 3  # were it killed now
+        tried.append(experiment)
+        if len(tried) == 4:  # were it killed now:
+            assert len(opened(lab, unbroken.id).search.rungs[0].trials) == 3 * batch
             raise KeyboardInterrupt
         return try_out(experiment, progress)
 
     monkeypatch.setattr(lab, "try_out", breaking)
     monkeypatch.setattr(work, "STORE_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
-        ask(lab, asked())
+        ask(lab, asked(**keys))
     assert not lab.entry(unbroken.id).done
-    ask(lab, asked())
+    ask(lab, asked(**keys))
     assert opened(lab, unbroken.id).search.rungs == unbroken.search.rungs
-    assert len(played) == 4 + 2 + 1  # then the two trials that were left, and the start afresh
+    assert len(tried) == 4 + 2 + 1  # then the two that were left, and the start afresh
+
+
+def test_a_trial_in_a_pass_scores_as_its_own_match(lab):
+    tuning = asked(strategy="dynamic", against=["thumb"], free=[], trials=25)
+    [rung] = opened(lab, ask(lab, tuning).id).search.rungs
+    assert len(dict(rung.trials)) == 25
+    for label, figure in rung.trials[::6]:
+        assert figure == Figure.of(played(label, "thumb", rounds=40).matchups.iloc[0])
 
 
 def test_a_formula_is_tuned_by_its_text_and_shown_by_its_name(lab):
