@@ -2,15 +2,18 @@
 
 import time
 
+import psutil
 from playwright.sync_api import expect
 
 import knocklab
+from knocklab.kernel.machine_code import REMEMBERED
 from knocklab.lab.lab import Lab
-from tests.benchmarks.measuring import report, scratch
+from knocklab.play.progress import Progress
+from tests.benchmarks.measuring import cpu_seconds, report, scratch
 from tests.browser.harness import chromium, lead, new_page, select, serving, settle
 from tests.support import experiment, sums
 
-ROUNDS, RUNS, EDITS = 1_000_000, 5, 8
+ROUNDS, RUNS, EDITS, NEW_FORMULAS = 1_000_000, 5, 8, 300
 PAIRS = {
     "a knock formula / its preset": ('{knock="deadwood < 25"}', "conservative", "0.6"),
     "thumb as a formula / thumb": ("rule_of_thumb", "thumb", "0.33"),
@@ -37,6 +40,22 @@ def speeds(folder):
             assert numbers == same
             ratios.append(its / mine)
         report(name, ratios[1:], target=target)  # the first compiles
+
+
+def memory(folder):
+    """After so many formulas that the caches are full."""
+    lab, process = Lab(folder / "memory.duckdb", threads=1), psutil.Process()
+
+    def play(number):
+        match = experiment(f'{{knock="deadwood < 20 + {number} / 1000"}}', "dynamic", rounds=20)
+        return cpu_seconds(lab.try_out, match, Progress())
+
+    for number in range(2 * REMEMBERED):
+        play(-number)
+    before = process.memory_info().rss
+    report("a new formula's first match", map(play, range(1, NEW_FORMULAS + 1)), " s", digits=3)
+    grown = (process.memory_info().rss - before) / NEW_FORMULAS / 1e6
+    report("memory for each new formula", [grown], " MB", "0", digits=3)
 
 
 def edits(folder):
@@ -66,4 +85,5 @@ def edits(folder):
 def run():
     with scratch() as folder:
         speeds(folder)
+        memory(folder)
         edits(folder)

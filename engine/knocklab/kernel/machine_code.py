@@ -155,33 +155,59 @@ def _reach(step: Step, inputs: list[float]) -> float:
     return abs(step.value) if step.operation == NUMBER else max([2.0**63, *inputs])
 
 
-@lru_cache(REMEMBERED)
-def compiled(rules: Rules, facts: FactReading, program: Program) -> tuple[int, Any]:
-    """The address of its `score`, and an object that must live for as long as that is called."""
+def _new_target() -> Any:
+    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), jit=True
+    )
+
+
+_compiling_target = cache(_new_target)  # one for all: its first use builds large tables
+
+
+def _run(passes: Any, module: Any, builder: Any) -> None:
+    """Frees the passes too. llvmlite 0.50 never does: an empty `_dispose` hides the real one."""
+    passes.run(module, builder)
+    llvm.NewPassManager._dispose(passes)
+    passes.detach()
+
+
+def _optimise(module: Any) -> None:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_vectorization = tuning.loop_unrolling = False
+    # Inlining comes first, or the facts that it does not name would be optimised too.
+    first = llvm.create_new_module_pass_manager()
+    first.add_always_inliner_pass()
+    first.add_global_dead_code_eliminate_pass()
+    _run(first, module, llvm.create_pass_builder(_compiling_target(), tuning))
+    builder = llvm.create_pass_builder(_compiling_target(), tuning)
+    _run(builder.getModulePassManager(), module, builder)
+
+
+def _object_code(rules: Rules, facts: FactReading, program: Program) -> bytes:
     bitcode, read_fact = _facts_code(rules, facts)
     _Writer(written := ir.Module(), read_fact).write(program)
-    with _compiling:
-        context = llvm.create_context()
-        module = llvm.parse_bitcode(bitcode, context)
-        own = llvm.parse_assembly(str(written), context)
+    with (
+        _compiling,
+        llvm.create_context() as context,
+        llvm.parse_bitcode(bitcode, context) as module,
+        llvm.parse_assembly(str(written), context) as own,
+    ):
         own.triple, own.data_layout = module.triple, module.data_layout
         module.link_in(own)
         module.get_function(read_fact).add_function_attribute("alwaysinline")
         for each in (*module.functions, *module.global_variables):
             if not each.is_declaration and each.name != "score":
                 each.linkage = "internal"
-        target = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-            cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), jit=True
-        )
-        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-        tuning.loop_vectorization = tuning.loop_unrolling = False
-        # Inlining comes first, or the facts that it does not name would be optimised too.
-        first = llvm.create_new_module_pass_manager()
-        first.add_always_inliner_pass()
-        first.add_global_dead_code_eliminate_pass()
-        first.run(module, llvm.create_pass_builder(target, tuning))
-        passes = llvm.create_pass_builder(target, tuning)
-        passes.getModulePassManager().run(module, passes)
-        engine = llvm.create_mcjit_compiler(module, target)
-        engine.finalize_object()
-        return engine.get_function_address("score"), engine
+        _optimise(module)
+        return bytes(_compiling_target().emit_object(module))
+
+
+@lru_cache(REMEMBERED)
+def compiled(rules: Rules, facts: FactReading, program: Program) -> tuple[int, Any]:
+    """The address of its `score`, and an object that must live for as long as that is called."""
+    code = _object_code(rules, facts, program)
+    # This engine only loads. One that compiled would keep a megabyte of the compiler's state.
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _new_target())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine.get_function_address("score"), engine
