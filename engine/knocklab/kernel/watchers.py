@@ -39,7 +39,7 @@ def branch_record(rules: Rules) -> np.dtype[Any]:
         action=np.int64,
         players=(PLAYER, MAX_SEATS),  # by side
         streams=(STREAM, MAX_SEATS),  # by seat
-        payoff=np.int64,  # that came of it, for the first side
+        payoffs=(np.int64, MAX_SEATS),  # that came of it, by seat
         saved=rules.STATE,
     )
 
@@ -84,7 +84,8 @@ def bind_play_out(rules: Rules) -> Choose:
             rules.apply(state, action)
             seat = rules.to_act(state)
             if seat == NOBODY:
-                branch.payoff = rules.payoff(state, table.rotation)
+                for each in range(table.seats):
+                    branch.payoffs[each] = rules.payoff(state, each)
                 break
             player = branch.players[table.side_at[seat]]
             action = ask(player, rules.observe(state, seat), branch.streams[seat])
@@ -110,7 +111,7 @@ def bind_scout(rules: Rules, decision: OF_VIEW, situation: OF_VIEW) -> Choose:
             if ask(book.play_out, view, stream) == FAILED:
                 return FAILED
             note = _new_note(table, book)
-            note.situation, note.payoff = situation(view), book.branch.payoff
+            note.situation, note.payoff = situation(view), book.branch.payoffs[table.rotation]
         return ask(book.players[0], view, stream)
 
     return kernel_for(rules, scout)
@@ -230,7 +231,7 @@ def bind_critic(
         elif rules.legal(view, book.actions) < 2:
             return action
         note, ours, theirs = _new_note(table, book), book.views[0], book.views[1]
-        note.action, note.other, note.payoff = action, other, branch.payoff
+        note.action, note.other, note.payoff = action, other, branch.payoffs[table.rotation]
         note.offered, note.turn, note.held = decision(view), rules.turns(table.state), held(view)
         copy_record(ours, view)
         copy_record(theirs, view)

@@ -1,5 +1,7 @@
 """Finds a best knock: it plays without knocking, and notes what each knock would have paid."""
 
+from functools import partial
+
 import numpy as np
 
 from knocklab.games import find_game
@@ -11,7 +13,8 @@ from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
-from knocklab.play.probes.noted_play import Watched, scout, watch
+from knocklab.play.passes import allows_passes, cards_of
+from knocklab.play.probes.noted_play import ScoutedOnce, Watched, scout, watch
 from knocklab.play.progress import Progress
 
 NEVER = np.zeros((2, GROUPS, TURNS), np.int64)  # the policy that knocks only with no deadwood
@@ -22,25 +25,35 @@ class NoKnockError(InputError):
 
 
 def scouted_rounds(
-    experiment: Experiment, offer: str, situation: OF_VIEW, threads: int, progress: Progress
+    experiment: Experiment,
+    offer: str,
+    situation: OF_VIEW,
+    threads: int,
+    progress: Progress,
+    played_by: type[Watched] = Watched,
 ) -> Rounds:
     """A match's rounds, with what taking the offer would have paid the first side each time."""
 
     def columns(watched: Watched) -> tuple[Array, ...]:
         notes = np.concatenate(list(watched.pages()))
+        notes = notes[np.argsort(notes["row"], kind="stable")]
         visits = np.bincount(notes["row"], minlength=len(watched.kept)).astype(np.int16)
         ends = watched.kept["payoff"].astype(np.int16)
         return notes["situation"].copy(), notes["payoff"].copy(), visits, ends
 
     watcher = scout(find_game(experiment.game), offer, situation)
-    pieces = watch(experiment, watcher, columns, threads, progress)
+    pieces = watch(experiment, watcher, columns, threads, progress, played_by=played_by)
     return Rounds(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
 def scouted(lab: Lab, experiment: Experiment, progress: Progress) -> Rounds:
-    knock = find_game(experiment.game).knock
-    assert knock is not None
-    rounds = lab.cores.watching(progress, scouted_rounds, experiment, "knock", knock.situation)
+    """Of a match whose first side knocks by `NEVER`, with one strategy in all the other seats."""
+    game = find_game(experiment.game)
+    assert game.knock is not None
+    is_alike = len({cards_of(game, side) for side in experiment.sides}) == 1
+    played_by = ScoutedOnce if is_alike and allows_passes(experiment) else Watched
+    work = partial(scouted_rounds, played_by=played_by)
+    rounds = lab.cores.watching(progress, work, experiment, "knock", game.knock.situation)
     if not len(rounds.situations):
         raise NoKnockError(
             "There is no knock to solve: under these rules, and with this draw and "

@@ -7,12 +7,13 @@ import pytest
 import knocklab
 from knocklab.games import GAMES
 from knocklab.games.rummy.solver.stopping import gains_under, stops_of
-from knocklab.games.rummy.solver.strategy import LEVELS, solved_text
+from knocklab.games.rummy.solver.strategy import GROUPS, LEVELS, TURNS, solved_text
 from knocklab.lab import asking
 from knocklab.model.request import SolveRequest
+from knocklab.play.probes.noted_play import ScoutedOnce
 from knocklab.play.progress import Progress
 from knocklab.questions.kinds import opened
-from knocklab.questions.scouting import NEVER, scouted_rounds
+from knocklab.questions.scouting import NEVER, scouted, scouted_rounds
 from knocklab.questions.solving.question import Solving
 from tests.support import experiment, played, playing_threads, wait_until
 
@@ -41,6 +42,66 @@ def test_the_notes_give_exactly_what_a_policy_scores_in_a_match(game, base, keys
     rounds = scouted_rounds(never, "knock", knock.situation, 2, Progress())
     foretold = gains_under(rounds, stops_of(policy, LEVELS)).payoff
     assert foretold == pytest.approx(mean(solved_text(policy, base), base, **keys), abs=1e-9)
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """One entry each time that a pass fills its notebook or ends."""
+    calls, advance = [], ScoutedOnce.advance
+    monkeypatch.setattr(ScoutedOnce, "advance", lambda it: (calls.append(it.deals), advance(it)))
+    return calls
+
+
+def assert_scouted_as_seat_by_seat(lab, match):
+    situation = GAMES[match.game].knock.situation
+    plain = scouted_rounds(match, "knock", situation, 1, Progress())
+    np.testing.assert_equal(vars(scouted(lab, match, Progress())), vars(plain))
+
+
+@pytest.mark.parametrize(
+    ("game", "base", "keys"),
+    [
+        ("ninecard", "conservative", {}),
+        ("ninecard", "random", {"players": 3}),  # draws lots, and gets past the last noted turn
+        ("ninecard", "thumb", {"players": 5, "rules": {"penalty": 10, "last_turn": False}}),
+        ("ninecard", "rule_of_thumb", {"players": 4, "rules": {"limit": 30, "bonus": 20}}),
+        ("gin", "simple", {}),
+        ("gin", "thumb", {"rules": {"oklahoma": True}}),
+    ],
+)
+def test_one_pass_notes_what_scouting_seat_by_seat_does(lab, passes, game, base, keys):
+    random = np.random.default_rng(1)
+    for most in (0, 10, 40):
+        limits = random.integers(0, most + 1, (GROUPS * GAMES[game].knock.hands, TURNS))
+        policy = np.array([limits // 4, limits])
+        sides = (solved_text(each, base) for each in (NEVER, policy))
+        match = experiment(*sides, game=game, rounds=3000, seed=most, **keys)
+        assert_scouted_as_seat_by_seat(lab, match)
+        assert passes
+        passes.clear()
+
+
+def test_a_pass_goes_on_when_its_notebook_is_full(lab, passes, monkeypatch):
+    monkeypatch.setattr("knocklab.play.probes.noted_play.PIECES", 1)
+    never = solved_text(NEVER, "conservative")
+    assert_scouted_as_seat_by_seat(lab, experiment(never, never, rounds=20_000))
+    assert len(passes) > 1
+
+
+@pytest.mark.parametrize("opponent", ["thumb", "solved@dynamic"])
+def test_opponents_who_may_play_other_cards_get_no_pass(lab, passes, opponent):
+    scouted(lab, experiment(solved_text(NEVER, "thumb"), opponent, rounds=100), Progress())
+    assert not passes
+
+
+def test_a_base_in_python_gets_no_pass(lab, passes):
+    @knocklab.strategy("ninecard", decides="draw")
+    def mine(view):
+        return
+
+    never = solved_text(NEVER, "mine")
+    scouted(lab, experiment(never, never, rounds=100), Progress())
+    assert not passes
 
 
 def test_solved_with_one_limit_is_the_preset():

@@ -10,9 +10,11 @@ import numpy as np
 from knocklab.kernel import watchers
 from knocklab.kernel.addresses import address_of
 from knocklab.kernel.interface import Choose
-from knocklab.kernel.records import STREAM, Array
+from knocklab.kernel.records import NOBODY, STREAM, UNANSWERED, Array
+from knocklab.kernel.scouting_pass import bind_scouting_pass
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
+from knocklab.model.text import strategy_of
 from knocklab.play.executors.executor import Halt
 from knocklab.play.progress import Progress
 from knocklab.play.simulation import Simulation, check_playable, plays_python
@@ -97,6 +99,24 @@ class Watched(Simulation):
             raise CancelledError
 
 
+class ScoutedOnce(Watched):
+    """For a `solved` scout among its like: one pass over each deal, whose rows come mixed."""
+
+    def __init__(self, match: Experiment, deals: range, watcher: Watcher) -> None:
+        super().__init__(match, deals, watcher)
+        _, self._books["players"][0, 1] = self._players.variant(match.sides[1])
+        base = match.sides[0].base or strategy_of(self.game, match.sides[0]).base
+        assert base is not None
+        self._books["branch"]["players"] = self._players.player(base)
+
+    def advance(self, answer: int = UNANSWERED) -> int:
+        game = self.game
+        assert game.knock is not None
+        play = bind_scouting_pass(game.rules, game.decisions.at, game.knock.situation)
+        play(self._tables, self._books, self.kept)
+        return NOBODY
+
+
 def watch(
     experiment: Experiment,
     watcher: Watcher,
@@ -105,6 +125,7 @@ def watch(
     progress: Progress,
     *,
     deals: int | None = None,
+    played_by: type[Watched] = Watched,
 ) -> list[Summary]:
     """A summary of each piece of the first deals, in their order. Cancel raises CancelledError."""
     check_playable(experiment)
@@ -112,7 +133,7 @@ def watch(
     size, halt = max(-(-deals // PIECES), 1), Halt()
 
     def play(start: int) -> Summary:
-        watched = Watched(experiment, range(start, min(start + size, deals)), watcher)
+        watched = played_by(experiment, range(start, min(start + size, deals)), watcher)
         halt.watch(watched)
         if progress.stage != "playing":
             progress.begin(0, deals)
