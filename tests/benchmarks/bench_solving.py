@@ -6,9 +6,14 @@ import subprocess
 import time
 
 import knocklab
+from knocklab.games import GAMES
+from knocklab.games.rummy.solver.strategy import solved_text
+from knocklab.play.probes.noted_play import ScoutedOnce, Watched
+from knocklab.play.progress import Progress
+from knocklab.questions.scouting import NEVER, scouted_rounds
 from knocklab.verdicts.words import signed
-from tests.benchmarks.measuring import report, scratch
-from tests.support import KNOCKLAB
+from tests.benchmarks.measuring import cpu_seconds, report, scratch
+from tests.support import KNOCKLAB, experiment
 
 SOLVE = ["solve", "ninecard", "conservative", "--json"]
 UNSEEN_SEED = 777
@@ -32,8 +37,19 @@ def report_times(what, runs, target):
     report("  in CPU seconds", (cpu for _, (_, cpu) in runs))
 
 
+def report_pass(equilibrium):
+    """One step's scouting, on one thread."""
+    match = experiment(solved_text(NEVER, "conservative"), equilibrium, rounds=500_000)
+    arguments = match, "knock", GAMES["ninecard"].knock.situation, 1, Progress()
+    runs = [
+        [cpu_seconds(scouted_rounds, *arguments, kind) for kind in (ScoutedOnce, Watched)]
+        for _ in range(6)
+    ]
+    report("a step's scouting, in one pass / seat by seat", (a / b for a, b in runs[1:]))
+
+
 def run():
-    solved("--against", "conservative", "--rounds", "1000")
+    solved("--equilibrium", "--rounds", "1000")  # compiles
     replies = [solved("--against", "conservative", "--seed", str(seed)) for seed in (1, 2, 3)]
     report_times("a best reply", replies, "5")
     print("  it wins", *(figure(found) for found, _ in replies), "; target 0.95", sep="  ")
@@ -41,6 +57,7 @@ def run():
     report_times("the equilibrium", equilibria, "20")
     for found, _ in equilibria:
         print(f"  its best reply wins {figure(found['exploitability'])}, step {found['steps']}")
+    report_pass(equilibria[0][0]["strategy"])
 
     with scratch() as folder:
         keys, equilibrium = {"db": folder / "store"}, equilibria[0][0]["strategy"]

@@ -98,7 +98,7 @@ def smoothest_best(worth: Array, price: float) -> Array:
     for row in worth[-2::-1]:
         options = ahead - steps
         following.append(options.argmax(axis=1))
-        ahead = row + options.max(axis=1)
+        ahead = row + options[levels, following[-1]]
     path = [ahead.argmax()]
     for best in reversed(following):
         path.append(best[path[-1]])
@@ -144,10 +144,10 @@ def best_policy(rounds: Rounds, shape: tuple[int, int, int]) -> tuple[Array, Gai
 
     A situation is not all that there is to know, so passes can swing. Their gains are averaged.
     """
-    policy, totals, tried = np.zeros((2, *shape[:2]), np.int64), [], []
-    for _ in range(PASSES):
-        gains = gains_under(rounds, stops_of(policy, shape[2]))
-        tried.append((policy, gains))
-        totals.append(gains.total)
-        policy = improved(np.mean(totals[ROUGH_PASSES:] or totals[-1:], axis=0), gains)
+    policy = np.zeros((2, *shape[:2]), np.int64)
+    tried = [(policy, gains_under(rounds, stops_of(policy, shape[2])))]
+    while len(tried) < PASSES:
+        totals = [gains.total for _, gains in tried[ROUGH_PASSES:] or tried[-1:]]
+        policy = improved(np.mean(totals, axis=0), tried[-1][1])
+        tried.append((policy, gains_under(rounds, stops_of(policy, shape[2]))))
     return max(tried, key=lambda each: each[1].payoff)
