@@ -50,9 +50,10 @@ def scouted(lab: Lab, experiment: Experiment, progress: Progress) -> Rounds:
     """Of a match whose first side knocks by `NEVER`, with one strategy in all the other seats."""
     game = find_game(experiment.game)
     assert game.knock is not None
-    is_alike = len({cards_of(game, side) for side in experiment.sides}) == 1
-    played_by = ScoutedOnce if is_alike and allows_passes(experiment) else Watched
-    work = partial(scouted_rounds, played_by=played_by)
+    is_once = (
+        allows_passes(experiment) and len({cards_of(game, it) for it in experiment.sides}) == 1
+    )
+    work = partial(scouted_rounds, played_by=ScoutedOnce if is_once else Watched)
     rounds = lab.cores.watching(progress, work, experiment, "knock", game.knock.situation)
     if not len(rounds.situations):
         raise NoKnockError(
