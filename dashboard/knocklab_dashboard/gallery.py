@@ -29,6 +29,7 @@ from knocklab_dashboard.figures.knocks import boundaries_panel, gains_panel
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.search import search_panel
 from knocklab_dashboard.figures.style import Figure
+from knocklab_dashboard.sweep_panels import published_panels, sweep_panel
 
 ALSO = {
     "heatmap": "sweep",
@@ -55,10 +56,8 @@ def _of_experiment(answer: Played, matchup: int) -> dict[str, Panel]:
     result, found = answer.result, list[Panel]()
     sides = range(len(result.experiment.matchup(matchup).sides))
     if result.experiment.kind == "sweep":
-        found.append(panels.sweep_panel(result))
-        found += (
-            [panels.sweep_panel(result, by_games=True)] if result.experiment.whole_games else []
-        )
+        found.append(sweep_panel(result))
+        found += [sweep_panel(result, by_games=True)] if result.experiment.whole_games else []
     if isinstance(answer, Tournament) and answer.ranking:
         found += panels.tournament_panels(result, answer.ranking)
     if result.experiment.imported or not result.matchups["rounds"][matchup]:
@@ -73,7 +72,7 @@ def _of_study(answer: Findings) -> dict[str, Panel]:
         f"{name}_{_key(panel.title)}": panel
         for name, cells in answer.study.published_grids.items()
         if name in answer.runs
-        for panel in panels.published_panels(answer.runs[name], cells)
+        for panel in published_panels(answer.runs[name], cells)
     }
     return grids | {_key(each.claim.key): panels.claim_panel(each) for each in answer.findings}
 

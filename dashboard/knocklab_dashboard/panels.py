@@ -1,8 +1,7 @@
 """What there is to show of a result, for a page and for a report alike. No Streamlit here."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -16,93 +15,20 @@ from knocklab.play.estimates import Columns, estimate_columns
 from knocklab.play.result import Result
 from knocklab.questions.study import Finding
 from knocklab.verdicts import matches, words
-from knocklab.verdicts.axes import axes_of
-from knocklab.verdicts.contrasts import difference
 from knocklab.verdicts.curves import Line, curves_of
-from knocklab.verdicts.grid_verdict import SweepVerdict
 from knocklab.verdicts.names import names_in, title_of
 from knocklab.verdicts.scales import Scale
-from knocklab.verdicts.sweep_verdict import Criterion, sweep_verdict
 from knocklab_dashboard.figures.matchup import TAILS, bars_by_side, payoff_distribution
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.ranks import dots, over_time
-from knocklab_dashboard.figures.style import Figure
-from knocklab_dashboard.figures.sweeps import heatmap, outlined, sweep_curve
+from knocklab_dashboard.figures.sweeps import UNSURE, heatmap
 from knocklab_dashboard.figures.turns import score_curves
+from knocklab_dashboard.sweep_panels import difference_panel, sweep_panel
 
 if TYPE_CHECKING:
     from knocklab.verdicts.ranking import Ranking  # SciPy's solver is slow to load
 
-BAND_HELP = "The band is the 95% interval. An open point: neither side is surely ahead."
-UNSURE = "Brackets or a dot"
 MOST_DRAWN = 64  # of a league's entries
-
-
-def _sweep_picture(
-    result: Result, scale: Scale, verdict: SweepVerdict | None, roomy: bool
-) -> tuple[Figure, str]:
-    """With its caption. The cells may be a part of the sweep's."""
-    experiment, (x, *y), best = (
-        result.experiment,
-        axes_of(result),
-        verdict.best if verdict else None,
-    )
-    cells = scale.cells.assign(
-        pairing=np.array(matches.pairings(experiment, names_in(result)))[scale.cells["matchup"]]
-    )
-    scale, shown = replace(scale, cells=cells), [experiment.matchups[it] for it in cells["matchup"]]
-    columns, *rows = (
-        [axis.short(it) for it in axis.values if it in {getattr(m, axis.place) for m in shown}]
-        for axis in (x, *y)
-    )
-    stopped = f" {matches.STOPPED_EARLY}" * scale.is_biased
-    if y and len(x.values) == 1 < len(y[0].values):
-        return sweep_curve(scale, cells["y"], rows[0], y[0].title, None), BAND_HELP + stopped
-    if not y or experiment.together:
-        title = ", in step with ".join(axis.title for axis in (x, *y))
-        return sweep_curve(scale, cells["x"], columns, title, best), BAND_HELP + stopped
-    drawn = heatmap(scale, columns, rows[0], (x.title, y[0].title), best, roomy)
-    marked = outlined(drawn, len(rows[0]), verdict.marks if verdict else {})
-    return marked, scale.doubt(UNSURE) + stopped
-
-
-def _with_outcomes(result: Result) -> pd.DataFrame:
-    """The matchups, with the first strategy's wins, draws and losses or their like as text."""
-    cells, names = result.matchups, result.game.outcomes
-    if not names:
-        return cells
-    rates = [
-        result.measure(name).query("side == 0").set_index("matchup").reindex(cells["matchup"])
-        for name in names
-    ]
-    by_cell = list(zip(*(rows[["mean", "low", "high"]].to_numpy() for rows in rates), strict=True))
-    return cells.assign(
-        outcomes=[" / ".join(f"{100 * rate[0]:.0f}" for rate in cell) for cell in by_cell],
-        outcomes_hover=[
-            "".join(map("<br>{} {}".format, names, (words.percent(*rate) for rate in cell)))
-            for cell in by_cell
-        ],
-    )
-
-
-def sweep_panel(
-    result: Result, criterion: Criterion = "worst", *, by_games: bool = False, roomy: bool = True
-) -> Panel:
-    scale = Scale.of_games(result) if by_games else Scale.of_payoffs(result)
-    verdict, more = sweep_verdict(result, criterion, scale), ""
-    if names := result.game.outcomes:
-        scale = replace(scale, cells=_with_outcomes(result))
-        more = f"Point at the player's {' / '.join(names)}, in percent, for their intervals."
-    drawn, caption = _sweep_picture(result, scale, verdict, roomy)
-    ahead = "Blue: the player is ahead. Orange: behind." * (drawn.data[0].type == "heatmap")
-    captions = filter(None, [ahead, verdict.legend.strip(), caption, more])
-    return Panel("Games won" if by_games else "The sweep", " ".join(captions), drawn)
-
-
-def difference_panel(one: Result, other: Result) -> Panel:
-    scale = Scale(difference(one, other), f"{one.unit} more")
-    drawn, caption = _sweep_picture(one, scale, None, roomy=True)
-    return Panel("Difference", f"{one.id[:6]} minus {other.id[:6]}. {caption}", drawn)
 
 
 def matches_panel(results: Sequence[Result]) -> Panel:
@@ -184,22 +110,6 @@ def main_panel(result: Result) -> Panel:
     from knocklab.verdicts.ranking import ranking_of
 
     return tournament_panels(result, ranking_of(result))[0]
-
-
-def published_panels(result: Result, published: Mapping[tuple[Any, Any], Published]) -> list[Panel]:
-    """A published grid and ours, on one colour scale."""
-    ours = result.matchups
-    cells = [
-        published.get((each.x, each.y), Published.bare(np.nan))
-        for each in result.experiment.matchups
-    ]
-    theirs = ours.assign(**dict(zip(("mean", "low", "high"), np.array(cells).T, strict=True)))
-    reach = max(np.abs(table["mean"]).max() for table in (theirs, ours))
-    found = []
-    for title, table in {"Published": theirs, "Ours": ours}.items():
-        drawn, caption = _sweep_picture(result, Scale(table, result.unit), None, roomy=False)
-        found.append(Panel(title, caption, drawn.update_traces({"zmin": -reach, "zmax": reach}, 0)))
-    return found
 
 
 def claim_panel(finding: Finding) -> Panel:

@@ -19,6 +19,7 @@ from knocklab_dashboard import gallery, panels
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import CONFIG
 from knocklab_dashboard.markup import STYLE, figures_html, table_html
+from knocklab_dashboard.sweep_panels import sweep_panel
 
 PAGE_STYLE = """<style>
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; }
@@ -60,7 +61,7 @@ def _body(answer: Answer) -> list[str]:
         parts += [table_html(panels.measure_table(result, 0))]
         return parts + _charts([*panels.matchup_panels(result, 0), panels.curve_panel(result, 0)])
     if not isinstance(answer, Tournament):
-        parts += _charts([panels.sweep_panel(result)])
+        parts += _charts([sweep_panel(result)])
     elif ranking := answer.ranking:
         parts += [
             _table(ranking.readable),
@@ -81,7 +82,8 @@ def _charts(pictures: Iterable[Panel]) -> list[str]:
         chart = panel.figure.update_layout(template="plotly_white").to_html(
             full_html=False, include_plotlyjs=False, config=CONFIG
         )
-        parts += [_text("h2", panel.title), _text("p", panel.caption, "small"), chart]
+        parts += [_text("h2", panel.title), _text("p", panel.finding) * bool(panel.finding)]
+        parts += [_text("p", panel.caption, "small"), chart]
     return parts
 
 

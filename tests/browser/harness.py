@@ -62,10 +62,11 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 
 
-def new_page(browser, url=None):
+def new_page(browser, url=None, **options):
     """In a context of its own, as another person's browser would be."""
     context = browser.new_context(
-        viewport={"width": 1400, "height": 1000}, permissions=["clipboard-read", "clipboard-write"]
+        **{"viewport": {"width": 1400, "height": 1000}} | options,
+        permissions=["clipboard-read", "clipboard-write"],
     )
     context.set_default_timeout(PATIENCE)
     if LAG:
@@ -141,6 +142,26 @@ def click_point(page, index):
     point.hover(force=True)
     page.locator(".hoverlayer .hovertext").wait_for(state="attached")
     point.click(force=True)
+
+
+def cell_at(page, column, row):
+    """Where on the screen a cell of the heatmap is. Rows count from the bottom."""
+    chart = page.locator(".js-plotly-plot:has(.hm image)")
+    chart.wait_for()
+    settle(page)
+    (cells := chart.locator(".nsewdrag")).scroll_into_view_if_needed()
+    rows, columns = chart.evaluate("({data: [{z}]}) => [z.length, z[0].length]")
+    box = cells.bounding_box()
+    return (
+        box["x"] + box["width"] * (column + 0.5) / columns,
+        box["y"] + box["height"] * (1 - (row + 0.5) / rows),
+    )
+
+
+def click_cell(page, column, row):
+    page.mouse.move(*(place := cell_at(page, column, row)))
+    page.locator(".hoverlayer .hovertext").wait_for(state="attached")
+    page.mouse.click(*place)
 
 
 def copied(page, name="Copy link"):

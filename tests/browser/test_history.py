@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import knocklab
 from tests.browser.harness import (
     button,
-    click_point,
+    click_cell,
     lead,
     new_page,
     nudge,
@@ -41,7 +41,7 @@ def test_a_cell_the_menu_open_and_fork_are_one_step_each(browser, site):
     id = knocklab.match("ninecard", "dynamic", "random", rounds=300, title="Mine", notes="Why")
     page = new_page(browser, f"{site}/tournament")
     expect(lead(page)).to_contain_text("is best")
-    one_step(page, lambda: click_point(page, -1), "Compare")
+    one_step(page, lambda: click_cell(page, 1, 0), "Compare")
     one_step(page, lambda: open_page(page, "Experiments"), "Experiments")
 
     page.goto(f"{site}/experiments?pick={id['id'][0]}")
@@ -79,8 +79,8 @@ def test_a_slip_loses_nothing_and_the_edge_can_be_looked_beyond(browser, site):
     expect(values).to_have_value("20:60:10")
     expect(seed).to_have_value("7")
     expect(page.get_by_role("combobox", name="Opponent")).to_have_value("Marathoner")
-    expect(page.locator(".scatterlayer .point")).to_have_count(15)
-    one_step(page, lambda: click_point(page, 1), "Compare")
+    expect(page.locator(".textpoint")).to_have_count(15)
+    one_step(page, lambda: click_cell(page, 0, 1), "Compare")
 
 
 def test_an_open_tab_keeps_its_place_when_the_server_restarts(browser, db):

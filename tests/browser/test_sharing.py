@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 import knocklab
 from tests.browser.harness import (
     button,
-    click_point,
+    click_cell,
     copied,
     lead,
     new_page,
@@ -91,7 +91,7 @@ def test_from_a_cell_to_a_replay_then_out_and_into_an_empty_store(browser, site,
     page.keyboard.press("Escape")
     expect(button(page, "(.zip)")).to_be_hidden()
 
-    click_point(page, 1)
+    click_cell(page, 0, 1)
     page.get_by_role("link", name=re.compile(r"Deal \d+: ")).first.click()
     button(page, "First difference").click()
     expect(page.locator(".seatings p").filter(has_text="knocks.")).to_have_count(1)
@@ -101,7 +101,7 @@ def test_from_a_cell_to_a_replay_then_out_and_into_an_empty_store(browser, site,
     other.context.set_offline(True)
     other.goto((tmp_path / "out.html").as_uri())
     expect(other.locator("h1")).to_have_text(HOSTILE)
-    expect(other.locator(".scatterlayer .point")).to_have_count(4)
+    expect(other.locator(".textpoint")).to_have_count(4)
 
     page.context.close()
     elsewhere = server.use(tmp_path / "empty.duckdb")

@@ -7,29 +7,29 @@ import knocklab
 from knocklab.verdicts.curves import worth_drawing
 from knocklab.verdicts.ranking import ranking_of
 from knocklab_dashboard.figures.quick import quick_panel
-from knocklab_dashboard.panels import sweep_panel, tournament_panels
+from knocklab_dashboard.panels import tournament_panels
+from knocklab_dashboard.sweep_panels import sweep_panel
 from tests.support import ROOT, experiment, played
 
 
 def test_a_heatmap_puts_x_across_and_marks_what_includes_zero():
     result = played("conservative", "conservative", x="knock=25,60", y="knock=0,25,60", rounds=4000)
     colours, points = sweep_panel(result).figure.data
-    cells = {
-        (x, y): (text, data)
-        for x, y, text, data in zip(points.x, points.y, points.text, points.customdata, strict=True)
-    }
+    cells = dict(zip(zip(points.x, points.y, strict=True), points.text, strict=True))
     assert colours.z[0][1] == result.matchups.query("x == 60 and y == 0")["mean"].item() < -5
-    assert cells[1, 0] == (f"{colours.z[0][1]:+.2f}", [3])
-    assert {place for place, (text, _) in cells.items() if text.startswith("(")} == {(0, 1), (1, 2)}
+    assert cells[1, 0] == f"{colours.z[0][1]:+.2f}"
+    ends = result.matchups.loc[3, ["matchup", "low", "high"]].tolist()
+    assert list(colours.customdata[0][1]) == pytest.approx(ends, abs=1e-4)
+    assert {place for place, text in cells.items() if text.startswith("(")} == {(0, 1), (1, 2)}
 
 
 def test_a_morris_heatmap_spells_out_wins_draws_and_losses(lab):
     spec = experiment("minimax", "minimax", game="morris", x="depth=1,2", y="depth=1", rounds=20)
     payoffs = lab.rounds(lab.run(spec).id, matchup=1)["payoff"]
     shares = " / ".join(str(5 * (payoffs == each).sum()) for each in (1, 0, -1))
-    points = sweep_panel(lab.result(spec.id, brief=True)).figure.data[1]
+    colours, points = sweep_panel(lab.result(spec.id, brief=True)).figure.data
     assert points.text[1].endswith(f"<br>{shares}")
-    assert "<br>draws " in points.hovertext[1]
+    assert "<br>draws " in colours.hovertext[0][1]
 
 
 def test_a_curve_ends_where_only_stuck_rounds_are_left():
@@ -56,8 +56,10 @@ def test_users_text_reaches_plotly_as_text():
 
 def test_a_grid_too_large_for_numbers_marks_with_dots():
     result = played("conservative", "conservative", x="knock=40:60", y="knock=40", rounds=4000)
-    marks = sweep_panel(result).figure.data[1].text
-    assert (marks[0], marks[-1]) == ("·", "")
+    drawn = sweep_panel(result).figure
+    dotted = [round(float(x)) for x in re.findall("M(.*?),", drawn.layout.shapes[-1].path)]
+    assert dotted == result.matchups.query("low <= 0 <= high").index.tolist()
+    assert (len(drawn.data), 0 in dotted, 20 in dotted) == (1, True, False)
 
 
 @pytest.mark.parametrize("count", [6, 7, 13, 40])

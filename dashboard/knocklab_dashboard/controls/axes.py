@@ -24,7 +24,7 @@ from knocklab_dashboard.navigation.visit import Field
 STEPS = 10
 
 
-def _usual_values(game: Game, parameter: Parameter) -> str:
+def usual_values(game: Game, parameter: Parameter) -> str:
     if parameter.span:
         return parameter.span
     with suppress(InputError):
@@ -81,7 +81,7 @@ class Axes:
         return key if is_full else f"{usual}.{key}"
 
     def text(self, key: str, usual: str, values: str | None = None) -> str:
-        values = _usual_values(self.game, self.choices[key][1]) if values is None else values
+        values = usual_values(self.game, self.choices[key][1]) if values is None else values
         return f"{key.removeprefix(f'{usual}.')}={values}"
 
     def beside(self, taken: str) -> list[str]:

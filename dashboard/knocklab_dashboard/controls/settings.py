@@ -73,15 +73,18 @@ def rule_field(rules: Field[list[str]], rule: Parameter) -> Field[str]:
     )
 
 
-def pick_rules(visit: Visit, game: Game) -> None:
+def pick_rules(visit: Visit, game: Game, apart: Parameter | None = None) -> None:
+    """`apart`: a rule whose control the page has put elsewhere."""
     rules = visit.fields("rule")
     if game.house_rules:
         house_rules.pick_named(game, rules)
-        drawer = widgets.drawer("House rules", rules, in_use=bool(rules.get()))
+        others = typed_pairs(",".join(rules.get())).keys() - {apart and apart.name}
+        drawer = widgets.drawer("House rules", rules, in_use=bool(others))
         if drawer.open:
             with drawer:
                 for rule in game.house_rules:
-                    widgets.parameter(rule, rule_field(rules, rule))
+                    if rule is not apart:
+                        widgets.parameter(rule, rule_field(rules, rule))
                 house_rules.name_rules(game, rules)
 
 

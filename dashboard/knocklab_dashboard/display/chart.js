@@ -1,4 +1,4 @@
-// The browser's half of charts.py, which adds `loaded`.
+// The browser's half of charts.py, which adds `loaded` and slices.js.
 // Streamlit calls this at each redraw, with the same element.
 
 const FULL_SCREEN = {
@@ -33,6 +33,7 @@ function template(style) {
       plot_bgcolor: clear,
       xaxis: {...axis, showgrid: false, zeroline: false},
       yaxis: {...axis, ticklabelstandoff: 4},
+      shapedefaults: {line: {color}},
       hoverlabel: {bgcolor: paper, bordercolor: line, font: {color, family}},
       modebar: {bgcolor: paper, color: "rgba(128,128,128,0.6)", activecolor: color},
     },
@@ -53,6 +54,8 @@ async function draw(frame, data, look) {
   const Plotly = await loaded(data.library), plot = frame.firstElementChild;
   if (frame.shown.figure !== data.figure || !frame.isConnected) return;
   const whole = JSON.parse(data.figure), meta = whole.layout.meta ?? {};
+  frame.slice = cell => showSlices(frame.lastElementChild, whole.data[0], meta.slices, cell);
+  frame.slice();
   const isNarrow = () => plot.clientWidth < meta.least_width, wasNarrow = isNarrow();
   const {data: traces, layout} = wasNarrow ? patched(whole, meta.narrow) : whole;
   frame.resize = () => isNarrow() == wasNarrow ? Plotly.Plots.resize(plot) : inTurn(frame, async () => {
@@ -69,9 +72,17 @@ async function draw(frame, data, look) {
       frame.resize();
   });
   frame.resizing.observe(plot);
+  let isTouch, tapped;
+  plot.addEventListener("pointerdown", event => isTouch = event.pointerType == "touch", true);
+  plot.on("plotly_hover", ({points: [{x, y}]}) => frame.slice([x, y]));
   plot.on("plotly_click", ({points}) => {
     const point = points.find(each => each.customdata);
-    if (point && frame.choose) frame.choose("clicked", point.customdata[0]);
+    if (!point) return;
+    // A finger cannot hover, so its first tap on a cell shows the curves, and its second chooses.
+    const [chosen] = point.customdata, looks = isTouch && frame.matches(".sliced") && chosen !== tapped;
+    tapped = chosen;
+    if (looks) frame.slice([point.x, point.y]);
+    else if (frame.choose) frame.choose("clicked", chosen);
   });
 }
 
@@ -83,7 +94,8 @@ export default async ({data, parentElement, setTriggerValue}) => {
   const look = template(getComputedStyle(frame)), wanted = data.figure + JSON.stringify(look);
   frame.shown = data;
   frame.choose = data.clickable && setTriggerValue;
-  frame.style.height = `${data.height}px`;
+  frame.style.setProperty("--height", `${data.height}px`);
+  frame.classList.toggle("sliced", data.sliced);
   if (frame.wanted !== (frame.wanted = wanted)) await inTurn(frame, () => draw(frame, data, look));
   // Streamlit also cleans up after a call that a later one overtook, while the chart stays.
   return () => frame.isConnected || inTurn(frame, () => {

@@ -20,30 +20,31 @@ from knocklab_dashboard.figures.style import CONFIG
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.panels import matchup_panels, measure_table
 
-SCRIPT = f"const loaded = {plotly_library.LOAD};" + (files(__package__) / "chart.js").read_text(
-    "utf-8"
+SCRIPT = f"const loaded = {plotly_library.LOAD};" + "".join(
+    (files(__package__) / name).read_text("utf-8") for name in ("slices.js", "chart.js")
 )
+HTML = '<div class="chart"><div></div><aside class="slices"></aside></div>'
 
 
 def _draw(panel: Panel, key: str, clickable: bool) -> Any:
     sketch = panel.drawing if isinstance(panel.drawing, dict) else panel.drawing.to_dict()
     height = sketch["layout"].get("height", USUAL_HEIGHT)
-    chart = st.components.v2.component(
-        "chart", html='<div class="chart"><div></div></div>', js=SCRIPT, isolate_styles=False
-    )
+    is_sliced = "slices" in sketch["layout"].get("meta", {})
+    chart = st.components.v2.component("chart", html=HTML, js=SCRIPT, isolate_styles=False)
     return chart(
         # The same chart serves the next visit too, so that Back does not make it blink.
         key=f"chart-{crc32(key.removeprefix(current().key('')).encode())}",
         data={
             "figure": to_json_plotly(sketch),
             "height": height,
+            "sliced": is_sliced,
             "name": "-".join(re.findall(r"\w+", panel.title.lower())[:10]),
             "heading": panel.heading(sketch["layout"]),
             "config": CONFIG,
             "clickable": clickable,
             "library": plotly_library.address(),
         },
-        height=height,
+        height="content" if is_sliced else height,  # on a phone its curves lie below it
         on_clicked_change=lambda: None,
     )
 

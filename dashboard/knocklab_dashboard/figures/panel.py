@@ -18,6 +18,7 @@ class Panel:
     title: str
     caption: str
     drawing: Figure | Sketch
+    finding: str = ""  # what the figure shows beyond the answer's headline
 
     @cached_property
     def figure(self) -> Figure:
@@ -25,7 +26,7 @@ class Panel:
 
     def heading(self, layout: dict[str, Any]) -> dict[str, Any]:
         """What its layout needs to stand alone."""
-        lines = textwrap.wrap(self.caption, LINE)
+        lines = textwrap.wrap(f"{self.finding} {self.caption}".strip(), LINE)
         room = LINE_HEIGHT * (len(lines) + 2)
         margin = layout.get("margin", {})
         title = {

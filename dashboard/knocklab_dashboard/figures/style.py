@@ -59,12 +59,13 @@ def figure(traces: Sequence[Any], x_title: str, y_title: str, height: int = 320)
     return go.Figure(list(traces), layout(x_title, y_title, height))
 
 
-def with_narrow_form(
-    drawn: Figure, below: int, layout: dict[str, Any], *traces: dict[str, Any]
-) -> Figure:
-    """What changes in its layout and its first traces where it is under so many pixels wide."""
-    narrow = {"least_width": below, "narrow": {"layout": layout, "data": list(traces)}}
-    return drawn.update_layout(meta=(drawn.layout.meta or {}) | narrow)
+def narrow_form(below: int, layout: dict[str, Any], *traces: dict[str, Any]) -> dict[str, Any]:
+    """For a layout's `meta`: what changes in it and in the first traces, under so many pixels."""
+    return {"least_width": below, "narrow": {"layout": layout, "data": list(traces)}}
+
+
+def with_narrow_form(drawn: Figure, below: int, layout: dict[str, Any]) -> Figure:
+    return drawn.update_layout(meta=(drawn.layout.meta or {}) | narrow_form(below, layout))
 
 
 def band(x: Any, low: Any, high: Any, fill: str, group: str = "") -> Any:
@@ -95,7 +96,8 @@ def error_bars(rows: pd.DataFrame | Columns, scale: float = 1.0) -> dict[str, An
 
 def ticks(labels: Sequence[object], most: int = 26, longest: int = 40) -> dict[str, Any]:
     """For an axis whose points stand at 0, 1, 2, … A label over `longest` letters is wrapped."""
-    shown = range(0, len(labels), -(-len(labels) // most))
+    step = next((it for it in (1, 2, 5, 10) if it * most >= len(labels)), -(-len(labels) // most))
+    shown = range(0, len(labels), step)
     lines = (
         textwrap.wrap(str(labels[index]), longest, max_lines=2, placeholder="…") for index in shown
     )

@@ -18,6 +18,7 @@ from knocklab_dashboard.display.text import lead, plain, say, small
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.runs.sharing import headline, method
 from knocklab_dashboard.runs.waiting import answer, show_as_stored
+from knocklab_dashboard.sweep_panels import published_panels
 
 BADGES = {
     "holds": ":green-badge[:material/check: {}]",
@@ -64,7 +65,7 @@ def draw(found: Findings) -> None:
     for name, cells in found.study.published_grids.items():
         if name in found.runs:
             grid = st.grid(2, min_column_width=380)
-            for panel in panels.published_panels(found.runs[name], cells):
+            for panel in published_panels(found.runs[name], cells):
                 with charts.card(panel, grid):
                     charts.show(panel, visit.key(f"{name}-{panel.title}"))
     for finding in found.findings:

@@ -29,6 +29,8 @@ from knocklab_dashboard.runs.sharing import copy_link, method
 
 PARTIAL_REFRESH_SECONDS = 6.0
 FINDINGS_REFRESH_SECONDS = 1.0  # for a kind whose job hands over what it has found so far
+SWEEP_REFRESH_SECONDS = 1.0  # all its cells show at once, and then sharpen
+SECONDS_A_CELL = 0.001  # so that redrawing a large grid leaves the cores to its job
 
 Draw = Callable[[Any], None]  # takes the kind's own Answer
 
@@ -150,11 +152,12 @@ def answer(
 ) -> None:
     """Call `draw` with the answer, or show how to get it.
 
-    With `eager`, it is worked out and stored without asking, however long that takes. A kind that
-    is not played under the sliders is introduced, and waits for a click on `label`. One that stands
+    With `eager`, what would wait for a click is worked out and stored without one. A kind that is
+    not played under the sliders is introduced, and waits for a click on `label`. One that stands
     `beside` the page's own answer leaves the link and the notices to that.
     """
     _follow_forfeits(visit, question)
+    eager = eager and not asking.job_for(lab(), question.id)
     waits = question.is_live and held_back(visit, question.id)
     if not beside:
         put_in_link(visit, question)
@@ -169,17 +172,15 @@ def answer(
         if is_missing and read_only():
             st.info("This is not stored, and this Knocklab is read-only: it starts no work.")
             widgets.link("See what is stored", "experiments")
-        elif is_missing and eager and not asking.job_for(lab(), found.id):
+        elif is_missing and question.is_live:
+            found, going = _played(visit, found, waits=waits, eager=eager)
+        elif is_missing and eager:
             start(question)
             going = True
-        elif is_missing and question.is_live:
-            found, going = _played(visit, found, waits=waits)
         if not beside:
             _show_notes(visit, found)
     if going:
-        is_finding = isinstance(question, Inquiry)
-        seconds = FINDINGS_REFRESH_SECONDS if is_finding else PARTIAL_REFRESH_SECONDS
-        st.fragment(_draw_so_far, run_every=seconds)(question, draw, introduce)
+        st.fragment(_draw_so_far, run_every=_refresh_seconds(question))(question, draw, introduce)
         return
     with st.container():
         if is_missing or not found.has_figures:
@@ -199,7 +200,7 @@ def answer(
                 st.caption(_expected(question))
 
 
-def _played(visit: Visit, found: Answer, *, waits: bool) -> tuple[Answer, bool]:
+def _played(visit: Visit, found: Answer, *, waits: bool, eager: bool) -> tuple[Answer, bool]:
     """For a live answer that is neither stored nor in memory."""
     question = found.again()
     if waits:
@@ -211,6 +212,9 @@ def _played(visit: Visit, found: Answer, *, waits: bool) -> tuple[Answer, bool]:
         return found, True
     elif played := _played_if_quick(found):
         return played, played.status != "done"
+    elif eager:
+        start(question)
+        return found, True
     else:
         st.info(f"{_expected(question)} It runs in the background and is stored.")
         start_button("Run", question, type="primary")
@@ -226,6 +230,15 @@ def _played_if_quick(found: Answer) -> Answer | None:
             raise
     start(found.again())
     return found
+
+
+def _refresh_seconds(question: Question[Any]) -> float:
+    if isinstance(question, Inquiry):
+        return FINDINGS_REFRESH_SECONDS
+    experiment = question.experiments[0]
+    if experiment.kind == "sweep":
+        return max(SWEEP_REFRESH_SECONDS, len(experiment.matchups) * SECONDS_A_CELL)
+    return PARTIAL_REFRESH_SECONDS
 
 
 def _draw_so_far(question: Question[Any], draw: Draw, introduce: Callable[[], None]) -> None:

@@ -1,6 +1,8 @@
 """A sweep's axes in words, and what lies beyond their ends."""
 
+from collections.abc import Iterable
 from decimal import Decimal
+from itertools import groupby
 from typing import NamedTuple
 
 from knocklab.analysis.best import Best
@@ -17,6 +19,12 @@ MOST_ADDED = 4  # values beyond an edge
 
 def is_duel(experiment: Experiment) -> bool:
     return [axis.varies for axis in experiment.axes] in (["first"], ["first", "second"])
+
+
+def runs(places: Iterable[int]) -> list[tuple[int, int]]:
+    """The first and the last of each stretch of neighbours."""
+    stretches = groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0])
+    return [(own[0][1], own[-1][1]) for own in (list(pairs) for _, pairs in stretches)]
 
 
 class Edge(NamedTuple):
@@ -42,11 +50,26 @@ class Told:
                 declared = ()
         self.declared = by_name(declared).get(self.key)
 
-    @property
-    def title(self) -> str:
-        own = self.declared.title if self.declared else self.key
+    def _whose(self, own: str) -> str:
         who = {"first": "Player", "second": "Opponent", "rule": "House rule"}.get(self.varies or "")
         return f"{who}: {uncapital(own)}" if who else own
+
+    @property
+    def title(self) -> str:
+        return self._whose(self.declared.title if self.declared else self.key)
+
+    def held(self, value: Value) -> str:
+        """The title of one row or column."""
+        return self._whose(self.said(value))
+
+    @property
+    def is_number_line(self) -> bool:
+        """Whether its values are numbers in order, so that neighbours are alike."""
+        numbers = [
+            float(it) for it in self.values if isinstance(it, int | float) and type(it) is not bool
+        ]
+        in_order = numbers in (sorted(numbers), sorted(numbers, reverse=True))
+        return in_order and len(numbers) == len(self.values)
 
     @property
     def noun(self) -> str:
@@ -62,6 +85,10 @@ class Told:
         text = as_text(value)
         is_word = self.declared is not None and isinstance(value, str | bool)
         return self.declared.cases.get(text, text) if self.declared and is_word else text
+
+    def between(self, first: int, last: int) -> str:
+        """The values from one place to another: "20 to 24"."""
+        return " to ".join(dict.fromkeys(self.short(self.values[at]) for at in (first, last)))
 
     def edge(self, best: Best) -> Edge | None:
         """If the best lies at an end that the parameter goes beyond, and not all are tied."""

@@ -1,5 +1,6 @@
 """What a sweep is read in: payoffs, or games won. Its verdict and its picture both go by this."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -65,7 +66,7 @@ class Scale:
     def label(self, mean: float, decimals: int) -> str:
         return f"{mean:.0f}%" if self.even else rounded(mean, decimals)
 
-    def score(self, figure: Floats, sign: str = "+") -> str:
+    def score(self, figure: Iterable[float], sign: str = "+") -> str:
         mean, low, high = map(float, figure)
         if self.even:
             return percent(mean / 100, low / 100, high / 100).replace(" ", f" {self.unit} ", 1)

@@ -8,7 +8,7 @@ import numpy as np
 from knocklab.analysis.best import Best
 from knocklab.kernel.records import Array
 from knocklab.play.result import Result
-from knocklab.verdicts.axes import Told, axes_of, is_duel
+from knocklab.verdicts.axes import Told, axes_of, is_duel, runs
 from knocklab.verdicts.grid_verdict import MOST_SPELLED_OUT, SweepVerdict, grid_verdict
 from knocklab.verdicts.names import names_in
 from knocklab.verdicts.scales import Scale
@@ -59,9 +59,18 @@ def sweep_verdict(
     return replace(verdict, sentence=f"{verdict.sentence} {hint}", wider={"x": edge.wider})
 
 
-def _tied(x: Told, tied: tuple[int, ...]) -> str:
-    told = x.said if len(tied) <= MOST_SPELLED_OUT else x.short
-    return f"Too close to it to call: {listed([told(x.values[index]) for index in tied])}."
+def _tied(x: Told, best: Best) -> str:
+    """Many values are told as ranges, so that a headline stays short."""
+    tied, stretches = best.tied, runs([best.index, *best.tied])
+    if len(tied) <= MOST_SPELLED_OUT:
+        told = listed([x.said(x.values[index]) for index in tied])
+    elif not x.is_number_line:
+        told = listed([x.short(x.values[index]) for index in tied])
+    elif len(stretches) <= MOST_SPELLED_OUT:
+        told = listed([x.between(*it) for it in stretches if it != (best.index, best.index)])
+    else:
+        told = f"{len(tied)} values from {x.between(min(tied), max(tied))}"
+    return f"Too close to it to call: {told}."
 
 
 def _head_to_head(
@@ -86,7 +95,7 @@ def _head_to_head(
     elif close:
         sentence = (
             f"{capital(named)} comes out on top, and no other value here surely beats it. "
-            f"{_tied(x, tied)}"
+            f"{_tied(x, Best(index, tied))}"
         )
     else:
         value, at = min(cells.items(), key=lambda cell: scale.figures[cell[1], 0])
@@ -124,5 +133,5 @@ def _ranked(
         )
         return SweepVerdict(sentence, None, method)
     sentence = f"{capital(named)} {'looks' if best.tied else 'is'} {title}: it {score}."
-    tied = f" {_tied(x, best.tied)}" * bool(best.tied)
+    tied = f" {_tied(x, best)}" * bool(best.tied)
     return SweepVerdict(sentence + tied, best, method)

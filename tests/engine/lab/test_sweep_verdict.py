@@ -8,7 +8,8 @@ from knocklab.model.text import axis_text
 from knocklab.verdicts.matches import verdict as match_verdict
 from knocklab.verdicts.scales import Scale
 from knocklab.verdicts.sweep_verdict import sweep_verdict
-from knocklab_dashboard.panels import headline_figures, sweep_panel
+from knocklab_dashboard.panels import headline_figures
+from knocklab_dashboard.sweep_panels import sweep_panel
 from tests.support import played
 
 
@@ -60,6 +61,16 @@ def test_no_value_is_best_where_there_is_nothing_to_choose(axes, said):
 
 def test_values_that_cannot_be_told_apart_crown_none():
     assert "No value is surely best" in sweep_verdict(sweep(x="knock=24:26", rounds=400)).sentence
+
+
+def test_many_tied_values_are_told_as_a_range():
+    verdict = sweep_verdict(sweep("dynamic", x="knock=0:60", rounds=4000))
+    close = verdict.best.index, *verdict.best.tied
+    assert len(close) > 8
+    assert re.search(
+        rf"to call: (\d+ values from )?{min(close)}\b.*\b{max(close)}\.$", verdict.sentence
+    )
+    assert len(verdict.sentence) < 170
 
 
 @pytest.mark.parametrize(
@@ -206,9 +217,9 @@ def test_no_headline_contradicts_its_cells(criterion, column, times):
                 <= np.max(drawn[0].z)
                 <= drawn[0].zmax + 1e-9
             )
-            shown = [float(text.strip("()%")) for text in drawn[1].text]
+            shown = [float(text.strip("()%")) for text in drawn[-1].text]
             assert shown == pytest.approx(np.array(drawn[0].z).T.ravel(), abs=0.51)
-            assert not any(re.fullmatch(r"\(?-0\.0+\)?", text) for text in drawn[1].text)
+            assert not any(re.fullmatch(r"\(?-0\.0+\)?", text) for text in drawn[-1].text)
         kinds |= set(
             re.findall("beats every|surely beats|No value|best pair|whatever|moves|beyond", said)
         )

@@ -14,6 +14,7 @@ from knocklab_dashboard import panels
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.text import entry, plain, table
 from knocklab_dashboard.navigation.visit import Visit
+from knocklab_dashboard.sweep_panels import sweep_panel
 
 
 def show_side_by_side(visit: Visit, answers: Sequence[Answer]) -> None:
@@ -34,4 +35,4 @@ def show_side_by_side(visit: Visit, answers: Sequence[Answer]) -> None:
             if isinstance(found, Tournament) and found.ranking:
                 table(found.ranking.readable.iloc[:, :3])
             elif isinstance(found, Sweep) and found.result.matchups["rounds"].any():
-                charts.show(panels.sweep_panel(found.result, roomy=False), visit.key(found.id))
+                charts.show(sweep_panel(found.result, roomy=False), visit.key(found.id))

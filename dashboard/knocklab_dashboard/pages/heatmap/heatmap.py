@@ -1,6 +1,6 @@
 """A sweep over parameters of either strategy, house rules, or the number of players."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import streamlit as st
@@ -9,6 +9,7 @@ from knocklab.games import find_game
 from knocklab.lab.planning import planned
 from knocklab.model.experiment import Axis, Experiment
 from knocklab.model.game import Game
+from knocklab.model.parameters import Parameter
 from knocklab.model.request import Request
 from knocklab.model.text import axis_text
 from knocklab.play.result import Result
@@ -16,17 +17,16 @@ from knocklab.questions.experiment import Played
 from knocklab.verdicts.axes import is_duel
 from knocklab.verdicts.matches import pairings
 from knocklab.verdicts.names import Names
-from knocklab.verdicts.scales import Scale
-from knocklab.verdicts.sweep_verdict import Criterion, sweep_verdict
+from knocklab.verdicts.sweep_verdict import Criterion
 from knocklab_dashboard.controls import pickers, settings, widgets
 from knocklab_dashboard.controls.axes import Axes
 from knocklab_dashboard.controls.strategy_fields import declared, seat_field
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.tables import show_table
-from knocklab_dashboard.display.text import small
+from knocklab_dashboard.display.text import say, small
 from knocklab_dashboard.navigation.visit import Field, current
+from knocklab_dashboard.pages.heatmap.steps import pick_steps
 from knocklab_dashboard.pages.heatmap.welcome import welcome
-from knocklab_dashboard.panels import sweep_panel
 from knocklab_dashboard.runs.opening import (
     fill_in,
     open_matchup,
@@ -36,10 +36,15 @@ from knocklab_dashboard.runs.opening import (
 )
 from knocklab_dashboard.runs.sharing import headline, method
 from knocklab_dashboard.runs.waiting import answer
+from knocklab_dashboard.sweep_panels import is_grid, sweep_panel
 
 SHAPES = {"grid": "Grid", "curve": "One axis", "together": "In step"}
 COLOURS = {"payoff": "Points", "games": "Games won"}
 CRITERIA = {"worst": "Safest", "average": "Best on average"}
+GRID_HELP = (
+    "Point at a cell to see its row and column. Click it, or tap twice, to open its matchup."
+)
+CURVE_HELP = "Click a point to open its matchup."
 
 
 def usual(game: Game) -> Request:
@@ -81,10 +86,26 @@ def fit_axes(game: Game, shape: str, *, afresh: bool = False) -> None:
     visit.amend(x=x, y=y, together=(shape == "together" and y is not None) or None)
 
 
+def leading_rule(game: Game, varied: Collection[str]) -> Parameter | None:
+    """The first house rule that is worth a sweep and is on no axis, in a game with a knock."""
+    rules = (it for it in game.house_rules if it.span and f"rule.{it.name}" not in varied)
+    return next(rules, None) if game.knock else None
+
+
 def pick_sweep(game: Game) -> None:
     sides = visit.fields("s")
     if len(texts := sides.get()) > 2 and len(set(texts[1:])) == 1:
         visit.amend(s=texts[:2], players=visit.text("players") or len(texts))
+    axes, x, y = axes_of(game), visit.field("x"), visit.text("y")
+    varied = [axes.key(x.get(), "first")]
+    if linked_shape() != "curve":
+        varied.append(axes.key(y or x.get(), "second"))
+    players = visit.field("players", max(len(sides.get()), 2))
+    with widgets.main_control() if (rule := leading_rule(game, varied)) else st.container():
+        if rule:
+            widgets.parameter(rule, settings.rule_field(visit.fields("rule"), rule))
+        if "players" not in varied:
+            settings.pick_players(game, players.then(lambda: sides.put(sides.get()[:2])))
     shape = widgets.toggle_between(
         "Axes",
         Field(
@@ -97,27 +118,20 @@ def pick_sweep(game: Game) -> None:
         SHAPES,
         help="Grid: every pair of values. One axis: a curve. In step: both values move together.",
     )
-    axes, x = axes_of(game), visit.field("x")
-    varied = [axes.key(x.get(), "first")]
     if axes.mine:
         visit.memory["sliders"] = axes.own_sliders
-    with widgets.main_control():
+    with widgets.main_control(rule is None):
         axes.pick("across", x.then(lambda: fit_axes(game, shape)), "first")
     with st.container(border=shape != "curve"):
         if shape != "curve":
-            y = visit.field("y", "" if visit.text("y") else x.get())
-            axes.pick("in step" if shape == "together" else "up", y, "second", taken=varied[0])
-            varied.append(axes.key(y.get(), "second"))
+            up = visit.field("y", "" if y else x.get())
+            axes.pick("in step" if shape == "together" else "up", up, "second", taken=varied[0])
     for seat, (label, of) in enumerate({"Player": "first.", "Opponent": "second."}.items()):
         side = seat_field(sides, seat).then(lambda: fit_axes(game, shape))
         with st.container(border=True):
             swept = [key.removeprefix(of) for key in varied if key.startswith(of)]
             pickers.pick_strategy(game, label, side, swept)
-    players = visit.field("players", max(len(sides.get()), 2))
-    with st.container():
-        if "players" not in varied:
-            settings.pick_players(game, players.then(lambda: sides.put(sides.get()[:2])))
-    settings.pick_rules(visit, game)
+    settings.pick_rules(visit, game, apart=rule)
     settings.pick_length(visit, game)
 
 
@@ -159,14 +173,17 @@ def show_numbers(result: Result, names: Names) -> None:
 
 def draw(found: Played) -> None:
     result = found.result
-    verdict = sweep_verdict(result, criterion, Scale.of_games(result) if by_games else None)
+    panel = sweep_panel(result, criterion, by_games=by_games)
+    verdict = panel.verdict
     headline(visit, verdict.sentence, found)
     with st.container():
-        if verdict.wider and visit.text("x"):
+        if verdict.wider and visit.text("x") and found.status != "running":
             st.button("Look beyond the edge", on_click=widen, args=(experiment, verdict.wider))
-    panel = sweep_panel(result, criterion, by_games=by_games)
     matchup = charts.clicked(replace(panel, title=found.name), "picture")
-    small(f"{panel.caption} Click to open a matchup.")
+    with st.container():
+        if panel.finding:
+            say(panel.finding)
+    small(f"{panel.caption} {GRID_HELP if is_grid(experiment) else CURVE_HELP}")
     if matchup is not None:
         open_matchup(result, matchup)
     show_numbers(result, found.names)
@@ -180,11 +197,14 @@ with st.container():
 frozen = fill_in(visit, usual)
 redirect_unless("sweep", visit, frozen)
 game = pick_experiment(visit, frozen, pick_sweep)
-heading = st.container(horizontal=True, vertical_alignment="bottom")
+heading = st.container(horizontal=True, vertical_alignment="center")
 heading.title("Heatmap", anchor=False)
 start = opening(visit, usual)
 experiment = start.experiment
 with heading:
+    with st.container(width="content"):
+        if not frozen:
+            pick_steps(visit, axes_of(game), experiment)
     by_games = pick_colour(game, experiment)
 criterion: Criterion = "worst"
 if experiment.y and not experiment.together and is_duel(experiment):
