@@ -25,6 +25,7 @@ from knocklab.user_strategies.checks import covered
 
 QUICK_SECONDS = 1.5  # what takes longer waits for a click, and is stored
 HEAD_START_SECONDS = 0.15
+PASS_HEAD_START_SECONDS = 0.75  # a pass is slow to set up, and so is its forecast
 
 Waiting = Callable[[], AbstractContextManager[object]]
 
@@ -120,18 +121,22 @@ def played_if_quick(known: Answer, waiting: Waiting = nullcontext) -> Answer | N
             return sum(each, Forecast(0)).is_within(QUICK_SECONDS)
 
     def play(progress: Progress) -> Answer:
-        played = [lab.try_out(it, progress.aside(), _own_cores(lab)) for it in missing]
+        step = progress.steps(len(missing))
+        played = [lab.try_out(it, step(), _own_cores(lab)) for it in missing]
         for result in played:
             lab.unsaved.put(result)
         return pieced_together(lab, question, *known.results.values(), *played)
 
-    if sum(len(lanes_of(each)) for each in missing) > 1 or question.id in lab.unsaved.slow:
+    lanes = [lane for each in missing for lane in lanes_of(each)]
+    if len(lanes) > 1 or question.id in lab.unsaved.slow:
         return play(Progress()) if is_quick() else None
     # One matchup or one pass is often over before a forecast would be, so it starts without one.
     progress = Progress()
     job = Job("", "", lambda _: play(progress))
+    seconds = PASS_HEAD_START_SECONDS if any(it.is_pass for it in lanes) else HEAD_START_SECONDS
     try:
-        if job.wait(HEAD_START_SECONDS) or is_quick():
+        is_on_course = job.wait(seconds) or progress.share >= seconds / QUICK_SECONDS
+        if is_on_course or is_quick() or not job.running:
             return cast(Answer, job.result())
         lab.unsaved.slow.append(question.id)
         return None
