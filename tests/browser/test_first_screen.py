@@ -86,9 +86,9 @@ def test_on_a_phone_the_heatmap_fits_and_the_main_control_leaves_the_answer_in_s
     expect(page.locator(".xtick text")).to_have_count(13)
     cells = page.locator(".heatmaplayer").bounding_box()
     assert 0 < cells["x"] < cells["x"] + cells["width"] <= PHONE["width"]
-    assert not any("(" in text for text in page.locator(".textpoint").all_text_contents())
+    assert not any("(" in text for text in page.locator(".cell-numbers text").all_text_contents())
     page.set_viewport_size(LAPTOP)
-    expect(page.locator(".textpoint").first).to_have_text("(0)")
+    expect(page.locator(".cell-numbers text").first).to_have_text("(0)")
 
     page = at(browser, f"{site}/compare", PHONE)
     expect(page.get_by_test_id("stSlider").first).to_be_in_viewport(ratio=1)

@@ -79,7 +79,7 @@ def test_a_slip_loses_nothing_and_the_edge_can_be_looked_beyond(browser, site):
     expect(values).to_have_value("20:60:10")
     expect(seed).to_have_value("7")
     expect(page.get_by_role("combobox", name="Opponent")).to_have_value("Marathoner")
-    expect(page.locator(".textpoint")).to_have_count(15)
+    expect(page.locator(".cell-numbers text")).to_have_count(15)
     one_step(page, lambda: click_cell(page, 0, 1), "Compare")
 
 

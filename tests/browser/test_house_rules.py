@@ -76,4 +76,4 @@ def test_gins_heatmap_is_knock_against_knock_and_can_show_games_won(browser, sit
     expect(lead(page)).to_contain_text("of the games")
     settle(page)
     other = new_page(browser, page.url)
-    expect(other.locator(".textpoint text").nth(10)).to_have_text(re.compile(r"6[5-9]%|70%"))
+    expect(other.locator(".cell-numbers text").nth(10)).to_have_text(re.compile(r"6[5-9]%|70%"))

@@ -1,4 +1,4 @@
-// The browser's half of charts.py, which adds `loaded` and slices.js.
+// The browser's half of charts.py, which adds `loaded` and the scripts that draw without Plotly.
 // Streamlit calls this at each redraw, with the same element.
 
 const FULL_SCREEN = {
@@ -62,10 +62,13 @@ async function draw(frame, data, look) {
     await draw(frame, frame.shown, look);
     await Plotly.Plots.resize(plot);
   });
-  await Plotly.react(plot, traces, {...layout, height: undefined, template: look},
+  frame.numbers = traces.find(each => each.meta == "cell numbers");
+  await Plotly.react(plot, traces.filter(each => each != frame.numbers), {...layout, height: undefined, template: look},
     {...data.config, modeBarButtonsToAdd: BUTTONS,
       modeBarButtonsToRemove: [...data.config.modeBarButtonsToRemove, "toImage"]});
+  showNumbers(plot, frame.numbers);
   if (frame.resizing) return;
+  plot.on("plotly_relayout", () => showNumbers(plot, frame.numbers));
   let size = `${plot.clientWidth} ${plot.clientHeight}`;
   frame.resizing = new ResizeObserver(() => {
     if (size !== (size = `${plot.clientWidth} ${plot.clientHeight}`) && plot.clientWidth)

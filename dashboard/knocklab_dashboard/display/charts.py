@@ -21,7 +21,8 @@ from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.panels import matchup_panels, measure_table
 
 SCRIPT = f"const loaded = {plotly_library.LOAD};" + "".join(
-    (files(__package__) / name).read_text("utf-8") for name in ("slices.js", "chart.js")
+    (files(__package__) / f"{name}.js").read_text("utf-8")
+    for name in ("elements", "slices", "cell_numbers", "chart")
 )
 HTML = '<div class="chart"><div></div><aside class="slices"></aside></div>'
 

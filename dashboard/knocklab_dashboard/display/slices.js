@@ -1,14 +1,6 @@
 // The row and the column of a heatmap's cell, as two curves with their intervals.
 // They are plain SVG: Plotly would take too long to follow the pointer.
 
-function made(tag, attributes, ...children) {
-  const isHtml = ["figure", "b", "small"].includes(tag);
-  const element = isHtml ? document.createElement(tag) : document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
-
 // A few round numbers between the two.
 function roundNumbers(low, high) {
   const power = 10 ** Math.floor(Math.log10((high - low) / 4));

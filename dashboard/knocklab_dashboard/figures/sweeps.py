@@ -100,6 +100,7 @@ def _numbers(scale: Scale, rows: int, reach: float, room: float) -> tuple[Sketch
         "x": (played // rows).tolist(),
         "y": (played % rows).tolist(),
         "mode": "text",
+        "meta": "cell numbers",  # a page draws them itself: display/cell_numbers.js
         "text": [labels[it] for it in played],
         "textfont": {"size": 11},
         "hoverinfo": "skip",
