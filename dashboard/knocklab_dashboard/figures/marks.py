@@ -71,10 +71,11 @@ def _reply(bests: Sequence[Best], name: str, hue: int, axes: str, is_bold: bool)
 
 def reply_lines(replies: Replies, *, is_bold: bool) -> list[Sketch]:
     """Traces. Lines that run under numbers are not bold."""
-    return [
-        *_reply(replies.player, "Player's best reply", PLAYER, "xy", is_bold),
-        *_reply(replies.opponent, "Opponent's best reply", OPPONENT, "yx", is_bold),
-    ]
+    lines = _reply(replies.player, "Player's best reply", PLAYER, "xy", is_bold)
+    if replies.opponent:
+        name = "Everybody alike" if replies.are_several else "Opponent's best reply"
+        lines += _reply(replies.opponent, name, OPPONENT, "yx", is_bold)
+    return lines
 
 
 def equilibrium(replies: Replies) -> list[Sketch]:

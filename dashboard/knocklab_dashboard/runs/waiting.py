@@ -30,6 +30,7 @@ from knocklab_dashboard.runs.sharing import copy_link, method
 PARTIAL_REFRESH_SECONDS = 6.0
 FINDINGS_REFRESH_SECONDS = 1.0  # for a kind whose job hands over what it has found so far
 SWEEP_REFRESH_SECONDS = 1.0  # all its cells show at once, and then sharpen
+FIRST_PICTURE_SECONDS = 0.4  # between looks, until a sweep has one
 SECONDS_A_CELL = 0.001  # so that redrawing a large grid leaves the cores to its job
 
 Draw = Callable[[Any], None]  # takes the kind's own Answer
@@ -180,7 +181,8 @@ def answer(
         if not beside:
             _show_notes(visit, found)
     if going:
-        st.fragment(_draw_so_far, run_every=_refresh_seconds(question))(question, draw, introduce)
+        seconds = _refresh_seconds(question, found)
+        st.fragment(_draw_so_far, run_every=seconds)(question, draw, introduce, seconds)
         return
     with st.container():
         if is_missing or not found.has_figures:
@@ -232,26 +234,36 @@ def _played_if_quick(found: Answer) -> Answer | None:
     return found
 
 
-def _refresh_seconds(question: Question[Any]) -> float:
+def _refresh_seconds(question: Question[Any], found: Answer) -> float:
     if isinstance(question, Inquiry):
         return FINDINGS_REFRESH_SECONDS
     experiment = question.experiments[0]
-    if experiment.kind == "sweep":
-        return max(SWEEP_REFRESH_SECONDS, len(experiment.matchups) * SECONDS_A_CELL)
-    return PARTIAL_REFRESH_SECONDS
+    if experiment.kind != "sweep":
+        return PARTIAL_REFRESH_SECONDS
+    if not _is_played(found):
+        return FIRST_PICTURE_SECONDS
+    return max(SWEEP_REFRESH_SECONDS, len(experiment.matchups) * SECONDS_A_CELL)
 
 
-def _draw_so_far(question: Question[Any], draw: Draw, introduce: Callable[[], None]) -> None:
-    if _is_final(found := asking.at_hand(lab(), question)):
+def _draw_so_far(
+    question: Question[Any], draw: Draw, introduce: Callable[[], None], seconds: float
+) -> None:
+    """Only a redraw of the whole page can change the `seconds` between its calls."""
+    found = asking.at_hand(lab(), question)
+    if _is_final(found) or _refresh_seconds(question, found) != seconds:
         st.rerun()
     if not _draw_if_played(found, draw):
         introduce()
         st.caption("Working on it. You can leave this page meanwhile: the answer is stored.")
 
 
-def _draw_if_played(found: Answer, draw: Draw) -> bool:
+def _is_played(found: Answer) -> bool:
     is_empty = found.kind.is_live and any(it.tallies.empty for it in found.results.values())
-    if is_played := found.has_figures and not is_empty:
+    return found.has_figures and not is_empty
+
+
+def _draw_if_played(found: Answer, draw: Draw) -> bool:
+    if is_played := _is_played(found):
         draw(found)
     return is_played
 

@@ -18,16 +18,16 @@ def saddle(x, y):
     return (Y - y) ** 2 - (X - x) ** 2
 
 
-def replies(means, doubt=0.1):
+def replies(means, doubt=0.1, alike=None):
     means = np.ravel(means).astype(float)
     cells = pd.DataFrame({"mean": means, "low": means - doubt, "high": means + doubt})
-    return Replies.of(Scale(cells, "points"), 5)
+    return Replies.of(Scale(cells, "points"), 5, alike)
 
 
 @cache
-def grid(players=2):
+def grid():
     axes = dict.fromkeys("xy", "knock=10:50:10")
-    return played("conservative", "conservative", **axes, rounds=2, players=players)
+    return played("conservative", "conservative", **axes, rounds=2)
 
 
 def test_each_line_follows_its_own_sides_interest():
@@ -68,8 +68,27 @@ def test_only_a_sure_crossing_is_called_the_equilibrium(means, doubt, area, said
     assert found.is_sure == ("That is" in said)
 
 
-def test_several_opponents_are_said_to_choose_alike():
-    assert "all choose the same" in equilibrium_said(grid(3), replies(saddle(2, 2)))
+@pytest.mark.parametrize(
+    ("means", "crossings", "said"),
+    [
+        # Together the opponents would rather play 50, but none of them can do so alone.
+        (-((X - 1) ** 2) - 9 * Y, [(1, 1)], "cross at knock under 20. That is the equilibrium"),
+        (-abs(X - np.clip(Y, 1, 2)), [(1, 1), (2, 2)], "all that may be one: 20 to 30."),
+        ((Y + 1) % 5 == X, [], "No value here is an equilibrium"),
+    ],
+)
+def test_among_several_players_an_equilibrium_is_its_own_best_reply(means, crossings, said):
+    found = replies(means, alike=np.ravel(X == Y))
+    assert found.crossings == crossings
+    assert said in equilibrium_said(grid(), found)
+
+
+def test_several_opponents_of_another_kind_get_the_players_line_and_no_equilibrium():
+    axes = dict.fromkeys("xy", "knock=10:30:10")
+    result = played("conservative:discard=best", "conservative", **axes, rounds=600, players=3)
+    found = replies_in(result, Scale.of_payoffs(result))
+    assert (len(found.player), found.opponent, found.area) == (3, [], None)
+    assert equilibrium_said(result, found) == ""
 
 
 @pytest.mark.parametrize(
