@@ -86,7 +86,7 @@ def _colours(scale: Scale, rows: int, reach: float) -> Sketch:
 
 def _numbers(scale: Scale, rows: int, reach: float, room: float) -> tuple[Sketch, Sketch, int]:
     """The cells' texts, their form for a phone's cells of `room` pixels, and a cell's width."""
-    decimals, width = 2 if reach < 10 else 1 if reach < 100 else 0, 38
+    decimals, width = 2 if reach < 10 else 1 if reach < 100 else 0, 35
     labels = brief = _labels(scale, decimals)
     if "outcomes" in scale.cells and len(labels) / rows <= MOST_COLUMNS_WITH_TEXT / 2:
         labels, width = list(map("{}<br>{}".format, labels, scale.cells["outcomes"])), 70
@@ -194,7 +194,7 @@ def with_slices(
     if min(map(len, labels)) < 2:
         return drawn
     middle = [len(each) // 2 for each in labels]
-    start = replies.crossings[0] if replies and replies.crossings else middle
+    start = [*replies.crossings, *replies.possible, middle][0] if replies else middle
     slices = {"labels": labels, "held": held, "titles": titles, "start": start}
     frame = drawn["layout"]
     meta = frame["meta"] | {"slices": slices | {"unit": scale.title, "even": scale.even}}
