@@ -27,6 +27,7 @@ STDERRS_IN_GOAL = {"precision": 2, "decided": 8}
 SAMPLED_LANES = 5
 SAMPLE_SECONDS = 0.002
 LONG_SAMPLE_SECONDS = 0.1
+LONG_PASS_SECONDS = 0.4  # a large pass's setup alone can outlast a long sample
 WORKER_START_SECONDS = 2.0
 PATIENCE_SECONDS = 2.0  # for all the samples together
 
@@ -107,14 +108,15 @@ def _of_lanes(experiment: Experiment, lanes: list[Lane]) -> Forecast:
 def _sample(experiment: Experiment, matchup: Matchups, deals: int, halt: Halt) -> Timed:
     """The quicker of two: a hiccup would be scaled up."""
     chunk, seconds = timed_chunk(experiment, matchup, range(deals), halt)
-    if seconds < LONG_SAMPLE_SECONDS:
+    if seconds < (LONG_PASS_SECONDS if isinstance(matchup, tuple) else LONG_SAMPLE_SECONDS):
         seconds = min(seconds, timed_chunk(experiment, matchup, range(deals), halt)[1])
     return chunk, seconds
 
 
 def _lane_seconds(experiment: Experiment, lane: Lane, halt: Halt) -> float:
     _, overhead = _sample(experiment, lane.played, 0, halt)
-    deals, enough_seconds = lane.size, max(SAMPLE_SECONDS, lane.is_pass * overhead / 2)
+    # The time of a pass's setup varies, and that must not be scaled up as play.
+    deals, enough_seconds = lane.size, max(SAMPLE_SECONDS, lane.is_pass * overhead)
     while True:
         chunk, seconds = _sample(experiment, lane.played, deals, halt)
         if seconds - overhead > enough_seconds or deals >= lane.deals:
