@@ -66,7 +66,9 @@ def record():
             frames.append(frame.quantize())
             durations.append(milliseconds)
     first, *rest = frames
-    first.save(ROOT / "docs/live.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+    first.save(
+        ROOT / "docs/live.gif", save_all=True, append_images=rest, duration=durations, loop=0
+    )
 
 
 if __name__ == "__main__":

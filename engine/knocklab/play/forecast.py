@@ -1,6 +1,7 @@
 """How long an experiment will take, from a few milliseconds of it."""
 
 import threading
+import time
 from concurrent.futures import CancelledError
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -30,6 +31,7 @@ LONG_SAMPLE_SECONDS = 0.1
 LONG_PASS_SECONDS = 0.4  # a large pass's setup alone can outlast a long sample
 WORKER_START_SECONDS = 2.0
 PATIENCE_SECONDS = 2.0  # for all the samples together
+MOST_SETUPS = 20  # of a pass, whose time comes on top of that
 
 
 @dataclass(frozen=True)
@@ -88,9 +90,11 @@ def _on_one_thread(specification: str, detailed: bool) -> Forecast:
 def _of_lanes(experiment: Experiment, lanes: list[Lane]) -> Forecast:
     count = min(SAMPLED_LANES, len(lanes))
     sample = [lanes[(2 * index + 1) * len(lanes) // (2 * count)] for index in range(count)]
+    began = time.monotonic()
     timed_chunk(experiment, sample[0].played, range(plays_python(experiment)), Halt())  # compiles
+    setups = sample[0].is_pass * MOST_SETUPS * (time.monotonic() - began)
     halt, seconds, started = Halt(), list[float](), busy_seconds()
-    (timer := threading.Timer(PATIENCE_SECONDS, halt)).start()
+    (timer := threading.Timer(PATIENCE_SECONDS + setups, halt)).start()
     try:
         for lane in sample:
             started = busy_seconds()
@@ -105,10 +109,13 @@ def _of_lanes(experiment: Experiment, lanes: list[Lane]) -> Forecast:
     return Forecast(sum(seconds) * len(lanes) / count, "at most" if open_ended else "")
 
 
-def _sample(experiment: Experiment, matchup: Matchups, deals: int, halt: Halt) -> Timed:
-    """The quicker of two: a hiccup would be scaled up."""
+def _sample(
+    experiment: Experiment, matchup: Matchups, deals: int, halt: Halt, counts_from: float = 0
+) -> Timed:
+    """The quicker of two, if it is long enough to count: a hiccup would be scaled up."""
     chunk, seconds = timed_chunk(experiment, matchup, range(deals), halt)
-    if seconds < (LONG_PASS_SECONDS if isinstance(matchup, tuple) else LONG_SAMPLE_SECONDS):
+    long = LONG_PASS_SECONDS if isinstance(matchup, tuple) else LONG_SAMPLE_SECONDS
+    if counts_from <= seconds < long:
         seconds = min(seconds, timed_chunk(experiment, matchup, range(deals), halt)[1])
     return chunk, seconds
 
@@ -118,7 +125,7 @@ def _lane_seconds(experiment: Experiment, lane: Lane, halt: Halt) -> float:
     # The time of a pass's setup varies, and that must not be scaled up as play.
     deals, enough_seconds = lane.size, max(SAMPLE_SECONDS, lane.is_pass * overhead)
     while True:
-        chunk, seconds = _sample(experiment, lane.played, deals, halt)
+        chunk, seconds = _sample(experiment, lane.played, deals, halt, overhead + enough_seconds)
         if seconds - overhead > enough_seconds or deals >= lane.deals:
             break
         deals *= 4
