@@ -8,7 +8,7 @@ import sys
 
 from knocklab.cli.serve import streamlit_flags
 from tests.benchmarks.measuring import report, scratch
-from tests.browser.harness import chromium, new_page, serving, settle
+from tests.browser.harness import chromium, middle, new_page, serving, settle
 
 MOVES, WARM_UP = 20, 3
 
@@ -35,8 +35,9 @@ REPAINTED = """value => {
 # Timed in the page, so that Playwright's own delays are no part of it.
 STOPWATCH = """slider => {
   const isShown = (%s)(slider.value), app = document.querySelector("[data-testid=stApp]");
-  window.took = new Promise(resolve => addEventListener("pointerup", event => {
+  window.took = new Promise((resolve, reject) => addEventListener("pointerup", event => {
     const look = () => {
+      if (!document.querySelector(".js-plotly-plot")) return reject("The chart has gone.");
       if (isShown() && app.dataset.testScriptState == "notRunning")
         setTimeout(() => resolve((performance.now() - event.timeStamp) / 1000));
       else requestAnimationFrame(look);
@@ -49,8 +50,7 @@ STOPWATCH = """slider => {
 def drag(page, label, shown):
     """Always to the right: a value that was seen before would come from memory."""
     slider = page.get_by_test_id("stSlider").filter(has_text=label).first.get_by_role("slider")
-    thumb = slider.locator("xpath=../..").bounding_box()
-    x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2
+    x, y = middle(slider.locator("xpath=../.."))
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + 4, y)

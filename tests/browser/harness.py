@@ -144,6 +144,11 @@ def click_point(page, index):
     point.click(force=True)
 
 
+def middle(element):
+    box = element.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 def cell_at(page, column, row):
     """Where on the screen a cell of the heatmap is. Rows count from the bottom."""
     chart = page.locator(".js-plotly-plot:has(.hm image)")

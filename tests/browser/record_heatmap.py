@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.benchmarks.measuring import scratch
-from tests.browser.harness import cell_at, chromium, new_page, serving, settle
+from tests.browser.harness import cell_at, chromium, middle, new_page, serving, settle
 from tests.support import ROOT
 
 SIZE = {"width": 1280, "height": 740}
@@ -18,13 +18,9 @@ POINTER = """() => {
   const dot = document.body.appendChild(document.createElement("div"));
   dot.style = `position: fixed; z-index: 9999999; pointer-events: none; width: 22px; height: 22px;
     margin: -11px; border: 2px solid #222; border-radius: 50%; background: #2223`;
-  addEventListener("pointermove", ({x, y}) => Object.assign(dot.style, {left: `${x}px`, top: `${y}px`}), true);
+  const follow = ({x, y}) => Object.assign(dot.style, {left: `${x}px`, top: `${y}px`});
+  addEventListener("pointermove", follow, true);
 }"""
-
-
-def middle(element):
-    box = element.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def scenes(page):

@@ -12,6 +12,7 @@ from tests.browser.harness import (
     cell_at,
     click_cell,
     lead,
+    middle,
     new_page,
     nudge,
     select,
@@ -51,6 +52,7 @@ def test_a_rule_the_players_and_a_discard_redraw_it_and_only_save_stores(
     shows(page, tmp_path, rules={"penalty": 100})
     page.get_by_role("radio", name="3").click()
     shows(page, tmp_path, rules={"penalty": 100}, players=3)
+    expect(page.locator(".legendtext")).to_contain_text(["Player's best", "Everybody alike"])
     page.get_by_text("More parameters").first.click()
     select(page, "Throws", "Throws for least deadwood")
     shows(page, tmp_path, "conservative:discard=best", rules={"penalty": 100}, players=3)
@@ -117,6 +119,19 @@ def test_pointing_at_a_cell_shows_its_row_and_column_with_no_server(browser, sit
         assert np.corrcoef(line, means)[0, 1] == pytest.approx(-1)  # a screen's y runs down
         assert ((band[:13] >= line) & (line >= band[:12:-1])).all()
         assert (band[:13] > line).sum() == 12  # all but the cell where a value meets itself
+
+
+def test_a_number_stands_in_its_own_cell_at_any_width(browser, site):
+    page = opened(browser, site)
+    for width in (1400, 1250):
+        page.set_viewport_size({"width": width, "height": 1000})
+        page.wait_for_function(
+            "it => it.clientWidth == it.querySelector('.main-svg').clientWidth",
+            arg=page.locator(".js-plotly-plot").element_handle(),
+        )
+        place, number = cell_at(page, 2, 8), page.locator(".cell-numbers text").nth(2 * 13 + 8)
+        expect(number).to_have_text(f"{page.evaluate(CELLS)[8][2]:+.2f}")
+        assert middle(number) == pytest.approx(place, abs=3)
 
 
 def test_on_a_phone_a_tap_shows_the_curves_and_a_second_opens_the_cell(browser, site):

@@ -25,7 +25,7 @@ def test_from_an_empty_store_to_a_saved_matchup(browser, site, lab):
     page.goto(site)
     expect(lead(page)).to_contain_text("Knock under 25 is best")
     expect(button(page, "Cancel")).to_have_count(0)
-    stored = len(lab.listing())  # the grid, if this machine was too busy to play it at once
+    assert lab.listing().empty
 
     click_cell(page, 5, 8)
     expect(lead(page)).to_have_text(
@@ -37,7 +37,7 @@ def test_from_an_empty_store_to_a_saved_matchup(browser, site, lab):
     for knock in (26, 27):
         nudge(page, "knock")
         expect(lead(page)).to_contain_text(f"Knock under {knock} beats")
-    assert len(lab.listing()) == stored
+    assert lab.listing().empty
     settle(page)
     button(page, "Save").click()
     expect(button(page, "Saved")).to_be_visible()
