@@ -1,4 +1,4 @@
-// The browser's half of charts.py, which adds `loaded` and the scripts that draw without Plotly.
+// The browser's half of charts.py, which adds `loaded` and the scripts that this one calls.
 // Streamlit calls this at each redraw, with the same element.
 
 const FULL_SCREEN = {
@@ -75,18 +75,8 @@ async function draw(frame, data, look) {
       frame.resize();
   });
   frame.resizing.observe(plot);
-  let isTouch, tapped;
-  plot.addEventListener("pointerdown", event => isTouch = event.pointerType == "touch", true);
   plot.on("plotly_hover", ({points: [{x, y}]}) => frame.slice([x, y]));
-  plot.on("plotly_click", ({points}) => {
-    const point = points.find(each => each.customdata);
-    if (!point) return;
-    // A finger cannot hover, so its first tap on a cell shows the curves, and its second chooses.
-    const [chosen] = point.customdata, looks = isTouch && frame.matches(".sliced") && chosen !== tapped;
-    tapped = chosen;
-    if (looks) frame.slice([point.x, point.y]);
-    else if (frame.choose) frame.choose("clicked", chosen);
-  });
+  takeClicks(frame, plot);
 }
 
 // Plotly draws in several steps, and breaks if it is given more work between them.

@@ -22,7 +22,7 @@ from knocklab_dashboard.panels import matchup_panels, measure_table
 
 SCRIPT = f"const loaded = {plotly_library.LOAD};" + "".join(
     (files(__package__) / f"{name}.js").read_text("utf-8")
-    for name in ("elements", "slices", "cell_numbers", "chart")
+    for name in ("elements", "slices", "cell_numbers", "clicks", "chart")
 )
 HTML = '<div class="chart"><div></div><aside class="slices"></aside></div>'
 
