@@ -37,8 +37,9 @@ STOPWATCH = """slider => {
   const isShown = (%s)(slider.value), app = document.querySelector("[data-testid=stApp]");
   window.took = new Promise((resolve, reject) => addEventListener("pointerup", event => {
     const look = () => {
-      if (!document.querySelector(".js-plotly-plot")) return reject("The chart has gone.");
-      if (isShown() && app.dataset.testScriptState == "notRunning")
+      const alert = document.querySelector("[data-testid=stAlert]");
+      if (alert) reject(alert.textContent);
+      else if (isShown() && app.dataset.testScriptState == "notRunning")
         setTimeout(() => resolve((performance.now() - event.timeStamp) / 1000));
       else requestAnimationFrame(look);
     };
