@@ -34,7 +34,7 @@ from knocklab_dashboard.figures.style import (
 UNSURE = "Brackets or a dot"
 MOST_COLUMNS_WITH_TEXT = 16
 MOST_WITH_GAPS = 30  # columns or rows; among more, the gaps would hide the colours
-LEAST_HEIGHT_WITH_SLICES = 360
+LEAST_HEIGHT_WITH_SLICES = 280  # more would lie under a formula's editor
 MARGINS, LETTER_WIDTH = 140, 6  # pixels: for the axis and the colour bar, and in a row's label
 NARROW_LABEL, NARROW_CELLS = 12, 300  # on a phone: letters in a row's label, pixels for the rest
 

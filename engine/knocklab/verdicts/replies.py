@@ -100,7 +100,6 @@ def _where(x: Told, y: Told, across: Span, up: Span) -> str:
 
 
 def _among_several(x: Told, replies: Replies) -> str:
-    means = "if everybody plays it, nobody gains by switching alone"
     if not replies.opponent:
         return ""
     if not replies.possible:
@@ -112,10 +111,13 @@ def _among_several(x: Told, replies: Replies) -> str:
         return TOO_CLOSE
     if replies.is_sure:
         value = x.said(x.values[replies.crossings[0][0]])
-        return f"The lines cross at {value}. That is the equilibrium of these values: {means}."
+        return (
+            f"The lines cross at {value}. That is the equilibrium of these values: if everybody "
+            "plays it, nobody gains by switching alone."
+        )
     return (
-        f"A value is an equilibrium when, {means}. The dotted frame holds all that may be one: "
-        f"{x.between(*replies.area[0])}."
+        "At an equilibrium everybody plays one value, and nobody gains by switching alone. The "
+        f"dotted frame holds all the values that may be one: {x.between(*replies.area[0])}."
     )
 
 

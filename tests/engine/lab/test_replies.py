@@ -73,7 +73,7 @@ def test_only_a_sure_crossing_is_called_the_equilibrium(means, doubt, area, said
     [
         # Together the opponents would rather play 50, but none of them can do so alone.
         (-((X - 1) ** 2) - 9 * Y, [(1, 1)], "cross at knock under 20. That is the equilibrium"),
-        (-abs(X - np.clip(Y, 1, 2)), [(1, 1), (2, 2)], "all that may be one: 20 to 30."),
+        (-abs(X - np.clip(Y, 1, 2)), [(1, 1), (2, 2)], "values that may be one: 20 to 30."),
         ((Y + 1) % 5 == X, [], "No value here is an equilibrium"),
     ],
 )
