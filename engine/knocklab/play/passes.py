@@ -54,11 +54,6 @@ def passes_of(experiment: Experiment) -> list[list[int]]:
     ]
 
 
-def shares_deals(experiment: Experiment) -> bool:
-    """Whether passes play all of it."""
-    return sum(map(len, passes_of(experiment))) == len(experiment.matchups)
-
-
 class Pass(Simulation):
     """Its grid has a row for each first side, and a column for each set of opponents."""
 

@@ -11,7 +11,7 @@ from knocklab.lab import playing
 from knocklab.lab.lab import Lab
 from knocklab.play import passes
 from knocklab.play.executors import executor
-from knocklab.play.passes import passes_of, shares_deals
+from knocklab.play.passes import passes_of
 from knocklab.play.progress import Progress
 from tests.support import experiment, sums
 
@@ -148,7 +148,7 @@ def test_a_tournament_of_knock_values_takes_one_pass(lab, players):
     spec = experiment(*field, tournament=True, players=players, rounds=300)
     assert passes_of(spec) == [list(range(len(spec.matchups)))]
     mixed = experiment(*field, "thumb", "random", tournament=True, players=players, rounds=300)
-    assert not shares_deals(mixed)
+    assert sum(map(len, passes_of(mixed))) < len(mixed.matchups)
     assert_as_cell_by_cell(lab, lab.run(mixed))
 
 
