@@ -20,14 +20,13 @@ FORMULA = (
     '{name="sloping", knock="deadwood < a - b * own_turn", '
     'parameters="a = 35 from 0 to 60\\nb = 2 from 0 to 20"}'
 )
+ITS_AXES = "a=20:60:2", "first.b=0:20:1"
 COARSE, FINE, GIN = "knock=0:60:5", "knock=0:60:1", "knock=0:10:1"
 # Game, strategies, x, y, target in matchups, and the C trial's step.
 GRIDS = {
     "13 x 13": ("ninecard", ("conservative", "conservative"), COARSE, COARSE, 10, 5),
     "61 x 61": ("ninecard", ("conservative", "conservative"), FINE, FINE, 25, 1),
-    "21 x 21 of a formula": (
-        *("ninecard", (FORMULA, "conservative"), "a=20:60:2", "first.b=0:20:1", 40, None),
-    ),
+    "formula, 21 x 21": ("ninecard", (FORMULA, "conservative"), *ITS_AXES, 40, None),
     "gin, 11 x 11": ("gin", ("simple", "simple"), GIN, GIN, 10, None),
 }
 seeds = count(1)  # so that the store has nothing to reuse
@@ -76,6 +75,7 @@ def grids(lab, in_c):
         report("  ratio", ratios(stored, unit), " matchups", str(target), 1)
         report("  not stored", unsaved, " s")
         report("  ratio with neither stored", ratios(unsaved, unsaved_unit), " matchups", digits=1)
+        report("  stored / a matchup not stored", ratios(stored, unsaved_unit), digits=1)
         if all(bare):
             report("  the C trial", bare, " s", digits=3)
             report("  stored / C", ratios(stored, bare), digits=1)
@@ -90,11 +90,14 @@ def cell_by_cell(lab):
     game, strategies, x, y, *_ = GRIDS["13 x 13"]
     with patch.object(passes, "FEWEST", inf):
         runs = [
-            (seconds(lab.run, game, strategies, x=x, y=y), seconds(lab.run, game, strategies))
+            [seconds(lab.run, game, strategies, x=x, y=y)]
+            + [seconds(play, game, strategies) for play in (lab.run, lab.try_out)]
             for _ in range(3)
         ]
-    report("13 x 13 cell by cell, stored", (grid for grid, _ in runs), " s")
-    report("  ratio", (grid / unit for grid, unit in runs), " matchups", digits=1)
+    stored, unit, unsaved_unit = zip(*runs, strict=True)
+    report("13 x 13 cell by cell, stored", stored, " s")
+    report("  ratio", ratios(stored, unit), " matchups", digits=1)
+    report("  stored / a matchup not stored", ratios(stored, unsaved_unit), digits=1)
 
 
 def tuned(db, seed, **keys):

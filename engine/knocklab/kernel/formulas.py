@@ -83,6 +83,18 @@ def bind_formula(rules: Rules, decision: Callable[[Record], int]) -> Choose:
 
 
 @cache
+def bind_offer(rules: Rules, decision: Callable[[Record], int]) -> Choose:
+    def take_or_decline(view: Record, params: Record, stream: Record, tables: Record) -> int:
+        """`by_formula` at an offer, without its cost of being ready for every decision."""
+        asking = tables.askings[np.uint64(decision(view))]
+        tables.action = asking.yes
+        score_one(asking.score, view, tables, 1)
+        return int(asking.yes if tables.score != 0 else DECLINE)
+
+    return kernel_for(rules, take_or_decline)
+
+
+@cache
 def bind_answers(rules: Rules) -> Callable[[Array, int, Array, Array], Array]:
     def answers(formulas: Array, decision: int, views: Array, actions: Array) -> Array:
         """What one formula makes of an action in each of some views, for showing."""

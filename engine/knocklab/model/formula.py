@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import StrictFloat, StrictInt, StrictStr
 
-from knocklab.kernel.formulas import FORMULAS, MAX_PARAMETERS, bind_formula
+from knocklab.kernel.formulas import FORMULAS, MAX_PARAMETERS, bind_formula, bind_offer
 from knocklab.kernel.records import Array
 from knocklab.model import limits
 from knocklab.model.errors import InputError, quoted, unknown
@@ -211,6 +211,7 @@ class Formula(Frozen):
             version=hashlib.sha256(json.dumps(deciding).encode()).hexdigest()[:12],
             parameters=parameters,
             choose=bind_formula(game.rules, game.decisions.at),
+            knock=bind_offer(game.rules, game.decisions.at),
             tables=lambda values: _tables(
                 game, checked, [values[name] for name in self.parameters]
             ),

@@ -10,7 +10,7 @@ from knocklab.play.chunk import AnyChunk, BriefChunk, Matchups
 from knocklab.play.passes import passes_of
 
 FIRST_PASS_DEALS = 64
-PASS_SETUPS = 8  # a pass is slow to set up, so its chunks last this many times its shortest
+PASS_SETUPS = 24  # a pass is slow to set up, so its chunks last this many times its shortest
 
 
 @dataclass(eq=False)

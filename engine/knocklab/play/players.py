@@ -1,6 +1,7 @@
 """Strategies made ready for the play loop: compiled, with their parameters and their tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -40,7 +41,7 @@ class Players:
         self._game, self._table, self._state_address = game, table, state_address
         self._records: list[Array | None] = []
         self._haltable: list[tuple[Strategy, Array]] = []
-        self._parts: dict[Player, dict[str, Player]] = {}  # of each hybrid
+        self._knocks: dict[Player, Callable[[], Player]] = {}  # a quicker one for that decision
         self.in_python: list[PythonPlayer] = []
         self.hybrids: list[list[Record]] = []  # by side: their tables, its first part's first
         for index, side in enumerate(sides):
@@ -82,6 +83,8 @@ class Players:
             # A formula's parameters lie in its tables: a record of their own would need compiling.
             params = None if strategy.formula else packed(strategy.parameters, side.parameters)
             own = self._ready(strategy.choose, tables, params, oracle=strategy.oracle)
+            if strategy.knock:
+                self._knocks[own] = partial(self._ready, strategy.knock, tables, params)
             is_whole = strategy.decides == game.decisions.names and not game.decisions.offers
             if strategy.base is None or (strategy.formula and is_whole):
                 return own
@@ -103,16 +106,14 @@ class Players:
                 tables["parts"][0, index] = part
         hooks = decisions.at, decisions.decline, decisions.offer_again
         hybrid = self._ready(bind_hybrid(rules, *hooks, inlined.choose), tables)
-        self._parts[hybrid] = parts
+        if knock := parts.get(KNOCK):
+            self._knocks[hybrid] = self._knocks.get(knock, lambda: knock)
         return hybrid
 
     def variant(self, side: Side) -> tuple[Player, Player]:
         """For a pass: its player, and the quickest one that knocks as that does."""
-        whole, strategy = self.player(side), strategy_of(self._game, side)
-        if strategy.knock and KNOCK in (side.decides or [KNOCK]):
-            params = packed(strategy.parameters, side.parameters)
-            return whole, self._ready(strategy.knock, None, params)
-        return whole, self._parts.get(whole, {}).get(KNOCK, whole)
+        whole = self.player(side)
+        return whole, self._knocks[whole]() if whole in self._knocks else whole
 
     def _ready(
         self,

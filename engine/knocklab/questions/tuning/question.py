@@ -48,14 +48,14 @@ TIMED_TRIALS = 3
 SHORT_TRIAL_SECONDS = 0.2
 
 
-def _pooled(results: list[Result], matchup: int = 0, minus: list[Result] | None = None) -> Figure:
-    """The mean over a field. All saw the same deals, so it is taken block by block."""
+def _pooled(results: list[Result], minus: list[Result] | None = None) -> list[Figure]:
+    """By matchup, the mean over a field. All saw the same deals, so it is taken block by block."""
     if len(results) == 1 and minus is None:
-        return Figure.of(results[0].matchups.iloc[matchup])
-    blocks = np.mean([result.blocks[matchup] for result in results], axis=0)
+        return [Figure.of(row) for row in results[0].matchups.to_dict("records")]
+    blocks = np.mean([result.blocks for result in results], axis=0)
     if minus is not None:
-        blocks -= np.mean([result.blocks[0] for result in minus], axis=0)
-    return figure_of(blocks)
+        blocks -= np.mean([result.blocks for result in minus], axis=0)
+    return list(map(figure_of, blocks))
 
 
 @cached(LRUCache(64), lambda _, cores, experiment: (cores, experiment.id), Lock())
@@ -209,8 +209,8 @@ class Tuning(Inquiry[TuneRequest]):
         def scores(texts: list[str]) -> list[float]:
             labels = self._labels(tuple(texts))
             new = {text: it for text, it in zip(texts, labels, strict=True) if it not in known}
-            results = self._tried(work, list(new), rung, fresh=False) if new else []
-            figures = {it: _pooled(results, matchup) for matchup, it in enumerate(new.values())}
+            played = _pooled(self._tried(work, list(new), rung, fresh=False)) if new else []
+            figures = dict(zip(new.values(), played, strict=True))
             for text, label in zip(texts, labels, strict=True):
                 figure = figures.get(label) or known[label]
                 if not rung.trials or figure.value > rung.best[1].value:
@@ -253,4 +253,4 @@ class Tuning(Inquiry[TuneRequest]):
         results = [work.kept(match, work.progress.aside()) for match in matches]
         rung.experiments = [result.id for result in results]
         before = self._tried(work, [self.space.origin.text], rung, fresh=True)
-        rung.gain, rung.fresh = _pooled(results, minus=before), _pooled(results)
+        [rung.gain], [rung.fresh] = _pooled(results, minus=before), _pooled(results)
