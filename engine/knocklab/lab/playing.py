@@ -23,6 +23,7 @@ from knocklab.store.database import Database
 from knocklab.store.entries import Entry
 
 WRITE_SECONDS = 1.0
+FIRST_PICTURE_SECONDS = 0.4  # at the soonest, so that a short run writes only once
 REST_PER_WRITE = 10  # a write locks readers out, and takes longer on a large or busy store
 DETAILED_AT_ONCE = 100  # lanes
 
@@ -50,7 +51,8 @@ def _run_chunks(
     runner = Runner(lanes, executor, progress, judge.is_settled if judge else None)
     batch = Batch()
     keeping: Future[float] | None = None
-    due = time.monotonic() + WRITE_SECONDS
+    started = time.monotonic()
+    due = first_due = started + WRITE_SECONDS
     with ThreadPoolExecutor(1) as keeper:
         try:
             for copies in runner:
@@ -59,6 +61,8 @@ def _run_chunks(
                     judge.add(copies)
                 if keeping is not None and keeping.done():
                     due, keeping = keeping.result(), None
+                if due == first_due and runner.has_rough_picture:
+                    due = min(due, started + FIRST_PICTURE_SECONDS)
                 if keeping is None and time.monotonic() > due:
                     ready, batch = batch, Batch()
                     keeping = keeper.submit(_keep_timed, keep, ready)

@@ -36,6 +36,15 @@ class Runner:
     def finished(self) -> bool:
         return not self._open
 
+    @property
+    def has_rough_picture(self) -> bool:
+        """Whether somebody may be watching several lanes, and each has had its first share."""
+        return self._is_watched and all(lane.received >= PREVIEW_DEALS for lane in self._open)
+
+    @property
+    def _is_watched(self) -> bool:
+        return self._progress.background and len(self._open) > 1
+
     def __iter__(self) -> Iterator[list[AnyChunk]]:
         """A chunk with its copies at a time, each matchup's in deal order."""
         executor = self._executor
@@ -98,6 +107,5 @@ class Runner:
         else:
             # Every matchup first gets a small share, so that a rough picture comes early.
             lane.goal = lane.deals
-            is_watched = self._progress.background and len(self._open) > 1
-            while is_watched and lane.goal // PREVIEW_GROWTH > max(deals, PREVIEW_DEALS):
+            while self._is_watched and lane.goal // PREVIEW_GROWTH > max(deals, PREVIEW_DEALS):
                 lane.goal //= PREVIEW_GROWTH

@@ -1,10 +1,12 @@
 import pytest
 
+from knocklab.lab import playing
+from knocklab.play import runner
 from knocklab.play.executors import executor as executor
 from knocklab.play.executors.cores import Cores
 from knocklab.play.forecast import forecast
 from knocklab.play.progress import Progress, duration_text
-from tests.support import experiment, played, sums
+from tests.support import experiment, played, started, sums, wait_until
 
 GRID = {"x": "until=1:13:1", "y": "until=1:13:1"}
 
@@ -64,3 +66,14 @@ def test_durations_read_well():
         "about 10 minutes",
         "about 12 days",
     ]
+
+
+def test_a_jobs_first_write_comes_as_soon_as_every_cell_has_a_share(lab, monkeypatch):
+    monkeypatch.setattr(playing, "WRITE_SECONDS", 1000)
+    monkeypatch.setattr(playing, "FIRST_PICTURE_SECONDS", 0)
+    spec = experiment("aggressive", "dynamic", x="until=1:6", rounds=10**9)
+    job = started(lab, spec)
+    wait_until(lambda: lab.find(spec.id) and any(lab.result(spec.id, brief=True).deals))
+    assert min(lab.result(spec.id, brief=True).deals) >= runner.PREVIEW_DEALS
+    job.cancel()
+    job.wait()
