@@ -7,9 +7,11 @@ import time
 from collections import Counter
 
 from knocklab.lab.lab import Lab
+from tests.engine.play.test_one_pass import cell_by_cell
 from tests.support import ROOT, experiment, sums, wait_until
 
-AXES = {"x": "knock=10,25,40", "y": "knock=15,30"}
+# Four cells share a pass, and those of the random knock are played one by one.
+AXES = {"x": "knock=random,30,45", "y": "knock=15,30"}
 # With no rest between its writes, most kills fall inside a transaction.
 RESTLESS = """from knocklab.lab import playing
 playing.WRITE_SECONDS = 0
@@ -33,7 +35,7 @@ def kill_once(lab, spec, line, seconds):
         time.sleep(seconds)
         process.kill()
     in_log = lab.database.path.with_suffix(".duckdb.wal").exists()
-    result = lab.result(spec.id)
+    result = lab.result(spec.id, brief=True)
     assert all(now >= then for now, then in zip(result.deals, seen, strict=True))
     if result.status == "done":
         return "too late"
@@ -47,15 +49,17 @@ def survive_kills(db, count, rounds):
     while kills.total() - kills["too late"] < count:
         seed += 1
         assert seed <= 2 * count, "the runs end before they can be killed"
-        spec = experiment("conservative", "conservative", rounds=rounds, seed=seed, **AXES)
-        line = f"sweep ninecard conservative conservative --rounds {rounds} --seed {seed}".split()
+        spec = experiment("random", "conservative", rounds=rounds, seed=seed, **AXES)
+        line = f"sweep ninecard random conservative --rounds {rounds} --seed {seed}".split()
         line += ["--x", AXES["x"], "--y", AXES["y"]]
         left = None
         while left != "too late" and kills.total() - kills["too late"] < count:
             kills[left := kill_once(lab, spec, line, 0.3 * rng.random())] += 1
             line = ["resume", spec.id]
-        assert lab.run(spec).status == "done"
-        unbroken = lab.try_out(spec)
+        resumed = lab.run(spec)
+        assert (resumed.status, len(resumed.lacking)) == ("done", 4)
+        with cell_by_cell():
+            unbroken = lab.try_out(spec)
         assert sums(lab.result(spec.id)) == sums(unbroken)
         kept = unbroken.kept.sort_values(["matchup", "deal", "rotation"])
         assert lab.rounds(spec.id).to_numpy().tolist() == kept.to_numpy().tolist()

@@ -25,7 +25,7 @@ from tests.support import (
 
 @pytest.mark.exhaustive
 def test_kills_at_random_moments_change_no_number(db):
-    survive_kills(db, count=3, rounds=1_000_000)
+    survive_kills(db, count=3, rounds=2_000_000)
 
 
 @pytest.mark.parametrize("game", SLOW)
