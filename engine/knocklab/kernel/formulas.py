@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from knocklab.kernel.interface import Choose, Rules
-from knocklab.kernel.jit import intrinsic, kernel_for
+from knocklab.kernel.jit import inline, intrinsic, kernel_for
 from knocklab.kernel.records import DECLINE, MAX_ACTIONS, MAX_DECISIONS, Array, Record, record
 from knocklab.kernel.streams import below
 
@@ -51,7 +51,14 @@ def _scoring(*fields: str) -> Callable[[int, Record, Record, int], None]:
 
 
 # Each fills the first so many scores, for as many actions.
-score, score_one = _scoring("actions", "scores"), _scoring("action", "score")
+score, _score_one = _scoring("actions", "scores"), _scoring("action", "score")
+
+
+@inline
+def _score_of(asking: Record, view: Record, tables: Record, action: int) -> float:
+    tables.action = action
+    _score_one(asking.score, view, tables, 1)
+    return float(tables.score)
 
 
 @cache
@@ -59,9 +66,7 @@ def bind_formula(rules: Rules, decision: Callable[[Record], int]) -> Choose:
     def by_formula(view: Record, params: Record, stream: Record, tables: Record) -> int:
         asking, actions = tables.askings[np.uint64(decision(view))], tables.actions
         if asking.yes != SCORED:
-            tables.action = asking.yes
-            score_one(asking.score, view, tables, 1)
-            says_yes = tables.score != 0
+            says_yes = _score_of(asking, view, tables, asking.yes) != 0
             if asking.is_offer:
                 return int(asking.yes if says_yes else DECLINE)
             for index in range(rules.legal(view, actions)):
@@ -87,9 +92,7 @@ def bind_offer(rules: Rules, decision: Callable[[Record], int]) -> Choose:
     def take_or_decline(view: Record, params: Record, stream: Record, tables: Record) -> int:
         """`by_formula` at an offer, without its cost of being ready for every decision."""
         asking = tables.askings[np.uint64(decision(view))]
-        tables.action = asking.yes
-        score_one(asking.score, view, tables, 1)
-        return int(asking.yes if tables.score != 0 else DECLINE)
+        return int(asking.yes if _score_of(asking, view, tables, asking.yes) != 0 else DECLINE)
 
     return kernel_for(rules, take_or_decline)
 
@@ -100,9 +103,7 @@ def bind_answers(rules: Rules) -> Callable[[Array, int, Array, Array], Array]:
         """What one formula makes of an action in each of some views, for showing."""
         tables, found = formulas[0], np.empty(len(views))
         for row in range(len(views)):
-            tables.action = actions[row]
-            score_one(tables.askings[decision].score, views[row], tables, 1)
-            found[row] = tables.score
+            found[row] = _score_of(tables.askings[decision], views[row], tables, actions[row])
         return found
 
     return kernel_for(rules, answers)

@@ -51,14 +51,13 @@ def described(experiments: Mapping[int, Experiment]) -> pd.DataFrame:
 def _described(experiment: Experiment) -> Iterator[tuple[object, ...]]:
     # A league has far fewer sides than matchups, and they are the same objects throughout.
     sides = {id(side): side for each in experiment.matchups for side in each.sides}
-    identities = {key: side.identity for key, side in sides.items()}
-    distinct = {identities[key]: side for key, side in sides.items()}
+    distinct = {side.identity: side for side in sides.values()}
     names = {key: _plainest(experiment.game, side).label for key, side in distinct.items()}
     versions = {key: "@".join(it.version for it in side.parts) for key, side in distinct.items()}
     rule_sets = {id(each.rules): each.rules for each in experiment.matchups}
     texts = {key: rules_text(experiment.game, rules) for key, rules in rule_sets.items()}
     tables = [
-        (texts[id(each.rules)], *(identities[id(side)] for side in each.sides))
+        (texts[id(each.rules)], *(side.identity for side in each.sides))
         for each in experiment.matchups
     ]
     # A grid has B against A as a cell of its own, and a strategy against itself has two sides.
