@@ -39,6 +39,7 @@ class Progress:
 
     def steps(self, count: int) -> Callable[[], "Progress"]:
         """Each call gives the progress of the next of so many runs, or raises CancelledError."""
+        self._part = None
         self.begin(0, count)
 
         def step() -> Progress:

@@ -77,3 +77,11 @@ def test_a_jobs_first_write_comes_as_soon_as_every_cell_has_a_share(lab, monkeyp
     assert min(lab.result(spec.id, brief=True).deals) >= runner.PREVIEW_DEALS
     job.cancel()
     job.wait()
+
+
+def test_a_second_series_of_steps_starts_from_nothing():
+    progress = Progress()
+    progress.steps(1)().begin(5, 5)
+    assert progress.share == 1
+    progress.steps(2)().begin(1, 2)
+    assert progress.share == 0.25
