@@ -250,11 +250,13 @@ def _draw_so_far(
 ) -> None:
     """Only a redraw of the whole page can change the `seconds` between its calls."""
     found = asking.at_hand(lab(), question)
-    if _is_final(found) or _refresh_seconds(question, found) != seconds:
+    if _is_final(found):
         st.rerun()
     if not _draw_if_played(found, draw):
         introduce()
         st.caption("Working on it. You can leave this page meanwhile: the answer is stored.")
+    if _refresh_seconds(question, found) != seconds:  # last, or the first picture would wait for it
+        st.rerun()
 
 
 def _is_played(found: Answer) -> bool:
