@@ -71,7 +71,9 @@ def _around(
     centre: Floats, spread: Floats, last: Floats, rng: np.random.Generator
 ) -> Iterator[Point]:
     """The centre, then opposite pairs ever further out, and in the end any point of the box."""
-    steps = rng.multivariate_normal(0 * centre, spread + np.eye(len(last)) / 10, NEAR_PAIRS)
+    # Cholesky's factor is unique. The axes that NumPy's usual SVD picks depend on the processor.
+    spread = spread + np.eye(len(last)) / 10
+    steps = rng.multivariate_normal(0 * centre, spread, NEAR_PAIRS, method="cholesky")
     steps *= np.geomspace(1, FURTHEST, NEAR_PAIRS)[:, None]
     for vector in chain([centre], *((centre + step, centre - step) for step in steps)):
         yield tuple(np.clip(vector.round(), 0, last).astype(int).tolist())

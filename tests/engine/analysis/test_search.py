@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -45,3 +49,22 @@ def test_a_large_box_gets_its_trials_and_nears_the_peak(tried):
 @both_ways
 def test_a_flat_box_still_ends(tried):
     assert len(tried(lambda _: 0.0, [2] * 6, (0,) * 6, 63)) == 63
+
+
+NINE_KNOCKS = """
+from knocklab.analysis.search import search_in_batches
+def scores(points):
+    print(points)
+    return [-sum((value - 3 * turn) ** 2 for turn, value in enumerate(it)) for it in points]
+for seed in range(5):
+    search_in_batches(scores, [101] * 9, (25,) * 9, 20, seed)
+"""
+
+
+def test_a_seed_gives_the_same_trials_on_an_older_processor():
+    here, older = (
+        subprocess.check_output([sys.executable, "-c", NINE_KNOCKS], env={**os.environ, **blas})
+        for blas in ({}, {"OPENBLAS_CORETYPE": "Prescott"})
+    )
+    assert here.count(b"(") == 5 * 20
+    assert here == older
