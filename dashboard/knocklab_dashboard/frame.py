@@ -12,7 +12,7 @@ from knocklab_dashboard.display.text import SCRIPT, STYLE, plain
 from knocklab_dashboard.navigation import history
 from knocklab_dashboard.navigation.places import LANDING
 from knocklab_dashboard.navigation.visit import begin, broken_link, redirect
-from knocklab_dashboard.runs import activity
+from knocklab_dashboard.runs import activity, adding
 from knocklab_dashboard.runs.opening import open_stored
 
 
@@ -23,6 +23,7 @@ def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
             STYLE + formula_editor.STYLE + SCRIPT + history.SCRIPT, unsafe_allow_javascript=True
         )
         history.make_room()
+        adding.listen()
     if page.url_path == LANDING:
         redirect(LANDING, visit)
     top = st.container()
@@ -44,6 +45,7 @@ def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
     else:
         for complaint in visit.complaints:
             top.error(plain(broken_link(complaint)))
+    adding.ask_if_picked(visit)
     visit.show_address()
     st.set_page_config(page_title=f"{visit.title or page.title} · Knocklab")
     with corner:

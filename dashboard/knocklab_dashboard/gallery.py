@@ -1,4 +1,4 @@
-"""Every figure of what a store holds, by name: for a notebook."""
+"""Every figure of what a store holds, by name: for a notebook and for a report."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -39,12 +39,12 @@ ALSO = {
 }
 
 
-def _key(title: str) -> str:
+def key_of(title: str) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", title.lower())).removeprefix("the_")
 
 
 def _named(found: Iterable[Panel]) -> dict[str, Panel]:
-    return {_key(panel.title): panel for panel in found}
+    return {key_of(panel.title): panel for panel in found}
 
 
 def _of_curves(game: Game, *drawn: pd.DataFrame) -> dict[str, Panel]:
@@ -52,15 +52,17 @@ def _of_curves(game: Game, *drawn: pd.DataFrame) -> dict[str, Panel]:
     return dict(sorted(found.items(), key=lambda each: each[0] != "score_per_turn"))
 
 
-def _of_experiment(answer: Played, matchup: int) -> dict[str, Panel]:
+def _of_experiment(answer: Played, matchup: int | None) -> dict[str, Panel]:
     result, found = answer.result, list[Panel]()
-    sides = range(len(result.experiment.matchup(matchup).sides))
+    if matchup is None and result.experiment.kind == "match":
+        matchup = 0
+    sides = range(len(result.experiment.matchup(matchup or 0).sides))
     if result.experiment.kind == "sweep":
         found.append(sweep_panel(result))
         found += [sweep_panel(result, by_games=True)] if result.experiment.whole_games else []
     if isinstance(answer, Tournament) and answer.ranking:
         found += panels.tournament_panels(result, answer.ranking)
-    if result.experiment.imported or not result.matchups["rounds"][matchup]:
+    if matchup is None or result.experiment.imported or not result.matchups["rounds"][matchup]:
         return _named(found)
     whole = answer.result_of(matchup)
     curves = curves_of([Line(whole, matchup, side) for side in sides])
@@ -69,17 +71,16 @@ def _of_experiment(answer: Played, matchup: int) -> dict[str, Panel]:
 
 def _of_study(answer: Findings) -> dict[str, Panel]:
     grids = {
-        f"{name}_{_key(panel.title)}": panel
+        f"{name}_{key_of(panel.title)}": panel
         for name, cells in answer.study.published_grids.items()
         if name in answer.runs
         for panel in published_panels(answer.runs[name], cells)
     }
-    return grids | {_key(each.claim.key): panels.claim_panel(each) for each in answer.findings}
+    return grids | {key_of(each.claim.key): panels.claim_panel(each) for each in answer.findings}
 
 
-def of_answer(answer: Answer, matchup: int = 0) -> dict[str, Panel]:
-    """By name, the main one first."""
-    found: dict[str, Panel]
+def own_panels(answer: Answer, matchup: int | None = None) -> dict[str, Panel]:
+    """By name, the main one first. With `matchup`, that one's follow those of the whole."""
     match answer if answer.has_figures else None:
         case Tuned(search=search):
             return {
@@ -87,7 +88,7 @@ def of_answer(answer: Answer, matchup: int = 0) -> dict[str, Panel]:
                 for n, it in enumerate(search.begun, 1)
             }
         case Solved(solution=solved):
-            found = {}
+            found = dict[str, Panel]()
             for hand, prefix in enumerate(solved.prefixes):
                 found |= {f"{prefix}gains_{n}": gains_panel(solved, n, hand) for n in range(GROUPS)}
                 found[f"{prefix}boundaries"] = boundaries_panel(solved, hand)
@@ -96,15 +97,21 @@ def of_answer(answer: Answer, matchup: int = 0) -> dict[str, Panel]:
             return _named(edge_panels(explanation))
         case Reviewed(game=game, review=review):
             rounds = sorted(review.standing, key=lambda it: -it.lost.value)
-            found = _named(round_panel(game, round) for round in rounds)
+            return _named(round_panel(game, round) for round in rounds)
         case Findings() as findings:
             return _of_study(findings)
         case CurveSet(drawn=drawn):
-            found = _of_curves(find_game(answer.entry.game), *drawn)
+            return _of_curves(find_game(answer.entry.game), *drawn)
         case Played() as played:
-            found = _of_experiment(played, matchup)
-        case _:
-            found = {}
+            return _of_experiment(played, matchup)
+    return {}
+
+
+def of_answer(answer: Answer, matchup: int = 0) -> dict[str, Panel]:
+    """Each says what it is of, where its own title does not."""
+    found = own_panels(answer, matchup)
+    if isinstance(answer, Tuned | Solved | Explained | Findings):
+        return found
     return {key: replace(each, title=f"{each.title}: {answer.name}") for key, each in found.items()}
 
 
@@ -113,11 +120,11 @@ def of_several(lab: Lab, ids: Sequence[str]) -> dict[str, Panel]:
     results = [lab.result(id, brief=True) for id in ids]
     if not (found := list(panels.side_by_side_panels(results))):
         raise InputError("Several ids share a figure if they are played matches, or two sweeps.")
-    return {_key(panel.title): panel for panel in found}
+    return {key_of(panel.title): panel for panel in found}
 
 
 def pick(found: Mapping[str, Panel], name: str | None) -> Figure:
     if not found:
         raise InputError("Too little of this has been played to draw it.")
-    key = _key(name) if name else next(iter(found))
+    key = key_of(name) if name else next(iter(found))
     return look_up("figure", ALSO.get(key, key), found).titled

@@ -2,10 +2,18 @@
 
 import html
 import re
+from importlib.resources import files
 
 import pandas as pd
 
-STYLE = """<style>
+_DISPLAY = files("knocklab_dashboard") / "display"
+CHART = '<div class="chart"><div></div><aside class="slices"></aside></div>'
+# It declares `showChart`, and needs `loaded`: a function that promises Plotly.
+CHART_SCRIPT = "".join(
+    (_DISPLAY / f"{name}.js").read_text("utf-8")
+    for name in ("elements", "slices", "cell_numbers", "clicks", "chart")
+)
+_CSS = """
 .lead { font-size: 1.3rem; line-height: 1.4; margin: 0; overflow-wrap: anywhere; }
 .said { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
 .figures { display: flex; flex-wrap: wrap; gap: .6rem 2.2rem;
@@ -21,10 +29,12 @@ STYLE = """<style>
 .numbers tbody th, .numbers.rows :is(th, td) { text-align: left; }
 .numbers tbody th { font-weight: 400; }
 .numbers td.words { white-space: normal; text-align: left; overflow-wrap: break-word; }
-.js-plotly-plot .modebar-container { top: -24px !important; }
+.small { margin: 0; font-size: .9rem; color: color-mix(in srgb, currentColor 75%, transparent);
+  overflow-wrap: anywhere; }
 @media (max-width: 640px) { .numbers :is(th, td) { padding: .4rem .25rem; font-size: .85rem; }
   .numbers td.words:first-child { min-width: 42vw; } }
-</style>"""
+"""
+STYLE = f"<style>{_CSS}{(_DISPLAY / 'chart.css').read_text('utf-8')}</style>"
 
 
 def figures_html(values: dict[str, str]) -> str:

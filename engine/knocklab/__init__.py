@@ -11,8 +11,8 @@ __all__ = [
     "advise", "analyze", "annotate", "choice", "curve", "curves", "decision_times", "decisions",
     "delete", "explain", "export", "facts", "figure", "formula", "formulas", "import_file",
     "integer", "integers", "learn", "list_experiments", "load_strategies", "match", "measure",
-    "ranking", "real", "resume", "review", "rounds", "run", "show", "solve", "sql", "strategies",
-    "strategy", "study", "sweep", "switch", "table", "theory", "tournament", "tune",
+    "ranking", "real", "report", "resume", "review", "rounds", "run", "show", "solve", "sql",
+    "strategies", "strategy", "study", "sweep", "switch", "table", "theory", "tournament", "tune",
 ]
 # fmt: on
 

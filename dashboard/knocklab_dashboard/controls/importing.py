@@ -6,14 +6,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from knocklab.exchange.imports import RESULT_EXTENSIONS, Import, import_file
+from knocklab.exchange.imports import REPORT_EXTENSIONS, RESULT_EXTENSIONS, Import, import_file
 from knocklab.exchange.result_files.reading import table_of
 from knocklab.exchange.result_files.roles import Choices
 from knocklab.lab.rereadings import latest_reading, replace_misread
 from knocklab.model.errors import InputError, KnocklabError, UnclearError
 from knocklab.questions.tournament.answer import Tournament
 from knocklab_dashboard.context import lab, read_only
-from knocklab_dashboard.display.text import plain, small, table
+from knocklab_dashboard.display.text import plain, small
+from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import Visit, current, go
 
 LONGEST_CELL, PREVIEW_ROWS, MOST_COLUMNS = 30, 6, 60
@@ -128,7 +129,7 @@ def _ask(upload: Upload) -> None:
         message.warning(plain(error))
         return
     with rows:
-        table(preview)
+        st.html(table_html(preview, index=False))
     more.caption("What each column holds. Partners are names on the same side.")
     with more.grid(3, min_column_width=200):
         roles = {
@@ -144,12 +145,14 @@ def _ask(upload: Upload) -> None:
         answer.warning(plain(tried.fault))
 
 
-def importer(visit: Visit, label: str, help: str) -> None:
+def importer(visit: Visit, label: str, help: str, *, results: bool = True) -> None:
     """Stores an uploaded file and opens it, or asks what is unclear about it."""
     if read_only():
         return
     key = visit.key(f"upload-{st.session_state.get('uploads', 0)}")
-    file = st.file_uploader(label, [".zip", *RESULT_EXTENSIONS], key=key)
+    file = st.file_uploader(
+        label, [".zip", *REPORT_EXTENSIONS, *(RESULT_EXTENSIONS if results else ())], key=key
+    )
     st.caption(help)
     if file is None:
         return

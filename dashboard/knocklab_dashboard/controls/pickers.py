@@ -11,12 +11,11 @@ from knocklab.model.formula import written
 from knocklab.model.game import Game
 from knocklab.model.parameters import Parameter
 from knocklab.model.strategy import Strategy
-from knocklab.model.text import examples
+from knocklab.model.text import Typed, examples
 from knocklab.verdicts.names import Names
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import formula_editor, widgets
 from knocklab_dashboard.controls.strategy_fields import (
-    Typed,
     declared,
     head_field,
     rival_field,

@@ -1,45 +1,13 @@
 """The pieces of a strategy's text, as fields that controls can show. The text may hold slips."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 from knocklab.model.errors import InputError
 from knocklab.model.game import Game
 from knocklab.model.parameters import Parameter, as_text, by_name, stand_in
 from knocklab.model.strategy import Strategy
-from knocklab.model.text import parts_of, strategy_named, typed_pairs
+from knocklab.model.text import Typed, strategy_named
 from knocklab_dashboard.navigation.visit import Field
-
-
-class Typed(NamedTuple):
-    """`head[decides]:pairs@base`, with the brackets and the @."""
-
-    head: str  # a name, or a formula
-    decides: str = ""
-    pairs: str = ""
-    base: str = ""
-
-    @classmethod
-    def of(cls, text: str) -> "Typed":
-        try:
-            first = parts_of(text)[0]
-        except InputError:
-            return cls(text)
-        decides = "" if first.decides is None else f"[{first.decides}]"
-        _, at, base = text.lstrip().removeprefix(first.head).partition("@")
-        return cls(first.head.strip(), decides, first.pairs, at + base)
-
-    @property
-    def text(self) -> str:
-        return f"{self.head}{self.decides}:{self.pairs}".removesuffix(":") + self.base
-
-    @property
-    def given(self) -> dict[str, str]:
-        return typed_pairs(self.pairs)
-
-    def giving(self, strategy: Strategy, given: dict[str, str]) -> "Typed":
-        names = (each.name for each in strategy.parameters if each.name in given)
-        return self._replace(pairs=",".join(f"{name}={given[name]}" for name in names))
 
 
 def declared(game: Game, text: str) -> Strategy | None:

@@ -1,6 +1,6 @@
 // The numbers in a heatmap's cells. Plotly takes as long over them as over the rest of the chart.
 
-// `trace`: Plotly's own form of them, which a saved picture and a report still use.
+// `trace`: Plotly's own form of them, which a saved picture still uses.
 function showNumbers(plot, trace) {
   plot.querySelector(".cell-numbers")?.remove();
   if (!trace) return;

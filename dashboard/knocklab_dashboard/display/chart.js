@@ -1,5 +1,5 @@
-// The browser's half of charts.py, which adds `loaded` and the scripts that this one calls.
-// Streamlit calls this at each redraw, with the same element.
+// Draws a chart, on a page and in a report. markup.py adds the scripts that this one calls.
+// Streamlit calls `showChart` at each redraw, with the same element.
 
 const FULL_SCREEN = {
   name: "Full screen",
@@ -82,7 +82,7 @@ async function draw(frame, data, look) {
 // Plotly draws in several steps, and breaks if it is given more work between them.
 const inTurn = (frame, work) => frame.busy = Promise.allSettled([frame.busy]).then(work);
 
-export default async ({data, parentElement, setTriggerValue}) => {
+async function showChart({data, parentElement, setTriggerValue}) {
   const frame = parentElement.querySelector(".chart");
   const look = template(getComputedStyle(frame)), wanted = data.figure + JSON.stringify(look);
   frame.shown = data;
@@ -95,4 +95,4 @@ export default async ({data, parentElement, setTriggerValue}) => {
     frame.resizing?.disconnect();
     window.Plotly?.purge(frame.firstElementChild);
   });
-};
+}

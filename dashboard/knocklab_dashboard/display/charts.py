@@ -4,48 +4,40 @@
 component keeps its chart and lets Plotly change what differs.
 """
 
-import re
-from importlib.resources import files
 from typing import Any
 from zlib import crc32
 
 import streamlit as st
-from plotly.io.json import to_json_plotly
 
 from knocklab.play.result import Result
 from knocklab_dashboard.display import plotly_library
+from knocklab_dashboard.display.offers import offered
 from knocklab_dashboard.display.text import plain, table
-from knocklab_dashboard.figures.panel import USUAL_HEIGHT, Panel
-from knocklab_dashboard.figures.style import CONFIG
+from knocklab_dashboard.figures.panel import Panel
+from knocklab_dashboard.markup import CHART, CHART_SCRIPT
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.panels import matchup_panels, measure_table
 
-SCRIPT = f"const loaded = {plotly_library.LOAD};" + "".join(
-    (files(__package__) / f"{name}.js").read_text("utf-8")
-    for name in ("elements", "slices", "cell_numbers", "clicks", "chart")
-)
-HTML = '<div class="chart"><div></div><aside class="slices"></aside></div>'
+SCRIPT = f"""const loaded = {plotly_library.LOAD};{CHART_SCRIPT}
+export default given => {{
+  const foot = given.parentElement.querySelector(".chart + p");
+  if (foot.html !== (foot.html = given.data.offer)) foot.innerHTML = foot.html;
+  return showChart(given);
+}};"""
+HTML = f'{CHART}<p class="foot"></p>'
+FOOT = 22  # pixels, as in page.css
 
 
 def _draw(panel: Panel, key: str, clickable: bool) -> Any:
-    sketch = panel.drawing if isinstance(panel.drawing, dict) else panel.drawing.to_dict()
-    height = sketch["layout"].get("height", USUAL_HEIGHT)
-    is_sliced = "slices" in sketch["layout"].get("meta", {})
+    # The same chart serves the next visit too, so that Back does not make it blink.
+    key, data = key.removeprefix(current().key("")), panel.for_browser
+    data |= {"clickable": clickable, "library": plotly_library.address()}
+    data["offer"] = offered(key, panel, panel.title)
     chart = st.components.v2.component("chart", html=HTML, js=SCRIPT, isolate_styles=False)
     return chart(
-        # The same chart serves the next visit too, so that Back does not make it blink.
-        key=f"chart-{crc32(key.removeprefix(current().key('')).encode())}",
-        data={
-            "figure": to_json_plotly(sketch),
-            "height": height,
-            "sliced": is_sliced,
-            "name": "-".join(re.findall(r"\w+", panel.title.lower())[:10]),
-            "heading": panel.heading(sketch["layout"]),
-            "config": CONFIG,
-            "clickable": clickable,
-            "library": plotly_library.address(),
-        },
-        height="content" if is_sliced else height,  # on a phone its curves lie below it
+        key=f"chart-{crc32(key.encode())}",
+        data=data,
+        height="content" if data["sliced"] else data["height"] + FOOT,  # a phone stacks its curves
         on_clicked_change=lambda: None,
     )
 
@@ -72,4 +64,4 @@ def show_matchup(result: Result, matchup: int, key: str) -> None:
             show(panel, f"{key}-{index}")
     if len(measures := measure_table(result, matchup)):
         with grid.card("In figures"):
-            table(measures, index=True)
+            table(measures, "In figures", index=True)

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from knocklab.exchange.spreadsheets import disarmed
+from knocklab_dashboard.display.offers import offered
 from knocklab_dashboard.display.text import copy_button
 
 MOST_COPIED = 5000  # rows behind the button, which travel with the page
@@ -17,7 +18,7 @@ def show_table(table: pd.DataFrame, within: Any = st) -> None:
     mixed: pd.DataFrame = table.select_dtypes("object", exclude="str")
     for name in mixed:
         table[name] = mixed[name].map(str, na_action="ignore")
-    safe = disarmed(table)
+    safe, name = disarmed(table), repr(list(table))
     with within.container():
         st.dataframe(safe, hide_index=True)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -25,3 +26,5 @@ def show_table(table: pd.DataFrame, within: Any = st) -> None:
                 copy_button("Copy the table", safe.to_csv(sep="\t", index=False))
             if not safe.equals(table):
                 st.caption("Text that a spreadsheet would run as a formula has a ' in front.")
+            if button := offered(name, table):
+                st.html(button, width="content")

@@ -15,6 +15,7 @@ from knocklab.model.notes import Notes
 from knocklab.play.progress import Progress
 from knocklab.verdicts.training_gaps import training_gaps
 from knocklab_dashboard import markup
+from knocklab_dashboard.display.offers import offered, speak
 from knocklab_dashboard.display.terms import marked
 
 _CSS, _PHONE_CSS, _JS = (
@@ -35,6 +36,7 @@ def plain(text: object) -> str:
 
 def lead(sentence: str) -> None:
     """The page's answer."""
+    speak(sentence=sentence)
     st.html(marked(f'<p class="lead">{html.escape(sentence)}</p>'))
 
 
@@ -46,9 +48,16 @@ def small(text: str) -> None:
     st.html(marked(f'<p class="small">{html.escape(text)}</p>'))
 
 
-def table(cells: pd.DataFrame, *, index: bool = False) -> None:
-    """Of texts, with the column that matters most near the left."""
-    st.html(marked(markup.table_html(cells, index=index)))
+def table(
+    cells: pd.DataFrame, title: str = "", caption: str = "", *, index: bool = False, kind: str = ""
+) -> None:
+    """Of texts, with the column that matters most near the left.
+
+    `title` and `caption` go with it into a report. `kind` is a class for styles.
+    """
+    shown = markup.table_html(cells, index=index)
+    button = offered(shown, cells, title, caption, index=index)
+    st.html(f'<div class="{kind}">{marked(shown)}{button}</div>')
 
 
 def typed(text: str) -> None:

@@ -20,6 +20,7 @@ PLACES = {
     "theory": ("Game theory", "grid_view"),
     "experiments": ("Experiments", "folder_open"),
     "sql": ("SQL", "database"),
+    "reports": ("Reports", "article"),
     "tune": ("Tune", "tune"),
     "study": ("Study", "fact_check"),
     "play": ("Play", "playing_cards"),
@@ -31,7 +32,7 @@ PLACES = {
 GROUPS = {
     "Research": ("tournament", "tune", "study", "theory"),
     "At the table": ("replay", "play", "coach", "advisor"),
-    "Stored": ("experiments", "sql"),
+    "Stored": ("experiments", "sql", "reports"),
 }
 
 

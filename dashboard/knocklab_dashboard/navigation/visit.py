@@ -88,6 +88,16 @@ class Field(Generic[Whole]):
             self.put(value)
 
 
+@dataclass(frozen=True)
+class Topic:
+    """What a page has said so far, which goes with a chart or a table into a report."""
+
+    sentence: str = ""
+    setting: str = ""
+    answer: Answer | None = None
+    command: str = ""  # that gives its numbers, where there is no answer
+
+
 @dataclass
 class Visit:
     place: str
@@ -100,6 +110,8 @@ class Visit:
     # Of this redraw: whose words the page uses, and by name each strategy's summary and text.
     game: Game | None = None
     strategies: dict[str, tuple[str, str]] = field(default_factory=dict)
+    topic: Topic = Topic()
+    offers: dict[str, Any] = field(default_factory=dict)  # see display/offers.py
     memory: dict[str, Any] = field(default_factory=dict)  # what a page works out once a visit
     frozen: Answer | None = None  # the link's, if this Knocklab cannot ask it the same way
 
@@ -215,6 +227,7 @@ def begin(place: str) -> Visit:
             query, from_outside = st.session_state.get(f"last-{place}", ({}, False))
         visit = st.session_state["visit"] = Visit(place, query, from_outside)
     visit.title, visit.complaints, visit.game, visit.strategies = "", [], None, {}
+    visit.topic, visit.offers = Topic(), {}
     return visit
 
 

@@ -18,6 +18,7 @@ from knocklab.play.table.snapshot import Snapshot
 from knocklab.questions.review.question import Reviewing
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import settings, widgets
+from knocklab_dashboard.display.offers import offered
 from knocklab_dashboard.display.text import compiling, say, warn_if_untrained
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import current, invitation
@@ -128,6 +129,18 @@ def seatings_html(moments: Sequence[Snapshot]) -> str:
     return f'<div class="seatings">{"".join(seatings)}</div>'
 
 
+def offer_position(moments: Sequence[Snapshot], step: int, last: int) -> None:
+    def picture() -> str:
+        seatings = (
+            f"<div>{board.draw(it, None)}<p>{html.escape(told(it))}</p></div>" for it in moments
+        )
+        return component.alone(board, f'<div class="seatings">{"".join(seatings)}</div>')
+
+    title = f"After move {step} of {last}" if step else "The deal"
+    if button := offered("position", picture, title):
+        heading.html(button, width="content")
+
+
 def advice(now: Snapshot, viewer: int | None) -> None:
     if now.seat is None:
         say("The round is over.")
@@ -143,6 +156,7 @@ def show_replay() -> None:
     step = min(visit.integer("step"), last)
     moments = [end.story[min(step, end.step)] for end in ends.values()]
     jumps = {f"Next {kind}": at for kind, at in story.landmarks(list(ends.values())).items()}
+    offer_position(moments, step, last)
 
     def steps(drawn: str, says: str) -> None:
         go = visit.field("step", 0).change

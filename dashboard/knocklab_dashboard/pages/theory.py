@@ -18,10 +18,11 @@ from knocklab.model.game import Game
 from knocklab.model.request import Request
 from knocklab.questions.experiment import Played
 from knocklab.questions.sweep import Sweeping
+from knocklab_dashboard import markup
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
-from knocklab_dashboard.display.text import figures, lead, plain
-from knocklab_dashboard.markup import table_html
+from knocklab_dashboard.display.offers import offered
+from knocklab_dashboard.display.text import figures, lead, plain, table
 from knocklab_dashboard.navigation.visit import current, go
 from knocklab_dashboard.runs.opening import MOST_LISTED, opening
 from knocklab_dashboard.runs.sharing import copy_link, method
@@ -97,30 +98,31 @@ def show(game: equilibria.Solved, note: str = "", found: Answer | None = None) -
         copy_link(visit, found)
     if note:
         st.caption(plain(note))
-    st.html(matrix_html(game))
     if game.is_measured:
-        st.caption(
+        caption = (
             f"What {players[0]} wins on average, and {players[1]} loses, with 95% intervals. "
             "Only dominance beyond the noise counts."
         )
     else:
-        st.caption(
+        caption = (
             f"{players[0]}'s payoff, then {players[1]}'s. A best reply is underlined, and a cell "
             "with two is a pure equilibrium." + " The game is zero-sum." * game.matrix.is_zero_sum
         )
+    matrix = matrix_html(game)
+    st.html(matrix + offered("matrix", lambda: markup.STYLE + matrix, "Payoffs", caption))
+    st.caption(plain(caption))
     grid = st.grid(2, min_column_width=380)
     for player, name in enumerate(players):
         with grid.card(name):
             figures(game.findings(player))
-    table = game.equilibrium_table
+    mixes = game.equilibrium_table
     caption = "Neither player gains by changing alone."
     if game.has_blends:
         caption += " Where two of these share a player's mix, every blend of them is one too."
-    if len(table) > MOST_EQUILIBRIA:
+    if len(mixes) > MOST_EQUILIBRIA:
         caption += f" These are the first {MOST_EQUILIBRIA}."
     with st.card("Nash equilibria", caption=caption):
-        shown = table_html(table.head(MOST_EQUILIBRIA), index=False)
-        st.html(f'<div class="equilibria">{shown}</div>')
+        table(mixes.head(MOST_EQUILIBRIA), "Nash equilibria", caption, kind="equilibria")
 
 
 @dataclass

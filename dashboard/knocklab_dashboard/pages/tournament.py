@@ -70,7 +70,7 @@ def draw(found: Tournament) -> None:
             order = {ranking.names[it]: it for it in ranking.standings.index}
             names = {name: name for name in order}
             name = widgets.choose("Name", visit.field("name", next(iter(order))), names)
-            table(ranking.record_of(order[name]))
+            table(ranking.record_of(order[name]), f"The record of {name}")
     if matchup is not None and matchup >= 0 and not ranking.is_imported:
         open_matchup(found.result, matchup)
     with st.container():

@@ -8,7 +8,6 @@ from urllib.parse import urljoin
 
 import streamlit as st
 
-from knocklab.games import GAMES
 from knocklab.lab import asking
 from knocklab.lab.answer import Answer, Block
 from knocklab.lab.links import portable
@@ -18,12 +17,11 @@ from knocklab_dashboard.context import read_only
 from knocklab_dashboard.controls import house_rules
 from knocklab_dashboard.controls.notes_editor import edit_notes
 from knocklab_dashboard.display import terms
+from knocklab_dashboard.display.offers import speak
 from knocklab_dashboard.display.text import copy_button, lead, plain, say, small
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.places import LANDING, address
 from knocklab_dashboard.navigation.visit import Visit
-
-OUTDATED = "Its game or one of its strategies is not here in the version that played."
 
 
 def _whole(visit: Visit, relative: str) -> str:
@@ -38,9 +36,10 @@ def _button(label: str, write: Callable[[], bytes], name: str, *, off: bool = Fa
 
 
 def _download(answer: Answer, extension: str) -> None:
-    from knocklab_dashboard.report import FORMS
+    from knocklab_dashboard.reports.exporting import forms_of
 
-    (name, write), off = FORMS[extension], extension == ".toml" and answer.question is None
+    name, write = forms_of(answer)[extension]
+    off = extension == ".toml" and answer.question is None
     _button(f"{name} ({extension})", partial(write, answer), answer.id + extension, off=off)
 
 
@@ -55,9 +54,7 @@ def copy_link(visit: Visit, answer: Answer | None = None, *, why_not: str = "") 
     if answer and place == "experiments":  # its own page shows it anywhere, and the list does not
         place, link = answer.kind.page, answer.question.link if answer.question else {}
         query = link | {answer.kind.id_key: [answer.id]}
-    if answer and answer.question is None:
-        is_imported = answer.entry.game not in GAMES
-        why_not = "These results were played elsewhere." if is_imported else OUTDATED
+    why_not = (answer and answer.why_no_link) or why_not
     try:
         query = query if why_not else portable(query)
     except InputError as error:
@@ -75,16 +72,16 @@ def copy_link(visit: Visit, answer: Answer | None = None, *, why_not: str = "") 
 
 def export_menu(visit: Visit, answer: Answer) -> None:
     if (menu := _menu(visit, "Export", icon=":material/download:")).open:
-        from knocklab_dashboard.report import FORMS, STANDINGS
+        from knocklab_dashboard.reports.exporting import STANDINGS, forms_of
 
         with menu:
             if isinstance(answer, Tournament) and answer.ranking:
                 _button(
                     "Standings (.csv)",
-                    partial(STANDINGS[".csv"], answer),
+                    partial(STANDINGS[".csv"][1], answer),
                     f"{answer.id}-standings.csv",
                 )
-            for extension in FORMS:
+            for extension in forms_of(answer):
                 _download(answer, extension)
 
 
@@ -107,7 +104,8 @@ def headline(visit: Visit, sentence: str, answer: Answer, *, part: Answer | None
     with frame:
         lead(sentence)
     with frame.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        small(told.setting(house_rules.chosen(answer.entry.game)))
+        small(setting := told.setting(house_rules.chosen(answer.entry.game)))
+        speak(setting=setting)
         st.button(
             "Saved" if is_saved else "Save",
             icon=":material/edit_note:" if is_saved else ":material/save:",

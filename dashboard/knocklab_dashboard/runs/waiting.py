@@ -20,6 +20,7 @@ from knocklab.questions.match import Match, PlayingMatch
 from knocklab.user_strategies.python_player import StrategyFaultError, UncompilableError
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display.offers import speak
 from knocklab_dashboard.display.text import about, compiling, lead, plain, warn_if_untrained
 from knocklab_dashboard.navigation.visit import Visit
 from knocklab_dashboard.runs import activity
@@ -36,12 +37,12 @@ SECONDS_A_CELL = 0.001  # so that redrawing a large grid leaves the cores to its
 Draw = Callable[[Any], None]  # takes the kind's own Answer
 
 
-def _expected(question: Question[Any]) -> str:
+def expected(question: Question[Any]) -> str:
     cores = lab().cores
     with compiling():
-        expected = question.forecast(lab(), cores)
+        time = question.forecast(lab(), cores)
     where = "the cluster" if cores.scheduler else f"{cores.here} core{'s' * (cores.here > 1)}"
-    return f"This takes {expected} on {where}."
+    return f"This takes {time} on {where}."
 
 
 def start(question: Question[Any], notes: Notes | None = None) -> None:
@@ -199,7 +200,7 @@ def answer(
             method(found)
         if estimate and not read_only():  # last: a first forecast compiles the game
             with estimate:
-                st.caption(_expected(question))
+                st.caption(expected(question))
 
 
 def _played(visit: Visit, found: Answer, *, waits: bool, eager: bool) -> tuple[Answer, bool]:
@@ -208,7 +209,7 @@ def _played(visit: Visit, found: Answer, *, waits: bool, eager: bool) -> tuple[A
     if waits:
         missing = [each for each in question.experiments if each.id not in found.results]
         offer(visit, f"This store does not have the link's result. It takes {_size(missing)}.")
-        st.caption(_expected(question))
+        st.caption(expected(question))
     elif visit.memory.pop("accepted", False):
         start(question)
         return found, True
@@ -218,7 +219,7 @@ def _played(visit: Visit, found: Answer, *, waits: bool, eager: bool) -> tuple[A
         start(question)
         return found, True
     else:
-        st.info(f"{_expected(question)} It runs in the background and is stored.")
+        st.info(f"{expected(question)} It runs in the background and is stored.")
         start_button("Run", question, type="primary")
     return found, False
 
@@ -266,6 +267,7 @@ def _is_played(found: Answer) -> bool:
 
 def _draw_if_played(found: Answer, draw: Draw) -> bool:
     if is_played := _is_played(found):
+        speak(answer=found)
         draw(found)
     return is_played
 
@@ -290,7 +292,7 @@ def side_answer(request: Request, label: str) -> Result | None:
         found = asking.played_if_quick(asking.pieced_together(lab(), question), compiling) or found
         if not _is_final(found):
             with compiling():
-                expected = question.forecast(lab(), lab().cores)
-            start_button(f"{label} ({expected})", question, key=f"side-{question.id}")
+                time = question.forecast(lab(), lab().cores)
+            start_button(f"{label} ({time})", question, key=f"side-{question.id}")
     played = cast(Match, found).result if found.has_figures else None
     return played if played and len(played.tallies) else None

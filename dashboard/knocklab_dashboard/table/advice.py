@@ -9,10 +9,10 @@ import streamlit as st
 from knocklab.model.advice import Adviser
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts.advice import sentence, table, why
-from knocklab_dashboard.display.terms import marked
+from knocklab_dashboard.display import text
+from knocklab_dashboard.display.offers import speak
 from knocklab_dashboard.display.text import plain, say
 from knocklab_dashboard.games import board_of
-from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.table import component
 from knocklab_dashboard.table.assumptions import Assumptions
 from knocklab_dashboard.table.thinking import consult
@@ -36,10 +36,12 @@ def show_advice(now: Snapshot, assumed: Assumptions, write: Callable[[str], None
         if rows := adviser.judgements():
             told = rows, partial(board_of(now.game).name, now), now.game.unit
             with answering(now, rows[0].action):
-                write(sentence(*told))
+                write(said := sentence(*told))
+                speak(sentence=said)
                 if reason := why(*told[:2]):
                     say(reason)
-            st.html(marked(f'<div class="advice">{table_html(table(*told), index=False)}</div>'))
-            st.caption(plain(f"By {adviser.basis}. {assumed.text}"))
+            basis = f"By {adviser.basis}. {assumed.text}"
+            text.table(table(*told), "Advice", basis, kind="advice")
+            st.caption(plain(basis))
 
     consult(now, assumed, USUAL_SECONDS, draw)

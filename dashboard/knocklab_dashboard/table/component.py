@@ -46,6 +46,11 @@ def still(html: str, key: str, style: str = "") -> None:
     _mount(f"{KEY}-{key}", None, mode="still", html=html, style=style)
 
 
+def alone(board: Board, html: str) -> str:
+    """A drawing with all the styles that it needs outside the dashboard."""
+    return f'<style>{_CSS}{board.style}</style><div class="game-table">{html}</div>'
+
+
 def marks(now: Snapshot, spots: Sequence[str]) -> str:
     """HTML that stars these spots, and numbers them if there are several.
 

@@ -10,6 +10,7 @@ import streamlit as st
 from knocklab.model.errors import KnocklabError
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets
+from knocklab_dashboard.display.offers import speak
 from knocklab_dashboard.display.terms import marked
 from knocklab_dashboard.display.text import plain
 from knocklab_dashboard.navigation.visit import Field, Visit
@@ -33,6 +34,7 @@ def heading(title: str) -> Any:
 
 
 def lead_with_setting(sentence: str, now: Snapshot) -> None:
+    speak(sentence=sentence, setting=seats.setting(now))
     line = html.escape(seats.setting(now))
     st.html(marked(f'<p class="lead">{html.escape(sentence)}</p><p class="small">{line}</p>'))
 

@@ -1,7 +1,7 @@
 """The functions that ask a question. Their keywords are the fields of its request."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast, get_args
@@ -17,7 +17,7 @@ from knocklab.model.errors import InputError, quoted, unknown
 from knocklab.model.notes import Notes
 from knocklab.model.parameters import as_text
 from knocklab.model.request import (
-    FORMS,
+    FORM_OF,
     Asked,
     CurvesRequest,
     ExplainRequest,
@@ -37,7 +37,6 @@ AxisValues: TypeAlias = str | tuple[str, Iterable[Any]]
 Function = TypeVar("Function", bound=Callable[..., pd.DataFrame])
 
 RUNNING = ("db", "threads", "scheduler", "time_limit")
-FORM_OF = {form.command: form for form in FORMS.values()}
 
 
 def _asks(function: Function) -> Function:
@@ -182,6 +181,29 @@ def run(
     return ask(lab, question_for(lab, request), notes).as_frame()
 
 
+def report(
+    file: str | Path,
+    out: str | Path | None = None,
+    *,
+    title: str | None = None,
+    notes: str | None = None,
+    tags: Sequence[str] | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+    db: Db = None,
+) -> pd.DataFrame:
+    """Play what a Markdown report lacks, and write it to `out`. A row for each answer in it."""
+    from knocklab_dashboard.reports import building
+
+    lab = Lab(db, threads=threads, scheduler=scheduler, time_limit=time_limit)
+    page, noted = Path(out) if out else None, Notes.of(title=title, notes=notes, tags=tags)
+    answer = ask(lab, building.checked(lab, Path(file), page), noted)
+    if page:
+        building.write(answer, page)
+    return answer.as_frame()
+
+
 def resume(
     id: Stored,
     *,
@@ -194,6 +216,6 @@ def resume(
     lab = Lab(db, threads=threads, scheduler=scheduler, time_limit=time_limit)
     answer = opened(lab, id_of(id))
     answer.reused = answer.status == "done"
-    if not answer.reused:
+    if not answer.reused and answer.entry.game:
         up_to_date(answer.entry.game, answer.entry.strategies)
     return (answer if answer.reused else ask(lab, answer.again())).as_frame()

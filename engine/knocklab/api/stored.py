@@ -67,11 +67,17 @@ def annotate(
     Lab(db).annotate(id_of(id), Notes.of(title=title, notes=notes, tags=tags))
 
 
-def export(id: Stored, out: str | Path, *, standings: bool = False, db: Db = None) -> None:
-    """Write a .html, .csv, .parquet, .toml or .zip. `standings`: a tournament's, for its pairs."""
-    from knocklab_dashboard import report
+def export(
+    id: Stored | Sequence[Stored], out: str | Path, *, standings: bool = False, db: Db = None
+) -> None:
+    """Write a .html, .csv, .parquet, .toml or .zip. `standings`: a tournament's, for its pairs.
 
-    report.export(opened(Lab(db), id_of(id)), Path(out), standings=standings)
+    A list of ids goes into one .html.
+    """
+    from knocklab_dashboard.reports import exporting
+
+    ids, lab = [id] if isinstance(id, str | pd.DataFrame) else id, Lab(db)
+    exporting.export([opened(lab, id_of(each)) for each in ids], Path(out), standings=standings)
 
 
 def import_file(
@@ -91,7 +97,7 @@ def import_file(
     sheet: str | None = None,
     db: Db = None,
 ) -> pd.DataFrame:
-    """Restore a .zip bundle, or store results as a tournament. `attrs["reading"]` says how."""
+    """Store a .zip bundle, a report's .md, or results, which `attrs["reading"]` explains."""
     choices = Choices.of(**{key: it for key, it in locals().items() if key in Choices.model_fields})
     data = files.read_bytes(Path(file), MAX_UPLOAD_BYTES)
     try:

@@ -22,9 +22,9 @@ PLAIN = {
 
 
 def plain(asking: Asking, running: Running) -> None:
-    from knocklab.cli.following import answer_to, report
+    from knocklab.cli.following import answer_to, tell
 
-    report(answer_to(running.lab, asking.request(), asking.notes), running.json)
+    tell(answer_to(running.lab, asking.request(), asking.notes), running.json)
 
 
 def match(
@@ -36,14 +36,14 @@ def match(
     ] = None,
 ) -> None:
     """Play strategies against each other at one table."""
-    from knocklab.cli.following import answer_to, report
+    from knocklab.cli.following import answer_to, tell
 
     answer: Any = answer_to(running.lab, asking.request(), asking.notes)
     if require is None:
-        return report(answer, running.json)
+        return tell(answer, running.json)
     is_met = answer.meets(require)
     outcome = f"Required: {require}. {'Met' if is_met else 'Not met'}."
-    report(answer, running.json, [outcome], require=require, met=is_met)
+    tell(answer, running.json, [outcome], require=require, met=is_met)
     raise Exit(0 if is_met else UNMET)
 
 
@@ -56,14 +56,14 @@ def tournament(
     pairs: o.Pairs = False,
 ) -> None:
     """Play every pair on common deals, and rank the field. With no names, a folder's bots play."""
-    from knocklab.cli.following import answer_to, report
+    from knocklab.cli.following import answer_to, tell
     from knocklab.questions.tournament.question import PlayingTournament
 
     request = asking.request(strategies=asking.keys["strategies"] or [], tournament=True)
     question = PlayingTournament.of_bots(
         lab := running.lab, request, running.strategy_files or [], base
     )
-    report(answer_to(lab, question, asking.notes), running.json, pairs=pairs)
+    tell(answer_to(lab, question, asking.notes), running.json, pairs=pairs)
 
 
 def run(
@@ -74,20 +74,43 @@ def run(
     pairs: o.Pairs = False,
 ) -> None:
     """Ask what an experiment file describes. Flags win over the file."""
-    from knocklab.cli.following import answer_to, report
+    from knocklab.cli.following import answer_to, tell
     from knocklab.exchange.files import read_experiment
     from knocklab.model.text import read_pairs
 
     request, notes = read_experiment(file, seed, read_pairs(rules or []))
-    report(answer_to(running.lab, request, notes), running.json, pairs=pairs)
+    tell(answer_to(running.lab, request, notes), running.json, pairs=pairs)
 
 
 def resume(id: o.Id, running: Running, pairs: o.Pairs = False) -> None:
     """Finish an interrupted answer, with the numbers of an unbroken run."""
-    from knocklab.cli.following import answer_to, report
+    from knocklab.cli.following import answer_to, tell
     from knocklab.questions.kinds import opened
 
     answer = opened(running.lab, id)
     answer.reused = answer.status == "done"
     finished = answer if answer.reused else answer_to(answer.lab, answer.again(), None)
-    report(finished, running.json, pairs=pairs)
+    tell(finished, running.json, pairs=pairs)
+
+
+def report(
+    file: Annotated[Path, Argument(help="A report, in Markdown.")],
+    out: Annotated[Path, Option(metavar="FILE", help="A .html page, or a .zip bundle.")],
+    running: Running,
+    title: o.Title = None,
+    tags: o.Tags = None,
+) -> None:
+    """Check a report's blocks, play what the store lacks, and write one offline page."""
+    from knocklab.cli import following
+    from knocklab.cli.printing import print_json
+    from knocklab.model.notes import Notes
+    from knocklab_dashboard.reports import building
+
+    notes, lab = Notes.of(title=title, tags=tags), running.lab
+    answer = following.answer_to(lab, building.checked(lab, file, out), notes)
+    following.exit_unless_done(answer)
+    building.write(answer, out)
+    if running.json:
+        print_json(answer.as_json() | {"out": str(out)})
+    else:
+        print(f"Wrote {out}. In the dashboard: /{answer.kind.page}?id={answer.id}")

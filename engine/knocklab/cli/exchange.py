@@ -16,8 +16,10 @@ _FLAGS = {
 
 
 def export(
-    id: o.Id,
-    out: Annotated[Path, Option(metavar="FILE", help="A .html, .csv, .parquet, .toml or .zip.")],
+    id: Annotated[list[str], Argument(help="An answer's id, or several for one .html.")],
+    out: Annotated[
+        Path, Option(metavar="FILE", help="A .html, .csv, .parquet, .toml or .zip; a report's .md.")
+    ],
     standings: Annotated[
         bool, Option("--standings", help="A tournament's, in place of its pairs.")
     ] = False,
@@ -29,11 +31,11 @@ def export(
     from knocklab.cli.printing import print_json
     from knocklab.lab.lab import Lab
     from knocklab.questions.kinds import opened
-    from knocklab_dashboard import report
+    from knocklab_dashboard.reports import exporting
 
-    report.export(result := opened(Lab(db), id), out, standings=standings)
+    exporting.export(found := [opened(Lab(db), each) for each in id], out, standings=standings)
     if json:
-        print_json({"id": result.id, "status": result.status, "out": str(out)})
+        print_json({"id": found[0].id, "status": found[0].status, "out": str(out)})
     else:
         print(f"Wrote {out}.")
 
@@ -44,7 +46,8 @@ def _column(help: str) -> Any:
 
 def import_(
     file: Annotated[
-        Path, Argument(help="A .zip bundle, or results as CSV, .xlsx, .jsonl or .pgn.")
+        Path,
+        Argument(help="A .zip bundle, a report as .md, or results as CSV, .xlsx, .jsonl or .pgn."),
     ],
     first: Annotated[str | None, _column("Of the first name: its header, or its number.")] = None,
     second: Annotated[str | None, _column("Of the second name.")] = None,
@@ -82,7 +85,7 @@ def import_(
     """Restore a bundle, or rank results that were played elsewhere."""
     from knocklab.cli.printing import print_answer
     from knocklab.exchange.files import read_bytes
-    from knocklab.exchange.imports import import_file
+    from knocklab.exchange.imports import RESULT_EXTENSIONS, import_file
     from knocklab.exchange.result_files.reading import table_of
     from knocklab.exchange.result_files.roles import Choices
     from knocklab.lab.lab import Lab
@@ -116,7 +119,7 @@ def import_(
         outcome = "gained what the file adds to it" if found.gained else "stays as it is"
         print(f"The store has {found.answer.id} already, and {outcome}.", file=sys.stderr)
     print_answer(found.answer, json, pairs=pairs)
-    if file.suffix.lower() != ".zip" and not json:
+    if file.suffix.lower() in RESULT_EXTENSIONS and not json:
         print("If that reading is wrong, see --lowest-wins, --column, --encoding and --help.")
 
 

@@ -51,11 +51,11 @@ def follow(job: Job) -> Any:
 
 
 def _say_forecast(lab: Lab, question: Question[Any]) -> None:
-    first = question.experiments[0]
-    if lab.find(question.id) is not None:
+    if question.experiments and lab.find(question.id) is not None:
         return  # it is done, or the bar tells how much is left
-    if lab.cores.limit_for(strategies_of(first)) and first.is_round_robin:
-        return  # a bot that hangs would cost its time limit twice
+    for first in question.experiments[:1]:
+        if lab.cores.limit_for(strategies_of(first)) and first.is_round_robin:
+            return  # a bot that hangs would cost its time limit twice
     with suppress(UnseenFileError):  # the run meets it too, and starts again
         expected = follow(Job("", "", partial(question.forecast, lab, lab.cores)))
         if not expected.is_within(2):
@@ -99,7 +99,7 @@ def _duration(time: DecisionTime) -> str:
     return f"{words.amount(scale * time.mean, scale * time.low, scale * time.high)} {unit}"
 
 
-def report(
+def tell(
     answer: Answer,
     as_json: bool,
     after: Sequence[Block] = (),
@@ -115,6 +115,10 @@ def report(
         rows = [(each.strategy, _duration(each)) for each in times]
         after = [pd.DataFrame(rows, columns=["Strategy", "CPU time a decision"]), *after]
     print_answer(answer, as_json, after, pairs=pairs, **keys)
+    exit_unless_done(answer)
+
+
+def exit_unless_done(answer: Answer) -> None:
     if answer.status != "done":
         print(f"Stopped early. {_mend(answer.id)}", file=sys.stderr)
         raise typer.Exit(INTERRUPTED)

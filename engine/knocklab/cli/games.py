@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from knocklab.cli import options as o
+from knocklab.flags import count
 
 Positions = Annotated[Path | None, Argument(help="JSON Lines; standard input without it.")]
 
@@ -100,7 +101,7 @@ def advise(
         str | None, Option(metavar="STRATEGY", help="How you are taken to play on.")
     ] = None,
     samples: Annotated[
-        int | None, Option(parser=o.count, metavar="N", help="Playouts of each action.")
+        int | None, Option(parser=count, metavar="N", help="Playouts of each action.")
     ] = None,
     players: Annotated[int | None, Option(help="At the table.")] = None,
     rules: o.Rules = None,

@@ -10,7 +10,8 @@ from contextlib import ExitStack, contextmanager
 import typer
 
 from knocklab.cli import asking, bot, exchange, games, options, serve, stored, theory
-from knocklab.cli.flag_groups import OnceEach, spelled_out
+from knocklab.cli.flag_groups import spelled_out
+from knocklab.flags import OnceEach
 from knocklab.model.errors import KnocklabError, in_lines, tame_warnings
 
 SWITCHES = (
@@ -38,6 +39,7 @@ for command in (
     asking.tournament,
     asking.run,
     asking.resume,
+    asking.report,
     exchange.decisions,
     theory.theory,
     stored.list_,

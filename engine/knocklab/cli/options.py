@@ -1,23 +1,13 @@
 """Arguments and flags that several commands share."""
 
 import faulthandler
-import re
 import sys
-from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, BadParameter, Context, Option
+from typer import Argument, Context, Option
 
 INTERRUPTED = 130  # the shells' exit code for Ctrl-C
-_COUNT = r"-?([0-9]{1,3}([,_ ][0-9]{3}){1,6}|[0-9]{1,30})([eE][0-9]{1,2})?"
-
-
-def count(text: str) -> int:
-    if not re.fullmatch(_COUNT, text.strip()):
-        raise BadParameter("write a whole number, like 100000, 100,000 or 1e5.")
-    return int(Decimal(re.sub("[,_ ]", "", text)))
-
 
 GameName = Annotated[str, Argument(help="A game that `strategies` lists.")]
 Id = Annotated[str, Argument(help="An answer's id, or the start of it.")]

@@ -72,7 +72,11 @@ def print_answer(
     if as_json:
         print_json(answer.as_json() | keys)
         return
-    print(printable(f"{answer.id}  {answer.status}  {answer.entry.game}  {answer.name}"))
+    print(
+        printable(
+            f"{answer.id}  {answer.status}  {answer.entry.game or answer.entry.kind}  {answer.name}"
+        )
+    )
     blocks: list[Block] = [*answer.blocks()] if answer.has_figures else [answer.sentence]
     if getattr(answer, "ranking", None):
         hint = "--pairs prints every pair's result."

@@ -4,9 +4,11 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
-from typing import IO, Any
+from typing import IO, Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -32,9 +34,10 @@ from knocklab.questions.kinds import kind_named
 from knocklab.store.entries import EXPERIMENT_KINDS, Entry, gathering_id
 
 # Formats. Every release can read the first.
-WHOLE, ANSWER, BRIEF = 1, 2, 3
+WHOLE, ANSWER, BRIEF, REPORT = 1, 2, 3, 4
 MOST_WHOLE_CELLS = 2601  # the details of a larger grid take minutes, and may pass the import limits
 MOST_PARTS = 200
+AN_ID = f"^[0-9a-f]{{{ID_LENGTH}}}$"
 MOST_MANIFEST_BYTES = 4 * limits.MAX_DOCUMENT_BYTES  # with a body, which is indented here
 MANIFEST = "knocklab.json"
 LEAGUE = "league.json"  # apart from the manifest, so that every release can read that
@@ -59,13 +62,23 @@ class OfExperiment(Manifest):
 class OfAnswer(Manifest):
     """Of any other kind. Each of its parts that was begun lies in the folder parts/ID."""
 
-    id: str = Field(pattern=f"^[0-9a-f]{{{ID_LENGTH}}}$")
+    id: str = Field(pattern=AN_ID)
     kind: str
     description: str
     strategies: tuple[str, ...]
     request: dict[str, Any]
     parts: tuple[str, ...] = Field(max_length=MOST_PARTS)
     body: dict[str, Any]
+
+
+class OfReport(Manifest):
+    """See report_bundles.py."""
+
+    id: str = Field(pattern=AN_ID)
+    pins: dict[str, dict[str, str]]
+
+
+Unpacked: TypeAlias = tuple[Entry | None, list[Result]]  # an experiment, or an answer and its parts
 
 
 def _tables(lab: Lab, result: Result) -> tuple[int, pd.DataFrame, pd.DataFrame]:
@@ -76,9 +89,9 @@ def _tables(lab: Lab, result: Result) -> tuple[int, pd.DataFrame, pd.DataFrame]:
     return WHOLE, whole.tallies, lab.kept(whole)
 
 
-def pack(answer: Answer) -> bytes:
-    """What people wrote on a part is not the answer's, so it stays behind."""
-    entry, packed = answer.entry, io.BytesIO()
+def pack(answer: Answer, notes: Notes | None = None) -> bytes:
+    """With these `notes`, or its own. What people wrote on a part stays behind."""
+    entry, packed = replace(answer.entry, notes=notes or answer.notes), io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as bundle:
 
         def write(folder: str, manifest: Manifest) -> None:
@@ -88,7 +101,7 @@ def pack(answer: Answer) -> bytes:
 
         for result in answer.results.values():
             folder = "" if entry.is_experiment else f"parts/{result.id}/"
-            notes = answer.notes if entry.is_experiment else Notes()
+            notes = entry.notes if entry.is_experiment else Notes()
             format, *tables = _tables(answer.lab, result)
             keys = {"id": result.id, "done": result.status == "done", "created": result.created}
             write(
@@ -106,24 +119,23 @@ def pack(answer: Answer) -> bytes:
     return packed.getvalue()
 
 
-@np.errstate(invalid="ignore")  # pandas warns of an "inf" before it refuses it
-def unpack(data: bytes) -> tuple[Entry | None, list[Result]]:
-    """One experiment, or an answer and its parts. Nothing in it is ever run or written to disk."""
+def check_size(*bundles: zipfile.ZipFile) -> None:
+    if sum(it.file_size for each in bundles for it in each.infolist()) > limits.MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"This bundle unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} bytes."
+        )
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[tuple[zipfile.ZipFile, str, Manifest]]:
+    """With the folder of its manifest. Nothing in it is ever run or written to disk."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as bundle:
-            if sum(info.file_size for info in bundle.infolist()) > limits.MAX_UNPACKED_BYTES:
-                raise InputError(
-                    f"This bundle unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} "
-                    "bytes."
-                )
+            check_size(bundle)
             # A folder around the files, as unpacking and packing again adds, does no harm.
             found = [name for name in bundle.namelist() if name.rpartition("/")[2] == MANIFEST]
             root = min(found, key=len, default="").removesuffix(MANIFEST)
-            if isinstance(manifest := _manifest(bundle, root), OfExperiment):
-                return None, [_result(bundle, root)]
-            folders = (f"{root}parts/{id}/" for id in dict.fromkeys(manifest.parts))
-            parts = [_result(bundle, each) for each in folders if each + MANIFEST in found]
-            return _entry(manifest, parts), parts
+            yield bundle, root, _manifest(bundle, root)
     except InputError:
         raise
     except (
@@ -138,24 +150,34 @@ def unpack(data: bytes) -> tuple[Entry | None, list[Result]]:
         raise damaged(str(error).partition("\n")[0][:200]) from None
 
 
-def _member(bundle: zipfile.ZipFile, name: str) -> IO[bytes]:
+@np.errstate(invalid="ignore")  # pandas warns of an "inf" before it refuses it
+def unpack(data: bytes) -> Unpacked:
+    with opened(data) as (bundle, root, manifest):
+        if not isinstance(manifest, OfAnswer):
+            return None, [_result(bundle, root)]
+        folders, names = (f"{root}parts/{id}/" for id in manifest.parts), set(bundle.namelist())
+        parts = [_result(bundle, it) for it in dict.fromkeys(folders) if it + MANIFEST in names]
+        return _entry(manifest, parts), parts
+
+
+def member(bundle: zipfile.ZipFile, name: str) -> IO[bytes]:
     if name not in bundle.namelist():
         raise InputError(f"This is not a Knocklab bundle: it lacks {name}.")
     return bundle.open(name)
 
 
-def _manifest(bundle: zipfile.ZipFile, folder: str) -> OfExperiment | OfAnswer:
-    keys = json.loads(data := _member(bundle, folder + MANIFEST).read(MOST_MANIFEST_BYTES))
+def _manifest(bundle: zipfile.ZipFile, folder: str) -> Manifest:
+    keys = json.loads(data := member(bundle, folder + MANIFEST).read(MOST_MANIFEST_BYTES))
     version = keys.get("format") if isinstance(keys, dict) else None
-    if isinstance(version, int) and version > BRIEF:
+    if isinstance(version, int) and version > REPORT:
         raise InputError(
             f"This bundle has format {version}, from a newer Knocklab. Upgrade Knocklab."
         )
-    model = OfAnswer if version == ANSWER else OfExperiment
+    model: Any = OfAnswer if version == ANSWER else OfReport if version == REPORT else OfExperiment
     if model is OfExperiment and len(data) > limits.MAX_MANIFEST_BYTES:
         raise damaged(f"its specification is past the limit of {limits.MAX_MANIFEST_BYTES:,} bytes")
     try:
-        return model.model_validate_json(data)
+        return cast(Manifest, model.model_validate_json(data))
     except ValidationError as error:
         raise damaged(str(explained(error, model.model_fields)).rstrip(".")) from None
 
@@ -191,7 +213,7 @@ def _result(bundle: zipfile.ZipFile, folder: str) -> Result:
     check_specification(manifest.id, manifest.experiment)
     tallies, rounds = (
         pd.read_csv(
-            _member(bundle, folder + name),
+            member(bundle, folder + name),
             usecols=columns,
             dtype={column: "str" if column == "measure" else "int64" for column in columns},
             keep_default_na=False,

@@ -24,6 +24,7 @@ from knocklab.verdicts.names import Names, table_line
 from knocklab.verdicts.words import listed
 
 UNFINISHED = "It has not been worked out yet."
+OUTDATED = "Its game or one of its strategies is not here in the version that played."
 Block = str | pd.DataFrame  # a paragraph, or a table of texts
 
 
@@ -110,6 +111,13 @@ class Answer(ABC):
             return self.again()
         except InputError:
             return None
+
+    @property
+    def why_no_link(self) -> str:
+        """Empty if a link can ask it on another Knocklab."""
+        if self.entry.game not in GAMES:
+            return "These results were played elsewhere."
+        return "" if self.question else OUTDATED
 
     @property
     def command(self) -> str | None:

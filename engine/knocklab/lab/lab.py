@@ -65,7 +65,7 @@ class Lab(DetailedAnswers):
         self.database.check_writable()
         with (
             closing(self.cores.executor(first, progress)) as executor,
-            self._sole_worker(new.id, progress) as is_alone,
+            self.sole_worker(new.id, progress) as is_alone,
         ):
             if is_alone:
                 with self.database.transaction(write=True) as connection:
@@ -79,7 +79,7 @@ class Lab(DetailedAnswers):
         return False
 
     @contextmanager
-    def _sole_worker(self, id: str, progress: Progress) -> Iterator[bool]:
+    def sole_worker(self, id: str, progress: Progress) -> Iterator[bool]:
         """Wait for whoever works on the same answer. False if cancelled meanwhile."""
         lock = self.database.lock(id)
         while not lock.is_locked:

@@ -94,7 +94,7 @@ def with_formulas(game: Game, text: str, formula_named: Callable[[str], str | No
     return "@".join(parts)
 
 
-def command_of(request: Asked) -> str:
+def command_words(request: Asked) -> list[str]:
     form, flags = FORMS[request.kind], _given(request)
     homes = [it.python.home for it in _loaded(find_game(request.game), flags) if it.python]
     if request.kind == "sweep" and len(seats := flags["strategies"]) > 2 and len({*seats[1:]}) == 1:
@@ -107,4 +107,9 @@ def command_of(request: Asked) -> str:
         line += [flag] if is_switch else [word for text in flags[name] for word in (flag, text)]
     for file in dict.fromkeys(home.given or str(home.file) for home in homes):
         line += ["--strategies", file]
-    return mslex.join(line) if sys.platform == "win32" else shlex.join(line)
+    return line
+
+
+def command_of(request: Asked) -> str:
+    words = command_words(request)
+    return mslex.join(words) if sys.platform == "win32" else shlex.join(words)

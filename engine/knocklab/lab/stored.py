@@ -1,6 +1,6 @@
 """The answers in one store, of every kind: finding, noting, taking in and deleting them."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -26,6 +26,7 @@ from knocklab.verdicts.names import Names
 from knocklab.verdicts.words import listed
 
 FINISHED_RESULTS = 64  # remembered, for a page that shows many
+Continues = Callable[[Entry, Entry], bool]  # see `Question.continues`
 
 
 class StoredAnswers:
@@ -73,6 +74,11 @@ class StoredAnswers:
             return entries.where(connection, "kind = ? ORDER BY created DESC, number DESC", kind)
 
         return self.database.remembered(("kind", kind), read) if self.database.exists else []
+
+    def titled(self, title: str) -> list[Entry]:
+        """In any letter case."""
+        with self.database.transaction() as connection:
+            return entries.where(connection, "title <> '' AND lower(title) = lower(?)", title)
 
     def solved_knocks(self, game: str) -> list[SolvedKnock]:
         """The latest first."""
@@ -215,29 +221,33 @@ class StoredAnswers:
             entries.update(connection, entry := entries.get(connection, id), body=body)
             standings.derive(connection, replace(entry, body=body))
 
-    def adopt(
-        self,
-        *results: Result,
-        whole: Entry | None = None,
-        continues: Callable[[Entry, Entry], bool] = lambda later, earlier: False,
-    ) -> bool:
-        """Store what was played in memory or came in a file: all of it, or nothing.
+    def adopt(self, *results: Result, whole: Entry | None = None) -> bool:
+        """Store what was played in memory. With `whole`, the results are its parts."""
+        return self.adopt_all([(whole, results, lambda later, earlier: False)])
 
-        With `whole`, the results are its parts. Returns whether the store gained numbers or notes.
-        """
+    def adopt_all(
+        self, answers: Iterable[tuple[Entry | None, Sequence[Result], Continues]]
+    ) -> bool:
+        """All of them, or nothing. Returns whether the store gained numbers or notes."""
+        gained = []
         with self.database.transaction(write=True) as connection:
-            gained = [self._take_result(connection, each, whole is None) for each in results]
-            if whole is not None:
-                stored = entries.find(connection, whole.id)
-                has_more = whole.done
-                if stored and continues(whole, stored):
-                    stored, has_more = replace(stored, done=False), True
-                elif stored and continues(stored, whole):
-                    has_more = False
-                elif stored and whole.unchecked and found_otherwise(stored, whole):
-                    raise other_numbers(whole.id)
-                gained.append(self._take(connection, stored, whole, has_more) is not False)
+            for whole, results, continues in answers:
+                gained += [self._take_result(connection, each, whole is None) for each in results]
+                if whole is not None:
+                    gained.append(self._take_whole(connection, whole, continues))
         return any(gained)
+
+    def _take_whole(self, connection: Connection, whole: Entry, continues: Continues) -> bool:
+        stored, has_more = entries.find(connection, whole.id), whole.done
+        if stored and stored.kind != whole.kind:
+            raise other_numbers(whole.id)
+        if stored and continues(whole, stored):
+            stored, has_more = replace(stored, done=False), True
+        elif stored and continues(stored, whole):
+            has_more = False
+        elif stored and whole.unchecked and found_otherwise(stored, whole):
+            raise other_numbers(whole.id)
+        return self._take(connection, stored, whole, has_more) is not False
 
     def _take_result(self, connection: Connection, result: Result, own: bool) -> bool:
         entry = replace(

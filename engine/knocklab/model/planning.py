@@ -126,14 +126,14 @@ def _axes(game: Game, request: Request, texts: list[str]) -> list[Axis]:
         if request.y is not None or request.together:
             raise InputError("A sweep needs x, the values to try for the first strategy.")
         return []
-    x = _axis(game, request, texts, request.x, "first")
+    x = axis_in(game, request, texts, request.x, "first")
     if request.y is not None:
-        y = _axis(game, request, texts, request.y, "second")
+        y = axis_in(game, request, texts, request.y, "second")
     elif not request.together:
         return [x]
     elif x.varies in ("first", "second"):
         other: Varied = "second" if x.varies == "first" else "first"
-        y = _axis(game, request, texts, axis_text(x.model_copy(update={"varies": other})), other)
+        y = axis_in(game, request, texts, axis_text(x.model_copy(update={"varies": other})), other)
     else:
         raise InputError(f"Say which y moves together with {x.key}.")
     if x.key == y.key:
@@ -146,7 +146,7 @@ def _axes(game: Game, request: Request, texts: list[str]) -> list[Axis]:
     return [x, y]
 
 
-def _axis(game: Game, request: Request, texts: list[str], text: str, usual: Varied) -> Axis:
+def axis_in(game: Game, request: Request, texts: list[str], text: str, usual: Varied) -> Axis:
     """Its key is `first.NAME`, `second.NAME`, `rule.NAME`, `players`, or the usual side's NAME."""
     key, equals, listed = text.partition("=")
     prefix, dot, name = (part.strip().lower() for part in key.rpartition("."))

@@ -210,3 +210,4 @@ FORMS = {
     "study": Form("study", StudyRequest, ("game",)),
     "review": Form("review", ReviewRequest, _FIELD),
 }
+FORM_OF = {form.command: form for form in FORMS.values()}

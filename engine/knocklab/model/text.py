@@ -112,6 +112,37 @@ def parts_of(text: str) -> list[Part]:
     raise InputError(f"A hybrid has more than the limit of {MAX_HYBRID_PARTS} parts.")
 
 
+class Typed(NamedTuple):
+    """`head[decides]:pairs@base`, with the brackets and the @."""
+
+    head: str  # a name, or a formula
+    decides: str = ""
+    pairs: str = ""
+    base: str = ""
+
+    @classmethod
+    def of(cls, text: str) -> "Typed":
+        try:
+            first = parts_of(text)[0]
+        except InputError:
+            return cls(text)
+        decides = "" if first.decides is None else f"[{first.decides}]"
+        _, at, base = text.lstrip().removeprefix(first.head).partition("@")
+        return cls(first.head.strip(), decides, first.pairs, at + base)
+
+    @property
+    def text(self) -> str:
+        return f"{self.head}{self.decides}:{self.pairs}".removesuffix(":") + self.base
+
+    @property
+    def given(self) -> dict[str, str]:
+        return typed_pairs(self.pairs)
+
+    def giving(self, strategy: Strategy, given: dict[str, str]) -> "Typed":
+        names = (each.name for each in strategy.parameters if each.name in given)
+        return self._replace(pairs=",".join(f"{name}={given[name]}" for name in names))
+
+
 @cache
 def _example_files(game: str) -> list[str]:
     folder = files("knocklab_data") / "formulas" / game

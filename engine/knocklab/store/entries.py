@@ -21,6 +21,7 @@ from knocklab.verdicts.names import Names
 
 SHORTEST_PREFIX = 4
 EXPERIMENT_KINDS = ("match", "sweep", "tournament")
+REPORT = "report"  # the one kind that has no request and no game
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +37,7 @@ class Entry:
     seed: int
     family: str = ""
     scale: int = 1
-    parts: Sequence[str] = ()  # the ids of the experiments that it rests on
+    parts: Sequence[str] = ()  # the ids of the experiments that it rests on, or that a report shows
     body: str = "{}"
     done: bool = False
     own: bool = True  # False: it is stored only as a part of other answers

@@ -11,10 +11,9 @@ from knocklab.games.morris.words import read_action
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.text import compiling, say
+from knocklab_dashboard.display.text import compiling, say, table
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.morris import figures
-from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.table.board import Panel
 
@@ -51,7 +50,7 @@ def _turns(now: Snapshot, viewer: int | None) -> None:
     say(f"Best line: {' '.join(line)}")
     alike = pd.DataFrame({"Value": worth.values(), "Turns": worth.keys()})
     rows = alike.groupby("Value", sort=False, as_index=False).agg(", ".join)
-    st.html(f'<div class="advice">{table_html(rows, index=False)}</div>')
+    table(rows, kind="advice")
     st.caption("Ratings are by the champion's weights. A man is 100.")
 
 

@@ -17,6 +17,7 @@ from knocklab.lab.question import Inquiry
 from knocklab.model.request import FORMS
 from knocklab.model.text import typed_pairs
 from knocklab.questions.kinds import kind_named, opened_together
+from knocklab.store.entries import REPORT
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.controls.notes_editor import has_draft
@@ -29,6 +30,7 @@ KINDS = {kind: kind.capitalize() for kind in FORMS} | {
     "curves": "Score per turn",
     "solving": "Knock card",
     "review": "Played game",
+    REPORT: "Report",
 }
 
 _sentences: LRUCache[Hashable, str] = LRUCache(1000)
@@ -68,6 +70,7 @@ def _said(rows: pd.DataFrame) -> dict[str, str]:
             may_change = (
                 found.is_unchecked
                 or issubclass(found.kind, Inquiry)
+                or found.entry.kind == REPORT
                 or solved.NAME in found.entry.strategies
             )
             if found.status == "done" and not may_change:
@@ -106,10 +109,12 @@ def show_list(
         id, ids = row["id"], under.get(row["id"], [])
         below = stored[stored["id"].isin(ids)].sort_values("id", key=methodcaller("map", ids.index))
         game = GAMES.get(row["game"])
-        facts = [KINDS[row["kind"]], game.title if game else "played elsewhere", *_rules(row)]
+        where = [game.title if game else "played elsewhere"] * bool(row["game"])
+        facts = [KINDS[row["kind"]], *where, *_rules(row)]
         if game and pd.notna(row["players"]):
             facts.append(f"{row['players'] * game.seats_per_side:.0f} players")
-        facts += [f"{row['rounds']:,} {'rounds' if game else 'games'}"] * bool(row["rounds"])
+        if row["rounds"] and where:
+            facts.append(f"{row['rounds']:,} {'rounds' if game else 'games'}")
         facts += [f"{row['created']:%Y-%m-%d %H:%M}", id]
         badges = [*row["tags"], *([] if row["status"] == "done" else [row["status"]])]
         badges += ["unsaved notes"] * has_draft(id)

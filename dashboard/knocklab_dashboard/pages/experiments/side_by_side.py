@@ -12,6 +12,7 @@ from knocklab.questions.tournament.answer import Tournament
 from knocklab.verdicts import contrasts
 from knocklab_dashboard import panels
 from knocklab_dashboard.display import charts
+from knocklab_dashboard.display.offers import speak
 from knocklab_dashboard.display.text import entry, plain, table
 from knocklab_dashboard.navigation.visit import Visit
 from knocklab_dashboard.sweep_panels import sweep_panel
@@ -21,6 +22,7 @@ def show_side_by_side(visit: Visit, answers: Sequence[Answer]) -> None:
     results = [each.result for each in answers if isinstance(each, Played)]
     for warning in contrasts.warnings([result.experiment for result in results]):
         st.warning(plain(warning))
+    speak(sentence=" ".join(it.sentence for it in answers if isinstance(it, Played)))
     try:
         for panel in panels.side_by_side_panels(results):
             with charts.card(panel):
@@ -32,6 +34,7 @@ def show_side_by_side(visit: Visit, answers: Sequence[Answer]) -> None:
     for found in answers:
         with grid.container(border=True):
             entry(f"{found.name} · {found.id[:6]}", found.sentence, [])
+            speak(sentence=found.sentence, setting=found.setting(), answer=found)
             if isinstance(found, Tournament) and found.ranking:
                 table(found.ranking.readable.iloc[:, :3])
             elif isinstance(found, Sweep) and found.result.matchups["rounds"].any():

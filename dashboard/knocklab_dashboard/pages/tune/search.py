@@ -39,7 +39,7 @@ def draw(found: Tuned) -> None:
     if found.ladder:
         caption = "All rungs against each other, on fresh deals."
         with st.card("The ladder's equilibrium", caption=caption):
-            table(found.ladder.readable)
+            table(found.ladder.readable, "The ladder's equilibrium", caption)
             widgets.link("Open the tournament", "tournament", id=search.tournament)
     for number, rung in enumerate(search.begun, 1):
         with st.card(f"Rung {number}") if search.request.ladder > 1 else st.container():

@@ -1,0 +1,1 @@
+"""Reports: reading one, and writing between its blocks."""

@@ -1,0 +1,1 @@
+"""Reports as HTML, for their page and for a file, and every other export. No Streamlit here."""
