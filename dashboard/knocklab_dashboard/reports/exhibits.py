@@ -28,8 +28,14 @@ from knocklab_dashboard.markup import figures_html, table_html
 from knocklab_dashboard.sweep_panels import SweepPanel
 
 TABLE = "table"  # every kind has one
-# Tables that a block shows beside the main chart, unless `--chart` picks one thing.
-BESIDE = {"match": "figures", "tournament": TABLE, "solving": "card", "study": TABLE}
+# What a block shows beside the main chart, unless `--chart` picks one thing.
+BESIDE = {
+    "match": "figures",
+    "tournament": TABLE,
+    "solving": "card",
+    "study": TABLE,
+    "curves": "played_on",
+}
 
 
 @dataclass(frozen=True)
@@ -89,7 +95,7 @@ def _tables(answer: Answer) -> dict[str, Exhibit]:
     match answer:
         case Findings():
             [claims] = (it for it in printed if isinstance(it, pd.DataFrame))
-            cells = claims.drop(columns="experiment").rename(columns=str.capitalize)
+            cells = claims[["claim", "verdict", "ours", "published"]].rename(columns=str.capitalize)
             return {TABLE: _table("The claims", cells, answer.study.credit)}
         case Solved(card=card):
             return {
@@ -129,7 +135,7 @@ def usual(answer: Answer, found: Mapping[str, Exhibit]) -> list[str]:
     main, beside = list(found)[:1], BESIDE.get(answer.entry.kind, "")
     if isinstance(answer, Findings):  # its grids come in pairs, and one claim is not the main one
         main = list(found)[: 2 * bool(answer.study.published_grids)]
-    order = [*main, beside] if beside == TABLE else [beside, *main]
+    order = [beside, *main] if beside in ("figures", "card") else [*main, beside]
     return [name for name in dict.fromkeys(order) if name in found]
 
 

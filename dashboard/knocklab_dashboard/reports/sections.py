@@ -164,7 +164,7 @@ def section_html(views: Mapping[str, View], title: str | None = None) -> str:
         f'<template data-label="{html.escape(label)}">{_view_html(view)}</template>'
         for label, view in views.items()
     )
-    printed = (f"<li>{tagged('b', it)}. {html.escape(views[it].sentence)}</li>" for it, _ in others)
+    printed = (f"<li>{tagged('b', it)}. {html.escape(views[it].sentence)}</li>" for it in views)
     return (
         f'<section class="block">{tagged("h3", title)}'
         f'<label class="vary">{tagged("b", label)}{slider}</label>'

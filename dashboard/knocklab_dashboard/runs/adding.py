@@ -117,11 +117,13 @@ def _ask(visit: Visit) -> None:
     if added := lab().find(visit.memory.get("added", "")):
         say(f"It is at the end of “{lab().name_of(added)}”.")
         with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("Go on here", type="primary", on_click=_forget):
+            if st.button("Go on here", type="primary"):
+                _forget()
                 st.rerun()
             widgets.link("Open the report", "reports", id=added.id, view="write")
         return
-    offer: Offer = visit.memory[KEY]
+    if (offer := visit.memory.get(KEY)) is None:  # it was closed while a click was on its way
+        st.rerun()
     small(offer.title or offer.topic.sentence)
     names = lab().latest(MOST_LISTED, [REPORT]) | {NEW: "A new report"}
     last = st.session_state.get("last report")

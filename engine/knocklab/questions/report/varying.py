@@ -6,7 +6,7 @@ from knocklab.lab.catalogue import games_named
 from knocklab.model import limits
 from knocklab.model.errors import InputError
 from knocklab.model.game import Game
-from knocklab.model.parameters import Integer, Parameter, as_text, by_name, uncapital
+from knocklab.model.parameters import Integer, as_text, by_name, uncapital
 from knocklab.model.planning import axis_in, players_parameter
 from knocklab.model.request import Asked, Request
 from knocklab.model.text import Typed, read_axis_among, strategy_named
@@ -51,30 +51,25 @@ def _with_parameter(game: Game, request: Asked, side: str, name: str, value: str
     return request
 
 
-def _label(parameter: Parameter, value: str, whose: str = "") -> str:
-    return (
-        f"{whose}: {uncapital(parameter.title)} {value}" if whose else f"{parameter.title} {value}"
-    )
-
-
 def varied(request: Asked, vary: str) -> dict[str, Asked]:
     """By what the slider says at each value."""
     game, key = games_named(request.game or None)[0], vary.partition("=")[0].strip().lower()
     if counted := (COUNTS | {"players": players_parameter(game)}).get(key):
         values = read_axis_among([counted], "key", vary).values
-        return {_label(counted, as_text(it)): request.but(**{key: it}) for it in values}
+        return {f"{counted.title}: {it:,}": request.but(**{key: it}) for it in values}
     side = key.partition(".")[0] if "." in key else "first"
     if side in ("first", "second") and not _seated(request, side):
         raise InputError(f"This command names no {side} strategy whose parameter could vary.")
     texts = [*(_seated(request, "first") or [""])[:1], *_seated(request, "second")]
     axis = axis_in(game, Request.of(game=game.name, strategies=texts), texts, vary, "first")
-    name, whose, found = axis.parameter, WHOSE[side], {}
+    name, found = axis.parameter, {}
+    declared = game.house_rules
+    if side != "rule":
+        declared = strategy_named(game, Typed.of(_seated(request, side)[0]).head).parameters
     for value in map(as_text, axis.values):
+        label = f"{WHOSE[side]}: {uncapital(by_name(declared)[name].phrase(value))}"
         if side == "rule":
-            label = _label(by_name(game.house_rules)[name], value, whose)
             found[label] = request.but(rules=request.rules | {name: value})
         else:
-            strategy = strategy_named(game, Typed.of(_seated(request, side)[0]).head)
-            label = _label(by_name(strategy.parameters)[name], value, whose)
             found[label] = _with_parameter(game, request, side, name, value)
     return found
