@@ -81,7 +81,7 @@ def test_it_is_listed_shown_noted_exported_imported_elsewhere_and_deleted(first,
         assert table["mean"].tolist() == pytest.approx(shown["mean"].tolist(), nan_ok=True)
     assert pd.read_csv(files["csv"])["title"][0] == "'=Ours <b>"
     page = files["html"].read_text("utf-8")
-    assert all(each in page for each in ("=Ours &lt;b&gt;", "Why it is so", "Plotly.newPlot"))
+    assert all(each in page for each in ("=Ours &lt;b&gt;", "Why it is so", 'class="plot"'))
     assert cli("run --json", files["toml"], "--db", tmp_path / "by file.duckdb").json == noted
 
     other = tmp_path / "elsewhere.duckdb"

@@ -20,6 +20,7 @@ from knocklab.questions.solving.answer import Solved
 from knocklab.questions.study import Findings
 from knocklab.questions.tournament.answer import Tournament
 from knocklab.questions.tuning.answer import Tuned
+from knocklab.store.entries import REPORT
 from knocklab.verdicts.curves import Line, curves_of
 from knocklab_dashboard import panels
 from knocklab_dashboard.curves import curve_panels
@@ -36,6 +37,9 @@ ALSO = {
     "curve": "score_per_turn",
     "matrix": "payoff_matrix",
     "waterfall": "by_decision",
+    "standings": "table",
+    "ranking": "table",
+    "knock_card": "card",
 }
 
 
@@ -109,6 +113,8 @@ def own_panels(answer: Answer, matchup: int | None = None) -> dict[str, Panel]:
 
 def of_answer(answer: Answer, matchup: int = 0) -> dict[str, Panel]:
     """Each says what it is of, where its own title does not."""
+    if answer.entry.kind == REPORT:
+        raise InputError("A report has no figure of its own. `show` lists the ids of its answers.")
     found = own_panels(answer, matchup)
     if isinstance(answer, Tuned | Solved | Explained | Findings):
         return found
@@ -123,8 +129,12 @@ def of_several(lab: Lab, ids: Sequence[str]) -> dict[str, Panel]:
     return {key_of(panel.title): panel for panel in found}
 
 
+def named(name: str, among: Iterable[str], kind: str = "chart") -> str:
+    known = {each: each for each in among}
+    return look_up(kind, key if (key := key_of(name)) in known else ALSO.get(key, key), known)
+
+
 def pick(found: Mapping[str, Panel], name: str | None) -> Figure:
     if not found:
         raise InputError("Too little of this has been played to draw it.")
-    key = key_of(name) if name else next(iter(found))
-    return look_up("figure", ALSO.get(key, key), found).titled
+    return found[named(name, found, "figure") if name else next(iter(found))].titled

@@ -9,6 +9,8 @@ import time
 import pytest
 
 import knocklab
+from knocklab.lab.lab import Lab
+from knocklab.questions.report.keeping import Written, keep
 from knocklab_dashboard.navigation.places import PLACES
 from tests.browser.harness import PATIENCE, button, new_page, open_list, settle
 
@@ -184,6 +186,8 @@ def test_the_link_a_reload_back_and_forward_restore_every_control(place, browser
         knocklab.match("ninecard", "conservative", other, rounds=300, tags=[other])
     for player in ("Ann", "Bob") if place == "coach" else ():
         knocklab.review("ninecard", "conservative", deal=15, moves="knock", player=player)
+    for title in ("One", "Two") if place == "reports" else ():
+        keep(Lab(), Written(text=f"# {title}"))
     skipped = (lambda _: False) if place == "compare" else SHARED.search
     page = new_page(browser)
     # Charts take long to draw, so their library never comes.

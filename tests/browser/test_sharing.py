@@ -101,7 +101,7 @@ def test_from_a_cell_to_a_replay_then_out_and_into_an_empty_store(browser, site,
     other.context.set_offline(True)
     other.goto((tmp_path / "out.html").as_uri())
     expect(other.locator("h1")).to_have_text(HOSTILE)
-    expect(other.locator(".textpoint")).to_have_count(4)
+    expect(other.locator(".cell-numbers text")).to_have_count(4)
 
     page.context.close()
     elsewhere = server.use(tmp_path / "empty.duckdb")

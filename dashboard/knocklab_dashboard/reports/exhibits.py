@@ -12,7 +12,6 @@ from knocklab.games import find_game
 from knocklab.games.rummy.solver.strategy import GROUPS, HANDS
 from knocklab.lab.answer import Answer, Block
 from knocklab.lab.question import Question
-from knocklab.model.errors import look_up
 from knocklab.questions.experiment import Played
 from knocklab.questions.explanation.answer import Explained
 from knocklab.questions.solving.answer import Solved
@@ -22,7 +21,7 @@ from knocklab.questions.tuning.answer import Tuned
 from knocklab.verdicts import matches, words
 from knocklab_dashboard import gallery, panels
 from knocklab_dashboard.figures.panel import Panel
-from knocklab_dashboard.gallery import key_of
+from knocklab_dashboard.gallery import key_of, named
 from knocklab_dashboard.knock_card import card_html
 from knocklab_dashboard.markup import figures_html, table_html
 from knocklab_dashboard.sweep_panels import SweepPanel
@@ -137,12 +136,6 @@ def usual(answer: Answer, found: Mapping[str, Exhibit]) -> list[str]:
         main = list(found)[: 2 * bool(answer.study.published_grids)]
     order = [beside, *main] if beside in ("figures", "card") else [*main, beside]
     return [name for name in dict.fromkeys(order) if name in found]
-
-
-def named(name: str, among: Iterable[str]) -> str:
-    key = key_of(name)
-    also = gallery.ALSO | {"standings": TABLE, "ranking": TABLE, "knock_card": "card"}
-    return look_up("chart", also.get(key, key), {it: it for it in among})
 
 
 def _foreseen(question: Question[Any], name: str) -> Sequence[str]:

@@ -11,12 +11,13 @@ function drawAll(root, library) {
 // No script runs inside a picture, so it gets its size and its colours from outside.
 function fit(picture) {
   const adopt = () => {
-    const {body, documentElement} = picture.contentDocument, {color, fontFamily, colorScheme} = getComputedStyle(picture);
-    Object.assign(documentElement.style, {color, fontFamily, colorScheme});
-    if (body) picture.style.height = `${body.offsetHeight}px`;
+    const body = picture.contentDocument?.body, {color, fontFamily, colorScheme} = getComputedStyle(picture);
+    if (!body?.firstChild) return;
+    Object.assign(body.parentNode.style, {color, fontFamily, colorScheme});
+    picture.style.height = `${body.offsetHeight}px`;
   };
   picture.onload = adopt;
-  picture.fitting ??= new ResizeObserver(() => picture.isConnected && requestAnimationFrame(adopt));
+  picture.fitting ??= new ResizeObserver(() => requestAnimationFrame(adopt));
   picture.fitting.observe(picture);
   adopt();
 }

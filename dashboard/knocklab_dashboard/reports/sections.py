@@ -18,8 +18,9 @@ from knocklab.questions.tournament.answer import Tournament
 from knocklab.verdicts.training_gaps import training_gaps
 from knocklab_dashboard import gallery
 from knocklab_dashboard.figures.panel import Panel
+from knocklab_dashboard.gallery import named
 from knocklab_dashboard.markup import CHART, table_html
-from knocklab_dashboard.reports.exhibits import Exhibit, exhibits_of, named, usual
+from knocklab_dashboard.reports.exhibits import Exhibit, exhibits_of, usual
 
 MOST_UNFOLDED = 70  # rows of a table
 SANDBOX = (

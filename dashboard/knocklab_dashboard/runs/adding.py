@@ -20,7 +20,7 @@ from knocklab.store.entries import REPORT
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.offers import LABEL, Offer
-from knocklab_dashboard.display.text import plain, say, small
+from knocklab_dashboard.display.text import plain, say
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import Visit, current
@@ -122,9 +122,8 @@ def _ask(visit: Visit) -> None:
                 st.rerun()
             widgets.link("Open the report", "reports", id=added.id, view="write")
         return
-    if (offer := visit.memory.get(KEY)) is None:  # it was closed while a click was on its way
+    if KEY not in visit.memory:  # it was closed while a click was on its way
         st.rerun()
-    small(offer.title or offer.topic.sentence)
     names = lab().latest(MOST_LISTED, [REPORT]) | {NEW: "A new report"}
     last = st.session_state.get("last report")
     at = list(names).index(last) if last in names else 0

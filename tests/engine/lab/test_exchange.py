@@ -65,7 +65,7 @@ def test_every_form_carries_the_result(cli, tmp_path, db, line):
 
 
 def test_a_bundle_of_each_format_opens():
-    assert bundles.BRIEF == 3  # the last, which test_details.py opens
+    assert bundles.REPORT == 4  # the last. test_details.py opens 3, and test_keeping.py 4
     solved = knocklab.import_file(FORMATS / "bundle-2.zip")
     assert solved["id"][0] == read("second", "answers")["program"]["ids"]["solving"]
     assert knocklab.show(solved["experiment"][0])["mean"][0] == solved["mean"][0]

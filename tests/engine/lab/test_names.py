@@ -98,7 +98,7 @@ def test_imported_people_are_no_strategies_and_one_meeting_has_no_interval(lab, 
     )
     id = knocklab.import_file(path)["id"][0]
     knocklab.export(id, tmp_path / "cup.html")
-    shown = (tmp_path / "cup.html").read_text("utf-8").partition("</script>")[2]
+    shown = (tmp_path / "cup.html").read_text("utf-8").partition("</main>")[0]
     assert "<th>Name</th>" in shown
     assert "thumb" in opened(lab, id).sentence
     assert [word for word in ("Strategy", "a round", " nan", "Thumb") if word in shown] == []

@@ -12,6 +12,7 @@ from knocklab.model.errors import KnocklabError
 from knocklab.questions.report import editing
 from knocklab.questions.report.answer import Report
 from knocklab.questions.report.keeping import Written, keep, revise
+from knocklab.questions.report.markdown import CLIPPING
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls.confirming import confirm
 from knocklab_dashboard.controls.widgets import listen
@@ -135,5 +136,6 @@ def write_between(visit: Visit, report: Report) -> None:
 
 def write_markdown(visit: Visit, report: Report) -> None:
     st.caption(plain("This is the file that “knocklab report FILE.md --out FILE.html” builds."))
-    with st.container(key="markdown"):
+    has_long_lines = any(each.kind == CLIPPING for each in report.document.blocks)
+    with st.container(key="unwrapped" if has_long_lines else "wrapped"):
         _box(visit, report, WHOLE, report.written.text, "Markdown", label_visibility="collapsed")
