@@ -1,17 +1,15 @@
 """A large file of results, a large matrix, Python strategies on all cores, and a bot that hangs."""
 
 import itertools
-import os
 import random
-import subprocess
 import time
 from datetime import date, timedelta
 
 import knocklab
 from knocklab.model.limits import MAX_UPLOAD_BYTES
 from knocklab.play.executors.cores import Cores
-from tests.benchmarks.measuring import scratch
-from tests.support import KNOCKLAB, played
+from tests.benchmarks.measuring import measured, scratch
+from tests.support import played
 
 PGN = '[Event "x"]\n[White "bot {a}"]\n[Black "bot {b}"]\n[Result "{result}"]\n\n1. e4 {result}\n\n'
 DOUBLES = "{day},p{a},p{b},p{c},p{d},{goals},{bit}\n"
@@ -45,15 +43,6 @@ def write(file, header, row, names):
             out.write(data)
             header = ""
     return count
-
-
-def measured(*arguments):
-    """Wall seconds, CPU seconds and the peak memory in MB."""
-    started = time.perf_counter()
-    command = subprocess.Popen([*KNOCKLAB, *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(command.pid, 0)
-    assert status == 0
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
 
 
 def large_files(folder):

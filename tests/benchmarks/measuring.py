@@ -1,10 +1,14 @@
+import os
 import statistics
+import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+
+from tests.support import KNOCKLAB
 
 
 def timed(work, *arguments):
@@ -17,6 +21,15 @@ def cpu_seconds(work, *arguments, **keys):
     started = time.process_time()
     work(*arguments, **keys)
     return time.process_time() - started
+
+
+def measured(*arguments):
+    """Wall seconds, CPU seconds and the peak memory in MB."""
+    started = time.perf_counter()
+    command = subprocess.Popen([*KNOCKLAB, *arguments], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(command.pid, 0)
+    assert status == 0
+    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
 
 
 def ratio_text(ours, theirs, seed, digits=1):

@@ -155,15 +155,13 @@ def decisions(
 ) -> None:
     """Write a row for each decision of the kept rounds: facts, action and payoff."""
     from knocklab.cli.printing import print_json
-    from knocklab.exchange.decisions import as_file, decisions_of, form_of
-    from knocklab.exchange.files import write_whole
+    from knocklab.exchange.decisions import write_decisions
     from knocklab.lab.lab import Lab
 
-    form, lab = form_of(out), Lab(db, threads=threads, time_limit=time_limit)
+    lab = Lab(db, threads=threads, time_limit=time_limit)
     result = lab.result(id, brief=True)
-    table = decisions_of(lab, result, matchup)
-    write_whole(out, as_file(table, form))
+    rows = write_decisions(lab, result, matchup, out)
     if json:
-        print_json({"id": result.id, "rows": len(table), "out": str(out)})
+        print_json({"id": result.id, "rows": rows, "out": str(out)})
     else:
-        print(f"Wrote {len(table):,} decisions to {out}.")
+        print(f"Wrote {rows:,} decisions to {out}.")

@@ -1,25 +1,36 @@
 """Every decision of an experiment's kept rounds as a row, for people's own models."""
 
 import io
-from pathlib import PurePath
+from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
 
+from knocklab.exchange.files import whole_file
 from knocklab.exchange.spreadsheets import as_csv
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError
-from knocklab.play.probes.decision_rows import check_rows, witnessed
+from knocklab.model.limits import MAX_DECISION_ROWS
+from knocklab.play.probes.decision_rows import witnessed
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
 from knocklab.play.simulation import check_playable
 
 FORMS = (".csv", ".parquet")
+BATCH_ROWS = 40_000  # about so many are in memory while a file is written
+FIRST_DEALS = 8  # of a matchup, which show how many rows a deal has
+GROWTH = 100  # at most, from one batch to the next, since a few deals may all be short
 
 
-def decisions_of(
-    lab: Lab, result: Result, matchup: int | None = None, progress: Progress | None = None
-) -> pd.DataFrame:
+def _batches(
+    lab: Lab, result: Result, matchup: int | None, progress: Progress
+) -> Iterator[pd.DataFrame]:
     """The store holds only a round's payoff, so the rounds are played again and checked by it."""
     experiment = result.experiment
     check_playable(experiment)
@@ -28,35 +39,74 @@ def decisions_of(
     kept = lab.kept(result, matchup)
     if kept.empty:
         raise InputError("This result has no kept rounds. Play it again with --keep above 0.")
-    check_rows(len(kept))
-    tables, rows = [], 0
-    step = (progress or Progress()).steps(kept["matchup"].nunique())
+    progress.begin(0, len(kept))
     for index in kept["matchup"].unique().tolist():
-        stored = kept[kept["matchup"] == index].sort_values(["deal", "rotation"])
-        deals = int(stored["deal"].max()) + 1
-        table, payoffs = lab.cores.watching(step(), witnessed, experiment.cell(index), deals)
-        if not np.array_equal(payoffs, stored["payoff"]):
+        match = experiment.cell(index)
+        own = kept.loc[kept["matchup"] == index, "payoff"]
+        stored = own.to_numpy().reshape(-1, len(match.sides))  # a row for each deal
+        left, size = range(len(stored)), FIRST_DEALS
+        while deals := left[:size]:
+            if progress.cancelled:
+                raise CancelledError
+            table, payoffs = lab.cores.watching(progress.aside(), witnessed, match, deals)
+            if not np.array_equal(payoffs, stored[deals.start : deals.stop].ravel()):
+                raise InputError(
+                    "These rounds no longer play as they were stored, so their decisions cannot "
+                    "be listed. Either a file that a strategy reads has changed, or a strategy "
+                    "has randomness of its own."
+                )
+            table.insert(0, "matchup", index)
+            progress.done += len(payoffs)
+            left, size = left[size:], min(size * BATCH_ROWS // len(table) + 1, size * GROWTH)
+            yield table
+
+
+def _within_memory(batches: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    rows = 0
+    for batch in batches:
+        if (rows := rows + len(batch)) > MAX_DECISION_ROWS:
             raise InputError(
-                "These rounds no longer play as they were stored, so their decisions cannot be "
-                "listed. Either a file that a strategy reads has changed, or a strategy has "
-                "randomness of its own."
+                f"The table would have more than the limit of {MAX_DECISION_ROWS:,} decisions. Ask "
+                "for one matchup, play it again with a lower --keep, or write a file of any size "
+                "with: knocklab decisions ID --out rows.parquet"
             )
-        table.insert(0, "matchup", index)
-        tables.append(table)
-        check_rows(rows := rows + len(table))
-    return pd.concat(tables, ignore_index=True)
+        yield batch
 
 
-def form_of(file: PurePath) -> str:
-    if (form := file.suffix.lower()) not in FORMS:
-        raise InputError(f"The file's extension picks the format. Use {' or '.join(FORMS)}.")
-    return form
-
-
-def as_file(decisions: pd.DataFrame, form: str) -> bytes:
+def _write(batches: Iterable[pd.DataFrame], form: str, file: BinaryIO) -> int:
     """Facts are whole numbers, which only their gaps had made floats."""
-    whole = decisions.astype(dict.fromkeys(decisions.select_dtypes(float), "Int64"))
+    tables = (it.astype(dict.fromkeys(it.select_dtypes(float), "Int64")) for it in batches)
+    rows = 0
     if form == ".csv":
-        return as_csv(whole)
-    whole.to_parquet(buffer := io.BytesIO(), index=False)
-    return buffer.getvalue()
+        for table in tables:
+            file.write(as_csv(table, continued=rows > 0))
+            rows += len(table)
+        return rows
+    groups = (pa.Table.from_pandas(table, preserve_index=False) for table in tables)
+    first = next(groups)
+    with parquet.ParquetWriter(file, first.schema) as writer:
+        for group in chain([first], groups):
+            writer.write_table(group)
+            rows += len(group)
+    return rows
+
+
+def decisions_of(
+    lab: Lab, result: Result, matchup: int | None = None, progress: Progress | None = None
+) -> pd.DataFrame:
+    batches = _batches(lab, result, matchup, progress or Progress())
+    return pd.concat(_within_memory(batches), ignore_index=True)
+
+
+def write_decisions(lab: Lab, result: Result, matchup: int | None, out: Path) -> int:
+    """A file of any size, batch by batch. Returns the number of its rows."""
+    if (form := out.suffix.lower()) not in FORMS:
+        raise InputError(f"The file's extension picks the format. Use {' or '.join(FORMS)}.")
+    with whole_file(out) as file:
+        return _write(_batches(lab, result, matchup, Progress()), form, file)
+
+
+def as_download(lab: Lab, result: Result, matchup: int, form: str) -> bytes:
+    """The server holds a download in memory, so the limit on rows applies."""
+    _write(_within_memory(_batches(lab, result, matchup, Progress())), form, file := io.BytesIO())
+    return file.getvalue()

@@ -4,7 +4,7 @@ import json
 import shutil
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -123,18 +123,25 @@ def _json(text: str) -> object:
         raise InputError(f"This line is not JSON ({cause}). Write one position a line.") from None
 
 
-def write_whole(path: Path, data: bytes) -> None:
+@contextmanager
+def whole_file(path: Path) -> Iterator[BinaryIO]:
     """A file that is there already stays as it is, unless all of the new one is written."""
     target = path.resolve()
     draft = target.with_name(f".knocklab-{uuid.uuid4().hex}")
     try:
-        draft.write_bytes(data)
-        if target.is_file():
-            target.open("ab").close()  # refuses one that is read-only
-            shutil.copymode(target, draft)
+        with draft.open("wb") as file:
+            if target.is_file() or target.is_dir():
+                target.open("ab").close()  # refuses a read-only file or a folder, before any work
+                shutil.copymode(target, draft)
+            yield file
         draft.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    with whole_file(path) as file:
+        file.write(data)

@@ -19,5 +19,7 @@ def disarmed(table: pd.DataFrame) -> pd.DataFrame:
     return safe.rename(columns=_harmless)
 
 
-def as_csv(table: pd.DataFrame) -> bytes:
-    return disarmed(table).to_csv(index=False).encode("utf-8-sig")
+def as_csv(table: pd.DataFrame, *, continued: bool = False) -> bytes:
+    """Rows that continue a file come without the header and the byte-order mark."""
+    text = disarmed(table).to_csv(index=False, header=not continued)
+    return text.encode("utf-8" if continued else "utf-8-sig")

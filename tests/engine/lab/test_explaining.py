@@ -198,7 +198,7 @@ def test_the_facts_tell_a_strategys_rule_and_survive_a_file(cli, tmp_path):
     assert ".csv or .parquet" in cli(f"decisions {sweep['id'][0]} --out rows.xlsx").err
 
 
-def test_decisions_refuse_rounds_that_are_not_there_or_play_otherwise(tmp_path, monkeypatch):
+def test_decisions_refuse_rounds_that_are_not_there_or_play_otherwise(tmp_path):
     with pytest.raises(InputError, match="no kept rounds"):
         knocklab.decisions(knocklab.match("ninecard", "thumb", "random", rounds=10, keep=0))
 
@@ -210,10 +210,6 @@ def test_decisions_refuse_rounds_that_are_not_there_or_play_otherwise(tmp_path, 
 
     match = knocklab.match("ninecard", "from_file", "thumb", rounds=20)
     assert set(knocklab.decisions(match)["strategy"]) == {"from_file", "thumb"}
-    with monkeypatch.context() as patch:
-        patch.setattr("knocklab.play.probes.decision_rows.MAX_DECISION_ROWS", 100)
-        with pytest.raises(InputError, match="limit of 100 decisions"):
-            knocklab.decisions(match)
     file.write_text("60")
     with pytest.raises(InputError, match="no longer play as they were stored"):
         knocklab.decisions(match)

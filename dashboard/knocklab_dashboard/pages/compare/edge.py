@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from knocklab.exchange.decisions import FORMS, as_file, decisions_of
+from knocklab.exchange.decisions import FORMS, as_download
 from knocklab.games import find_game
 from knocklab.games.card_words import with_suits
 from knocklab.model.request import ExplainRequest, Request
@@ -97,7 +97,7 @@ def _offer_decisions(result: Result, matchup: int) -> None:
     )
 
     def written(form: str) -> bytes:
-        return as_file(decisions_of(lab(), result, matchup), form)
+        return as_download(lab(), result, matchup, form)
 
     with st.container(horizontal=True):
         for form in FORMS:

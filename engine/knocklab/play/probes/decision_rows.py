@@ -1,27 +1,23 @@
-"""Every decision of a match's first deals, as a row."""
-
-from collections.abc import Iterator
+"""Every decision of some of a match's deals, as a row."""
 
 import numpy as np
 import pandas as pd
 
 from knocklab.games import find_game
 from knocklab.kernel.records import MAX_SEATS, Array
-from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
-from knocklab.model.limits import MAX_DECISION_ROWS
 from knocklab.play.probes.fact_tables import facts_table
 from knocklab.play.probes.noted_play import Watched, watch, witness
 from knocklab.play.progress import Progress
 
 
-def _page(game: Game, notes: Array, with_facts: bool) -> pd.DataFrame:
+def _page(game: Game, notes: Array) -> pd.DataFrame:
     columns = {name: notes[name] for name in ("row", "round", "side", "choices", "action", "last")}
     columns |= {name: notes[name] for name in ("offered", "decision")}
     columns |= {"step": notes["move"], "seat": notes["seen"]["seat"]}
     columns |= {f"payoff{seat}": notes["payoffs"][:, seat] for seat in range(MAX_SEATS)}
-    facts = facts_table(game, notes["seen"], notes["action"]) if with_facts else {}
+    facts = facts_table(game, notes["seen"], notes["action"])
     return pd.DataFrame(columns | {f"fact {name}": column for name, column in facts.items()})
 
 
@@ -50,30 +46,15 @@ def _tidy(game: Game, watched: Watched, labels: list[str], notes: pd.DataFrame) 
 
 
 def witnessed(
-    match: Experiment, deals: int, threads: int, progress: Progress, *, with_facts: bool = True
+    match: Experiment, deals: range, threads: int, progress: Progress
 ) -> tuple[pd.DataFrame, Array]:
-    """The decisions of a match's first deals, and the first side's payoff in each rotation."""
-    game, labels, rows = find_game(match.game), match.matchups[0].labels, 0
-
-    def pages(watched: Watched) -> Iterator[pd.DataFrame]:
-        nonlocal rows
-        for notes in watched.pages():
-            rows += len(notes)
-            check_rows(rows)
-            yield _page(game, notes, with_facts)
+    """The decisions of these deals, and the first side's payoff in each rotation."""
+    game, labels = find_game(match.game), match.matchups[0].labels
 
     def piece(watched: Watched) -> tuple[pd.DataFrame, Array]:
-        notes = pd.concat(pages(watched), ignore_index=True)
+        notes = pd.concat((_page(game, page) for page in watched.pages()), ignore_index=True)
         return _tidy(game, watched, labels, notes), watched.kept["payoff"]
 
     pieces = watch(match, witness(game), piece, threads, progress, deals=deals)
     tables, payoffs = zip(*pieces, strict=True)
     return pd.concat(tables, ignore_index=True), np.concatenate(payoffs)
-
-
-def check_rows(rows: int) -> None:
-    if rows > MAX_DECISION_ROWS:
-        raise InputError(
-            f"The table would have more than the limit of {MAX_DECISION_ROWS:,} decisions. Ask for "
-            "one matchup, or play it again with a lower --keep."
-        )

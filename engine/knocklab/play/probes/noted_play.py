@@ -124,19 +124,19 @@ def watch(
     threads: int,
     progress: Progress,
     *,
-    deals: int | None = None,
+    deals: range | None = None,
     played_by: type[Watched] = Watched,
 ) -> list[Summary]:
-    """A summary of each piece of the first deals, in their order. Cancel raises CancelledError."""
+    """A summary of each piece of the deals, in their order. Cancel raises CancelledError."""
     check_playable(experiment)
-    deals = experiment.deals if deals is None else deals
-    size, halt = max(-(-deals // PIECES), 1), Halt()
+    deals = range(experiment.deals) if deals is None else deals
+    size, halt = max(-(-len(deals) // PIECES), 1), Halt()
 
     def play(start: int) -> Summary:
-        watched = played_by(experiment, range(start, min(start + size, deals)), watcher)
+        watched = played_by(experiment, range(start, min(start + size, deals.stop)), watcher)
         halt.watch(watched)
         if progress.stage != "playing":
-            progress.begin(0, deals)
+            progress.begin(0, len(deals))
         summary = summarize(watched)
         progress.done += len(watched.deals)
         return summary
@@ -145,7 +145,7 @@ def watch(
     pool = ThreadPoolExecutor(1 if plays_python(experiment) else threads, "knocklab")
     try:
         summaries = []
-        for piece in [pool.submit(play, start) for start in range(0, deals, size)]:
+        for piece in [pool.submit(play, start) for start in deals[::size]]:
             while not progress.cancelled and wait([piece], 0.1).not_done:
                 pass
             if progress.cancelled:

@@ -154,7 +154,7 @@ class Comparison:
 
 def _rounds(experiment: Experiment, deals: int, threads: int, progress: Progress) -> pd.DataFrame:
     watcher = critic(find_game(experiment.game))
-    pieces = watch(experiment, watcher, _compared, threads, progress, deals=deals)
+    pieces = watch(experiment, watcher, _compared, threads, progress, deals=range(deals))
     return pd.concat(pieces, ignore_index=True)
 
 
