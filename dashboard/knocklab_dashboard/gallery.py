@@ -15,6 +15,7 @@ from knocklab.model.game import Game
 from knocklab.questions.curves import CurveSet
 from knocklab.questions.experiment import Played
 from knocklab.questions.explanation.answer import Explained
+from knocklab.questions.kinds import opened
 from knocklab.questions.review.answer import Reviewed
 from knocklab.questions.solving.answer import Solved
 from knocklab.questions.study import Findings
@@ -110,9 +111,10 @@ def of_answer(answer: Answer, matchup: int = 0) -> dict[str, Panel]:
 
 def of_several(lab: Lab, ids: Sequence[str]) -> dict[str, Panel]:
     """As Experiments shows them side by side."""
-    results = [lab.result(id, brief=True) for id in ids]
-    if not (found := list(panels.side_by_side_panels(results))):
-        raise InputError("Several ids share a figure if they are played matches, or two sweeps.")
+    if not (found := list(panels.side_by_side_panels([opened(lab, id) for id in ids]))):
+        raise InputError(
+            "Several ids share a figure if they are played matches, tournaments, or two sweeps."
+        )
     return {_key(panel.title): panel for panel in found}
 
 

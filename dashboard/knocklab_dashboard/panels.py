@@ -7,18 +7,21 @@ import numpy as np
 import pandas as pd
 
 from knocklab.kernel.records import TABLE_SIDE
+from knocklab.lab.answer import Answer
 from knocklab.model.game import Game
 from knocklab.model.league import DatedRating
 from knocklab.model.measures import Measure
 from knocklab.model.study import Figure as Published
 from knocklab.play.estimates import Columns, estimate_columns
 from knocklab.play.result import Result
+from knocklab.questions.experiment import Played
 from knocklab.questions.study import Finding
 from knocklab.verdicts import matches, words
 from knocklab.verdicts.curves import Line, curves_of
 from knocklab.verdicts.names import names_in, title_of
 from knocklab.verdicts.scales import Scale
 from knocklab_dashboard.figures.matchup import TAILS, bars_by_side, payoff_distribution
+from knocklab_dashboard.figures.movement import movement_panel
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.ranks import dots, over_time
 from knocklab_dashboard.figures.sweeps import UNSURE, heatmap
@@ -37,12 +40,17 @@ def matches_panel(results: Sequence[Result]) -> Panel:
     return Panel("Matches", "Whiskers are 95% intervals.", dots(rows, unit))
 
 
-def side_by_side_panels(results: Sequence[Result]) -> Iterator[Panel]:
+def side_by_side_panels(answers: Sequence[Answer]) -> Iterator[Panel]:
+    from knocklab.questions.tournament.answer import Tournament  # SciPy's solver is slow to load
+
+    results = [each.result for each in answers if isinstance(each, Played)]
     played = [result for result in results if result.matchups["rounds"].any()]
     if len(single := [result for result in played if result.experiment.kind == "match"]) > 1:
         yield matches_panel(single)
     if len(sweeps := [result for result in played if result.experiment.kind == "sweep"]) == 2:
         yield difference_panel(*sweeps)
+    if len(weeks := [each for each in answers if isinstance(each, Tournament)]) > 1:
+        yield movement_panel(weeks)
 
 
 def tournament_panels(result: Result, ranking: "Ranking") -> list[Panel]:

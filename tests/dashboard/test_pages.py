@@ -106,6 +106,15 @@ def test_read_only_changes_nothing_and_starts_nothing(place, db, monkeypatch):
     assert (work, db.read_bytes() == before) == ([], True)
 
 
+def test_ticked_tournaments_show_their_movement_from_the_oldest():
+    field = "conservative", "marathoner", "random"
+    ids = [
+        knocklab.tournament("ninecard", *field, rounds=100, seed=n, title=f"Week {n}")["id"][0]
+        for n in (1, 2)
+    ]
+    assert "From Week 1 to Week 2, no rank moved" in text(visit("experiments", pick=ids[::-1]))
+
+
 def test_notes_filters_more_rounds_and_deletion(lab):
     kept = knocklab.match("ninecard", "dynamic", "random", rounds=100, tags=["x"])["id"][0]
     other = knocklab.match("ninecard", "marathoner", "random", rounds=100)["id"][0]

@@ -27,13 +27,19 @@ def warnings(experiments: Sequence[Experiment]) -> list[str]:
         aspects[f"The rule “{title}”"] = [
             as_text(each.rules.get(rule, "none")) for each in experiments
         ]
+    versions: dict[str, list[str]] = {}
     for side in (side for each in experiments for side in each.sides):
-        aspects.setdefault(f"The version of {side.strategy}", []).append(side.version)
-    return [
+        versions.setdefault(side.strategy, []).append(side.version)
+    changed = [name for name, found in versions.items() if len(set(found)) > 1]
+    if len(changed) == 1:
+        aspects[f"The version of {changed[0]}"] = versions[changed[0]]
+    differences = [
         f"{aspect} differs: {listed(list(dict.fromkeys(values)))}."
         for aspect, values in aspects.items()
         if len(set(values)) > 1
     ]
+    # Between a league's weeks, most bots change.
+    return differences + [f"The versions of {listed(changed)} differ."] * (len(changed) > 1)
 
 
 def difference(one: Result, other: Result) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from knocklab.questions.tournament.answer import Tournament
 from knocklab.verdicts import contrasts
 from knocklab_dashboard import panels
 from knocklab_dashboard.display import charts
-from knocklab_dashboard.display.text import entry, plain, table
+from knocklab_dashboard.display.text import entry, plain, say, table
 from knocklab_dashboard.navigation.visit import Visit
 from knocklab_dashboard.sweep_panels import sweep_panel
 
@@ -21,9 +21,14 @@ def show_side_by_side(visit: Visit, answers: Sequence[Answer]) -> None:
     results = [each.result for each in answers if isinstance(each, Played)]
     for warning in contrasts.warnings([result.experiment for result in results]):
         st.warning(plain(warning))
+    # Weeks run from the oldest, in whichever order they were ticked.
+    weeks = [it for it in answers if isinstance(it, Tournament)]
+    weeks.sort(key=lambda it: it.entry.number)
     try:
-        for panel in panels.side_by_side_panels(results):
+        for panel in panels.side_by_side_panels([it for it in answers if it not in weeks] + weeks):
             with charts.card(panel):
+                if panel.finding:
+                    say(panel.finding)
                 charts.show(panel, visit.key(panel.title))
     except InputError as error:
         st.info(plain(error))
