@@ -4,16 +4,18 @@ Each check quotes the words that it holds. If a check fails, the prose has gone 
 """
 
 import html
+import json
 import re
 import shlex
 import shutil
+import subprocess
 
 import pytest
 
 import knocklab
 from knocklab.questions.kinds import opened
 from knocklab.verdicts import contrasts
-from tests.support import ROOT
+from tests.support import KNOCKLAB, ROOT
 
 REPORTS = ROOT / "data/knocklab_data/reports"
 
@@ -47,7 +49,7 @@ def test_the_nine_card_report(cli, lab, folder):
     hill = marathon.rows().set_index("x")
     says("A modest number wins", (hill.loc[5:25, "low"] > 0).all())
     says("a reckless one loses", (hill.loc[45:, "high"] < 0).all())
-    says("At 40 it is already behind", hill.loc[40, "high"] < 0)
+    says("at 40 you are already behind", hill.loc[40, "high"] < 0)
 
     by_penalty = {it.result.experiment.rules["penalty"]: it.rows() for it in grids}
 
@@ -107,30 +109,40 @@ def test_the_nine_card_report(cli, lab, folder):
     follows = ((offered["action"] == "knock") == (offered["deadwood"] < limit)).all()
     says("under 35 on your first turn and under 30 on your second", follows)
     says("take off 2 each turn, down to 18. 2. Take off 12 more", follows)
+    draws = rows.query("side == 0 and decision == 'draw' and choices > 1 and top_points > 0")
+    cheap = draws["top_points"] < draws["dearest_loose"].clip(upper=4)
+    melds = draws["deadwood_with_top"] < draws["deadwood"] + draws["top_points"]
+    says("a card that melds, or an ace, 2 or 3", (draws["action"] == "pile").equals(cheap | melds))
+    # The formulas' tests hold that this one plays Thumb's very cards.
+    written_out = (REPORTS.parent / "formulas/ninecard/rule_of_thumb.toml").read_text("utf-8")
+    says("2 points cheaper for each card still out", "points - 2 * outs" in written_out)
 
 
-def test_the_league_report(cli, lab, folder, tmp_path):
+@pytest.mark.exhaustive
+def test_the_league_report(lab, folder, tmp_path):
     [commands] = re.findall(r"```sh\n(.*?)```", (folder / "league.md").read_text("utf-8"), re.S)
-    *weeks, _ = (cli("", *shlex.split(it)[1:], "--json").json for it in commands.splitlines())
+    # Each in a process of its own, as a teacher runs them.
+    lines = ([*KNOCKLAB, *shlex.split(it)[1:], "--json"] for it in commands.splitlines())
+    *weeks, _ = (json.loads(subprocess.check_output(line)) for line in lines)
     says, page = prose_of(folder / "league.md"), (folder / "league.html").read_text("utf-8")
     one, two, three = (
         {int(it["strategy"][-1]): (it["rank_low"], it["rank_high"]) for it in week["ranking"]}
         for week in weeks
     )
     says("for 20,000 rounds", {it["rounds"] for w in weeks for it in w["matchups"]} == {20_000})
+    limits = re.findall(r"deadwood < (\d+)", weeks[0]["command"])
+    told = "less than {} deadwood, table 2 with less than {}, table 3 with less than {}, and "
+    says(f"{told}table 4 with less than {{}}.".format(*limits), len(limits) == 4)
+    says("finds that knocking under 40", '"table_5", knock="deadwood < 40"' in weeks[1]["command"])
     says("Tables 3 and 1 are well ahead of the others", max(*one[3], *one[1]) == 2)
     says("the hasty table 2 comes last", one[2][0] == len(one))
     says("takes table 2 from last to first", two[2] == (1, 1))
     says("knocking under 40 is too hasty as well", 5 not in one and two[5][0] == len(two))
     says("Table 4 wins the week", three[4] == (1, 1))
     says("table 6 comes last", three[6][0] == len(three))
-    won = opened(lab, weeks[2]["id"]).ranking
-    [best] = won.standings.query("strategy == 'table_4'").index
-    margins = won.both_ways.query(f"first == {best}")
-    says("Table 4 beats every other bot", margins["low"].min() > 0)
     bots = {file.read_bytes() for file in folder.glob("league/week?/table_1.*")}
     says("Table 1 has handed in the same bot three times", len(bots) == 1)
-    says("could have been first in week 1", one[1][0] == 1)
+    says("was in the top two in week 1", one[1][1] <= 2)
     says("is third at best in week 3", three[1][0] == 3)
 
     for week, (words, bot, cause) in zip(

@@ -93,6 +93,24 @@ def test_a_forfeit_is_a_cross_on_the_line_of_its_bot(cli, lab, tmp_path):
     assert panel.finding.endswith(f"Forfeited: {shaky.name}.")
 
 
+def test_folders_that_are_loaded_together_still_hold_the_same_bots(tmp_path):
+    """Their names get prefixes, of which only those within one week tell bots apart."""
+    weeks = []
+    for seed, folder in enumerate([tmp_path / "may", tmp_path / "june"]):
+        folder.mkdir()
+        for file, name in {"low": "low", f"a{seed}": "mine", f"b{seed}": "mine"}.items():
+            formula = f'name = "{name}"\ngame = "ninecard"\nknock = "deadwood < 20"'
+            (folder / f"{file}.toml").write_text(formula)
+        weeks.append(knocklab.tournament("ninecard", folder=folder, rounds=20, seed=seed))
+    assert "june.low" in {name for pair in weeks[1]["strategies"] for name in pair}
+    ranks = {line.name: line.y for line in knocklab.figure(weeks).data}
+    assert ranks == {
+        "low": (1, 1),
+        **dict.fromkeys(["a0.mine", "b0.mine"], (1, None)),
+        **dict.fromkeys(["a1.mine", "b1.mine"], (None, 1)),
+    }
+
+
 def test_tournaments_of_different_games_are_refused(week):
     played = knocklab.tournament("ninecard", "conservative", "dynamic", "marathoner", rounds=20)
     with pytest.raises(knocklab.InputError, match="different games"):

@@ -1,12 +1,14 @@
 """Several tournaments side by side: each entry's rank, week by week."""
 
 import textwrap
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import plotly.graph_objects as go
 
 from knocklab.model.errors import InputError
+from knocklab.user_strategies.naming import declared_name
 from knocklab.verdicts import words
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import colour, figure, inert, ticks, with_narrow_form
@@ -45,22 +47,43 @@ class Week(NamedTuple):
         return list(dict.fromkeys([*self.places, *self.forfeits]))
 
 
+def _prefixes(tournaments: Sequence["Tournament"]) -> dict[str, str]:
+    """By strategy: the `week2.` that it got because another week's folder was loaded too.
+
+    A prefix that tells two bots of one week apart is not among these.
+    """
+    fields = [
+        {side.strategy for side in it.experiment.sides} | {f.strategy for f in it.league.forfeits}
+        for it in (each.result for each in tournaments)
+        if not it.experiment.imported
+    ]
+    counts = (Counter(map(declared_name, field)) for field in fields)
+    shared = {name for count in counts for name in count if count[name] > 1}
+    bare = {name: declared_name(name) for field in fields for name in field}
+    return {name: name.removesuffix(it) for name, it in bare.items() if it not in shared}
+
+
 def _weeks(tournaments: Sequence["Tournament"]) -> list[Week]:
     if len({each.entry.game for each in tournaments}) > 1:
         raise InputError("These tournaments are of different games, so their ranks do not compare.")
-    # A forfeit names the bare strategy, whose label may have parameters or a base.
-    labels: dict[str, set[str]] = {}
+    prefixes, weeks, labels = _prefixes(tournaments), [], defaultdict[str, set[str]](set)
+
+    def plain(text: str, strategy: str) -> str:
+        return text.replace(prefixes.get(strategy, ""), "", 1)
+
+    # A forfeit names only the strategy, whose label may have parameters or a base.
     for side in (side for each in tournaments for side in each.result.experiment.sides):
-        labels.setdefault(side.strategy, set()).add(side.label)
+        labels[plain(side.strategy, side.strategy)].add(plain(side.label, side.strategy))
     only = {name: min(found) for name, found in labels.items() if len(found) == 1}
-    weeks = []
     for each in tournaments:
         if (ranking := each.ranking) is None:
             raise InputError(f"{each.name} has too few rounds to rank.")
-        rows = ranking.standings[["rank", "rank_low", "rank_high"]].itertuples()
-        places = {ranking.names[at]: Place(ranking.shown[at], *ranks) for at, *ranks in rows}
-        forfeits = {only.get(it.strategy, it.strategy): it.cause for it in ranking.forfeits}
-        weeks.append(Week(each.name, places, forfeits))
+        places, sides = {}, each.result.experiment.sides
+        for at, *ranks in ranking.standings[["rank", "rank_low", "rank_high"]].itertuples():
+            own = sides[at].strategy
+            places[plain(ranking.names[at], own)] = Place(plain(ranking.shown[at], own), *ranks)
+        out = {plain(it.strategy, it.strategy): it.cause for it in ranking.forfeits}
+        weeks.append(Week(each.name, places, {only.get(it, it): out[it] for it in out}))
     return weeks
 
 
