@@ -109,3 +109,10 @@ def test_no_package_hides_a_public_function():
     modules = {each.name for each in pkgutil.iter_modules(knocklab.__path__)}
     assert modules.isdisjoint(knocklab.__all__)
     assert all(callable(getattr(knocklab, name)) for name in knocklab.__all__)
+
+
+def test_the_report_example(tmp_path):
+    [text] = re.findall(r"````markdown\n(.*?)````", (DOCS / "reports.md").read_text("utf-8"), re.S)
+    (tmp_path / "sunday.md").write_text(text.replace("--vary", "--rounds 20 --vary"))
+    found = knocklab.report(tmp_path / "sunday.md", tmp_path / "sunday.html")
+    assert found["label"].tolist() == [f"House rule: penalty {n}" for n in range(0, 21, 5)]

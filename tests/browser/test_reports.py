@@ -10,7 +10,7 @@ import knocklab
 from knocklab.lab.lab import Lab
 from knocklab.questions.kinds import opened
 from knocklab.questions.report.clipping import Clipping
-from tests.browser.harness import button, cell_at, lead, new_page, settle
+from tests.browser.harness import button, lead, new_page, settle
 
 GRID = "sweep ninecard conservative conservative --x knock=0,30,60 --y knock=0,30,60 --rounds 400"
 MATCH = "knocklab match ninecard thumb dynamic --rounds 200"
@@ -32,6 +32,10 @@ def stored(tmp_path):
 def report():
     [entry] = Lab().of_kind("report")
     return opened(Lab(), entry.id)
+
+
+def text_box(page, number):
+    return page.get_by_role("textbox", name=f"Text {number}")
 
 
 def add(page, name="", title=None):
@@ -82,15 +86,15 @@ def test_writing_reordering_and_a_reload_lose_nothing(browser, site, stored):
     other = MATCH.replace("thumb", "wary")
     stored(f"# Ours\n{fenced(MATCH, other)}")
     page = new_page(browser, f"{site}/reports?view=write")
-    expect(page.get_by_label("Text 1")).to_have_value("# Ours")
-    page.get_by_label("Text 2").fill("About **wary**")
+    expect(text_box(page, 1)).to_have_value("# Ours")
+    text_box(page, 2).fill("About **wary**")
     page.get_by_role("button", name="Move up").last.click()
-    expect(page.get_by_label("Text 1")).to_have_value("# Ours\n\nAbout **wary**")
+    expect(text_box(page, 1)).to_have_value("# Ours\n\nAbout **wary**")
     expect(lead(page)).to_contain_text("Wary")
     settle(page)
-    page.get_by_label("Text 3").fill("Typed, and never left")
+    text_box(page, 3).fill("Typed, and never left")
     page.reload()
-    expect(page.get_by_label("Text 3")).to_have_value("Typed, and never left")
+    expect(text_box(page, 3)).to_have_value("Typed, and never left")
     text = f"# Ours\n\nAbout **wary**\n{fenced(other, MATCH)}\nTyped, and never left\n"
     assert report().written.text == text
 
@@ -99,11 +103,11 @@ def test_writing_reordering_and_a_reload_lose_nothing(browser, site, stored):
     expect(box).to_have_value(text.strip())
     box.fill(text.replace("thumb", "tumb"))
     box.blur()
-    expect(page.get_by_test_id("stAlert")).to_contain_text("Line 10: Unknown")
+    expect(page.get_by_text("Line 10: Unknown")).to_be_visible()
     box.fill(text.replace("thumb", "random"))
     page.get_by_role("radio", name="Read").click()
     expect(page.locator(".report strong")).to_have_text("wary")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("This takes")
+    expect(page.get_by_text("This takes")).to_be_visible()
     button(page, "Work it out").click()
     expect(page.locator(".lead").last).to_contain_text("Random")
 
@@ -111,7 +115,7 @@ def test_writing_reordering_and_a_reload_lose_nothing(browser, site, stored):
     button(page, "Remove").click()
     button(page, "Remove it").click()
     expect(page.locator(".block")).to_have_count(1)
-    expect(page.get_by_label("Text 1")).to_have_value("# Ours\n\nAbout **wary**")
+    expect(text_box(page, 1)).to_have_value("# Ours\n\nAbout **wary**")
 
 
 @pytest.mark.parametrize(
@@ -131,8 +135,7 @@ def test_the_file_works_offline_and_its_slider_too(browser, site, stored, tmp_pa
     expect(lead(page)).to_have_text(sentences[2])
     expect(page.locator(".typed")).to_contain_text("--rule penalty=20")
     expect(numbers).not_to_have_text(before)
-    page.locator(".nsewdrag").scroll_into_view_if_needed()
-    page.mouse.move(*cell_at(page, 2, 0))
+    page.locator(".nsewdrag").hover(position={"x": 20, "y": 20})
     expect(page.locator(".hovertext")).to_contain_text("±")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     light_text = re.compile(r"rgb\(2\d\d" if look else r"rgb\(\d\d,")

@@ -8,7 +8,15 @@ import plotly.graph_objects as go
 from knocklab.questions.explanation.answer import Explanation
 from knocklab.verdicts.words import percent, signed
 from knocklab_dashboard.figures.panel import Panel
-from knocklab_dashboard.figures.style import GREY, Figure, colour, error_bars, figure, inert
+from knocklab_dashboard.figures.style import (
+    GREY,
+    Figure,
+    colour,
+    error_bars,
+    figure,
+    inert,
+    with_narrow_form,
+)
 
 ENDS = ["mean", "low", "high"]
 
@@ -37,7 +45,8 @@ def waterfall(explanation: Explanation) -> Figure:
         hoverinfo="skip",
     )
     drawn = figure([bars, steps], "", f"{explanation.unit} a round")
-    return drawn.update_layout(showlegend=False, xaxis={"tickangle": 0})
+    drawn.update_layout(showlegend=False, xaxis={"tickangle": 0})
+    return with_narrow_form(drawn, 400, {"xaxis": {"tickfont": {"size": 9}}})
 
 
 def edge_by_hand(explanation: Explanation) -> Figure:

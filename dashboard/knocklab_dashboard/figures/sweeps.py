@@ -4,6 +4,7 @@ The cells of a scale have a `pairing`: who meets whom there.
 """
 
 import math
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,8 +30,10 @@ from knocklab_dashboard.figures.style import (
     layout,
     narrow_form,
     ticks,
+    with_narrow_form,
 )
 
+PHONE_LINE = 40  # characters of an axis's title
 UNSURE = "Brackets or a dot"
 MOST_COLUMNS_WITH_TEXT = 16
 MOST_WITH_GAPS = 30  # columns or rows; among more, the gaps would hide the colours
@@ -239,9 +242,10 @@ def sweep_curve(
                 "y": mean,
                 "text": "tied" if rank else "<b>best</b>",
                 "showarrow": False,
-                "yshift": 16,
+                "yshift": -16 if rank else 16,
             }
             for rank, (at, mean) in enumerate(zip(marked["at"], marked["mean"], strict=True))
         ],
     )
-    return drawn
+    wrapped = "<br>".join(map(inert, textwrap.wrap(x_title, PHONE_LINE)))
+    return with_narrow_form(drawn, 480, {"xaxis": {"title": {"text": wrapped}}})

@@ -2,7 +2,8 @@
 
 import html
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -23,6 +24,7 @@ from knocklab_dashboard.markup import CHART, table_html
 from knocklab_dashboard.reports.exhibits import Exhibit, exhibits_of, usual
 
 MOST_UNFOLDED = 70  # rows of a table
+LONGEST_UNFOLDED = 300  # characters of a command
 SANDBOX = (
     '<!doctype html><meta http-equiv="Content-Security-Policy" '
     "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">"
@@ -51,7 +53,8 @@ def _absent(answer: Answer) -> list[Exhibit]:
     def item(name: str, cause: str) -> str:
         said, _, view = cause.partition(" Its view: ")
         more = f"<details><summary>Its view</summary>{html.escape(view)}</details>" * bool(view)
-        return f"<li>{tagged('b', name)}: {html.escape(said)}{more}</li>"
+        rest = said.removeprefix(name) if said.startswith(f"{name} ") else f": {said}"
+        return f"<li>{tagged('b', name)}{html.escape(rest)}{more}</li>"
 
     absent = answer.absent if isinstance(answer, Tournament) else {}
     return [
@@ -67,11 +70,6 @@ def _setting(answer: Answer) -> str:
     return " ".join(filter(None, told))
 
 
-def _source(answer: Answer) -> str:
-    """Its command, unless that would give other numbers here."""
-    return (answer.question and answer.command) or f"knocklab show {answer.id}"
-
-
 def view_of(answer: Answer, chart: str | None = None, *, whole: bool = False) -> View:
     found = exhibits_of(answer)
     names = usual(answer, found)
@@ -81,7 +79,7 @@ def view_of(answer: Answer, chart: str | None = None, *, whole: bool = False) ->
     own = found[names[0]].sentence if chart is not None and names else ""
     shown = [found[name] for name in names]
     return View(
-        own or answer.sentence, _setting(answer), [*shown, *_absent(answer), *rest], _source(answer)
+        own or answer.sentence, _setting(answer), [*shown, *_absent(answer), *rest], answer.source
     )
 
 
@@ -91,7 +89,7 @@ def _together(answers: Sequence[Answer], chart: str | None) -> View:
     sentence = panel.finding or " ".join(each.sentence for each in answers)
     setting = " ".join(dict.fromkeys(map(_setting, answers)))
     exhibit = Exhibit(panel.title, panel, panel.caption)
-    return View(sentence, setting, [exhibit], "\n".join(map(_source, answers)))
+    return View(sentence, setting, [exhibit], "\n".join(each.source for each in answers))
 
 
 def _clipped(clipping: Clipping) -> View:
@@ -137,29 +135,25 @@ def _exhibit_html(exhibit: Exhibit) -> str:
     return f"<figure>{title}{shows}{tagged('figcaption', exhibit.caption, 'small')}</figure>"
 
 
+def _source_html(source: str) -> str:
+    """A word stays on one line if it can, since a browser would break a flag at its dashes."""
+    how = "In the dashboard" if source.startswith("/") else "To get these numbers"
+    typed = "".join(tagged("span", it) if it.strip() else it for it in re.split(r"(\s+)", source))
+    typed = f'<div class="typed">{typed}</div>'
+    if len(source) > LONGEST_UNFOLDED:
+        return f'<details class="source"><summary>{how}</summary>{typed}</details>'
+    return f'<div class="source"><small>{how}:</small>{typed}</div>' * bool(source)
+
+
 def _view_html(view: View) -> str:
-    how = "In the dashboard:" if view.source.startswith("/") else "To get these numbers:"
-    source = f'<div class="source"><small>{how}</small>{tagged("div", view.source, "typed")}</div>'
     said = tagged("p", view.sentence, "lead") + tagged("p", view.setting, "small")
-    return said + "".join(map(_exhibit_html, view.exhibits)) + source * bool(view.source)
-
-
-def _on_one_scale(views: Iterable[View]) -> None:
-    """So that a colour means the same at every value of the slider."""
-    shown = (view.exhibits[0].shows for view in views if view.exhibits)
-    drawings = [
-        it.drawing for it in shown if isinstance(it, Panel) and isinstance(it.drawing, dict)
-    ]
-    maps = [first for it in drawings for first in it["data"][:1] if "zmax" in first]
-    for each in maps:
-        each.update(zmin=min(it["zmin"] for it in maps), zmax=max(it["zmax"] for it in maps))
+    return said + "".join(map(_exhibit_html, view.exhibits)) + _source_html(view.source)
 
 
 def section_html(views: Mapping[str, View], title: str | None = None) -> str:
     (label, first), *others = views.items()
     if not others:
         return f'<section class="block">{tagged("h3", title)}{_view_html(first)}</section>'
-    _on_one_scale(views.values())
     slider = f'<input type="range" max="{len(others)}" value="0" autocomplete="off">'
     held = (
         f'<template data-label="{html.escape(label)}">{_view_html(view)}</template>'

@@ -76,7 +76,7 @@ def _clipping(offer: Offer, address: str) -> Clipping:
         caption += f" The first {MOST_ROWS} of {len(shows):,} rows." * (len(shows) > MOST_ROWS)
     else:
         thing = {"picture": shows()}
-    command = topic.answer and topic.answer.question and topic.answer.command
+    command = topic.answer and topic.answer.source
     told = {"title": offer.title, "sentence": topic.sentence, "setting": topic.setting}
     source = topic.command or command or address.removeprefix(".")
     return Clipping.of(**told, caption=caption.strip(), source=source, **thing)

@@ -36,27 +36,28 @@ def _batches(
     check_playable(experiment)
     if matchup is not None:
         experiment.matchup(matchup)
-    kept = lab.kept(result, matchup)
-    if kept.empty:
+    kept = {
+        index: min(result.deals[index], each.kept_deals)
+        for index, each in enumerate(experiment.matchups)
+        if matchup in (None, index)
+    }
+    if not any(kept.values()):
         raise InputError("This result has no kept rounds. Play it again with --keep above 0.")
-    progress.begin(0, len(kept))
-    for index in kept["matchup"].unique().tolist():
-        match = experiment.cell(index)
-        own = kept.loc[kept["matchup"] == index, "payoff"]
-        stored = own.to_numpy().reshape(-1, len(match.sides))  # a row for each deal
-        left, size = range(len(stored)), FIRST_DEALS
+    progress.begin(0, sum(kept.values()))
+    for index, count in kept.items():
+        match, left, size = experiment.cell(index), range(count), FIRST_DEALS
         while deals := left[:size]:
             if progress.cancelled:
                 raise CancelledError
             table, payoffs = lab.cores.watching(progress.aside(), witnessed, match, deals)
-            if not np.array_equal(payoffs, stored[deals.start : deals.stop].ravel()):
+            if not np.array_equal(payoffs, lab.kept_among(result, index, deals)["payoff"]):
                 raise InputError(
                     "These rounds no longer play as they were stored, so their decisions cannot "
                     "be listed. Either a file that a strategy reads has changed, or a strategy "
                     "has randomness of its own."
                 )
             table.insert(0, "matchup", index)
-            progress.done += len(payoffs)
+            progress.done += len(deals)
             left, size = left[size:], min(size * BATCH_ROWS // len(table) + 1, size * GROWTH)
             yield table
 

@@ -123,6 +123,11 @@ class Answer(ABC):
     def command(self) -> str | None:
         return command_of(self.request) if self.request else None
 
+    @property
+    def source(self) -> str:
+        """A command that gives these very numbers. Its own would not, once it is outdated."""
+        return (self.question and self.command) or f"knocklab show {self.id}"
+
     @cached_property
     def results(self) -> dict[str, Result]:
         """By id: those of its experiments that have been begun."""

@@ -19,7 +19,7 @@ from knocklab.play.executors.cores import Cores
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
 from knocklab.play.simulation import check_playable
-from knocklab.store import sandbox, writing
+from knocklab.store import entries, reading, sandbox, writing
 from knocklab.store.database import Database
 
 ROUND = ["matchup", "deal", "rotation"]
@@ -108,6 +108,17 @@ class DetailedAnswers(StoredAnswers):
             return self.rounds(result.id, matchup)
         own = kept if matchup is None else kept[kept["matchup"] == matchup]
         return self._with_lacking(own, result.experiment, _lacking(result, matchup))
+
+    def kept_among(self, result: Result, matchup: int, deals: range) -> pd.DataFrame:
+        """Those of some deals only, since all of them may not fit in memory."""
+        if result.kept is not None:
+            return (own := self.kept(result, matchup))[own["deal"].isin(deals)]
+        with self.database.transaction() as connection:
+            number = entries.get(connection, result.id).number
+            rounds = reading.rounds(connection, number, matchup, deals)
+            lacking = reading.lacking(connection, number, matchup).get(matchup, range(0))
+        wanted = range(max(lacking.start, deals.start), min(lacking.stop, deals.stop))
+        return self._with_lacking(rounds, result.experiment, {matchup: wanted})
 
     def whole(self, result: Result) -> Result:
         """With all its measures and its single rounds."""

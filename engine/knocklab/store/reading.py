@@ -88,14 +88,17 @@ def rounds_under(connection: Connection, number: int) -> int:
     return int(under)
 
 
-def rounds(connection: Connection, number: int, matchup: int | None = None) -> pd.DataFrame:
+def rounds(
+    connection: Connection, number: int, matchup: int | None = None, deals: range | None = None
+) -> pd.DataFrame:
+    among = "" if deals is None else f"AND deal >= {deals.start:d} AND deal < {deals.stop:d}"
     return connection.execute(
         f"""SELECT matchup, deal, rotation, payoff, turns FROM stored_rounds
             JOIN (
                 SELECT matchup, deals - lacking AS deals FROM stored_matchups
                 WHERE experiment = {number:d}
             ) USING (matchup)
-            WHERE {_rows_of(rounds_under(connection, number), matchup)} AND deal < deals
+            WHERE {_rows_of(rounds_under(connection, number), matchup)} AND deal < deals {among}
             ORDER BY matchup, deal, rotation"""
     ).df()
 

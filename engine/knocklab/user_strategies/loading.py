@@ -52,6 +52,16 @@ def load_file(file: str | Path, *, in_folder: Path | None = None) -> None:
     load_source(path, source, str(in_folder or Path(file).expanduser()), bool(in_folder))
 
 
+def as_given(file: Path | None) -> Path | None:
+    """A loaded file's path as its user wrote it, since the full one may end up in a bundle."""
+    if (home := LOADED.get(file) if file else None) is None or not home.given:
+        return file and Path(file.name)
+    given = Path(home.given)
+    if home.in_folder and home.file.is_relative_to(folder := (working_folder() / given).resolve()):
+        return given / home.file.relative_to(folder)
+    return given / home.file.name if home.in_folder else given
+
+
 def load_source(path: Path, source: bytes, given: str, in_folder: bool) -> Home:
     """A file is run again only if it has changed, or a file that it has read."""
     with _loading:

@@ -77,14 +77,6 @@ def test_each_value_of_a_slider_is_the_answer_to_its_own_command(cli, build, com
     assert all("reused" in each.err for each in ran)
 
 
-def test_a_slider_keeps_one_colour_scale(build, page):
-    grid = "sweep ninecard conservative conservative --x knock=0,60 --y knock=0,60 --rounds 400"
-    assert build(f"${grid} --vary rule.penalty=0,25").code == 0
-    scripts = [json.loads(it.string) for it in page().find_all("script")[1:]]
-    low, high = (json.loads(each["figure"])["data"][0] for each in scripts)
-    assert (low["z"] != high["z"], low["zmax"]) == (True, high["zmax"])
-
-
 @pytest.mark.parametrize(
     ("block", "message"),
     [

@@ -25,10 +25,12 @@ def show_side_by_side(visit: Visit, answers: Sequence[Answer]) -> None:
     # Weeks run from the oldest, in whichever order they were ticked.
     weeks = [it for it in answers if isinstance(it, Tournament)]
     weeks.sort(key=lambda it: it.entry.number)
-    speak(sentence=" ".join(it.sentence for it in answers if isinstance(it, Played)))
+    played = [it for it in answers if isinstance(it, Played)]
+    speak(command="\n".join(it.source for it in played))
     try:
         for panel in panels.side_by_side_panels([it for it in answers if it not in weeks] + weeks):
             with charts.card(panel):
+                speak(sentence=panel.finding or " ".join(it.sentence for it in played))
                 if panel.finding:
                     say(panel.finding)
                 charts.show(panel, visit.key(panel.title))
@@ -39,7 +41,7 @@ def show_side_by_side(visit: Visit, answers: Sequence[Answer]) -> None:
     for found in answers:
         with grid.container(border=True):
             entry(f"{found.name} · {found.id[:6]}", found.sentence, [])
-            speak(sentence=found.sentence, setting=found.setting(), answer=found)
+            speak(sentence=found.sentence, setting=found.setting(), answer=found, command="")
             if isinstance(found, Tournament) and found.ranking:
                 table(found.ranking.readable.iloc[:, :3])
             elif isinstance(found, Sweep) and found.result.matchups["rounds"].any():

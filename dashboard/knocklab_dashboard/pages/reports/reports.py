@@ -66,6 +66,7 @@ def offer_to_play(report: Report) -> None:
 
 def show_report(report: Report, view: str) -> None:
     visit.title, desk = report.name, writing.desk_of(visit, report)
+    desk.keys.clear()
     notices = st.container()
     with st.container(key=f"report-{view}"):
         if view == "read":

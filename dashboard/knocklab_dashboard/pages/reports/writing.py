@@ -31,6 +31,7 @@ class Desk:
 
     seen: dict[int, str] = field(default_factory=dict)  # as stored, when the box was filled
     editions: dict[int, int] = field(default_factory=dict)
+    keys: dict[int, str] = field(default_factory=dict)  # of the boxes that are on the page
     heard: dict[int, str] = field(default_factory=dict)  # as last typed and stored
     remark: str = ""
 
@@ -65,17 +66,21 @@ def _store(desk: Desk, report: Report, place: int, seen: str, typed: str) -> Non
         desk.heard[place], desk.seen[place] = typed, typed.strip("\n")
 
 
+def _store_boxes(desk: Desk, report: Report) -> None:
+    """Also before a click's change: leaving a box for a button tells of both at once."""
+    for place, key in desk.keys.items():
+        typed = st.session_state.get(key, seen := desk.seen[place])
+        if typed.strip("\n") != seen:
+            _store(desk, report, place, seen, typed)
+
+
 def _box(visit: Visit, report: Report, place: int, stored: str, label: str, **more: Any) -> None:
     """Text that changed elsewhere comes in a new box."""
     desk, stored = desk_of(visit, report), stored.strip("\n")
     desk.editions[place] = desk.editions.get(place, 0) + (desk.seen.get(place) != stored)
     desk.seen[place] = stored
-    key = visit.key(f"{report.id}-{desk.editions[place]}-box{place}")
-
-    def take(typed: str) -> None:
-        _store(desk, report, place, desk.seen[place], typed)
-
-    bound = listen(key, st.session_state.get(key, stored), take)
+    key = desk.keys[place] = visit.key(f"{report.id}-{desk.editions[place]}-box{place}")
+    bound = listen(key, st.session_state.get(key, stored), lambda _: _store_boxes(desk, report))
     st.text_area(label, stored, "content", **bound, **more)  # not in the link: it is stored
 
 
@@ -86,7 +91,8 @@ def keep_drafts(visit: Visit, report: Report) -> None:
     def restore() -> None:
         for place, draft in (st.session_state[key].get("kept") or {}).items():
             _store(desk, report, int(place), draft["seen"], draft["typed"])
-            desk.seen.pop(int(place), None)
+            desk.seen.pop(int(place), None)  # so that it comes in a new box
+            desk.keys.pop(int(place), None)
 
     data = {"id": report.id, "seen": desk.seen, "heard": desk.heard}
     st.components.v2.component("drafts", js=_JS)(key=key, data=data, on_kept_change=restore)
@@ -97,7 +103,9 @@ def _buttons(visit: Visit, report: Report, place: int) -> None:
 
     def change(edit: Callable[..., str], **more: int) -> None:
         edit = partial(edit, place=place, seen=blocks[place], **more)
-        _change(desk_of(visit, report), report, edit)
+        _store_boxes(desk := desk_of(visit, report), report)
+        desk.keys.clear()  # their places may change
+        _change(desk, report, edit)
 
     with st.container(horizontal=True, horizontal_alignment="right"):
         for label, icon, step in (

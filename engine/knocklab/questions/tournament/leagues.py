@@ -10,7 +10,7 @@ from knocklab.model.league import Forfeit, League
 from knocklab.model.strategy import Strategy
 from knocklab.model.text import parts_of, strategy_named
 from knocklab.user_strategies.folders import load_all, passed_over, source_of
-from knocklab.user_strategies.loading import LOADED
+from knocklab.user_strategies.loading import LOADED, as_given
 from knocklab.user_strategies.naming import declared_name
 
 
@@ -36,7 +36,7 @@ def _of_other_games(places: Sequence[Path], playing: Sequence[Strategy]) -> list
     """A file that names the wrong game must not drop out unnoticed."""
     files = {each.file for each in playing}
     return [
-        Forfeit.by(each.name, f"It is written for {game.name}.", each.file)
+        Forfeit.by(each.name, f"It is written for {game.name}.", as_given(each.file))
         for game in (GAMES.values() if places else ())
         for each in _found_in(places, game.strategies)
         if each.file not in files

@@ -23,7 +23,7 @@ from knocklab.play.simulation import strategies_of
 from knocklab.questions.experiment import Playing
 from knocklab.questions.tournament.answer import Tournament
 from knocklab.questions.tournament.leagues import entrants, on_one_base, too_few
-from knocklab.user_strategies.loading import up_to_date
+from knocklab.user_strategies.loading import as_given, up_to_date
 from knocklab.user_strategies.naming import spelled_apart
 from knocklab.user_strategies.versions import UnseenFileError
 
@@ -78,7 +78,7 @@ class PlayingTournament(Playing):
         if forfeits:
             if lab.cores.limit_for([strategy]) is None:
                 raise fault
-            out = Forfeit.by(strategy.name, fault, strategy.file)
+            out = Forfeit.by(strategy.name, fault, as_given(strategy.file))
             league = league.model_copy(update={"forfeits": (*league.forfeits, out)})
             sides = tuple(it for it in sides if all(p.strategy != out.strategy for p in it.parts))
         if len(sides) < 2:
