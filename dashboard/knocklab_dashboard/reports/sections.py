@@ -52,9 +52,8 @@ def _absent(answer: Answer) -> list[Exhibit]:
 
     def item(name: str, cause: str) -> str:
         said, _, view = cause.partition(" Its view: ")
-        more = f"<details><summary>Its view</summary>{html.escape(view)}</details>" * bool(view)
-        rest = said.removeprefix(name) if said.startswith(f"{name} ") else f": {said}"
-        return f"<li>{tagged('b', name)}{html.escape(rest)}{more}</li>"
+        more = f"<details><summary>With its view</summary>{html.escape(cause)}</details>"
+        return f"<li>{tagged('b', name)}{tagged('div', said)}{more * bool(view)}</li>"
 
     absent = answer.absent if isinstance(answer, Tournament) else {}
     return [

@@ -142,3 +142,9 @@ def test_a_formula_and_a_declined_knock_count_as_decisions():
     shares = knocklab.ranking(field).set_index("strategy")["own_share"]
     assert (shares["whole"], pd.isna(shares["thumb"])) == (1, True)
     assert shares["knock"] == pytest.approx(1 / 3, abs=0.05)  # of a turn's knock, draw and discard
+
+
+def test_a_forfeit_names_its_file_as_it_was_given(folder, monkeypatch):
+    monkeypatch.chdir(folder.parent)
+    league = knocklab.tournament("ninecard", folder="class", rounds=400)
+    assert {it["file"] for it in league.attrs["forfeits"]} == {"class/broken.py", "class/late.py"}
