@@ -6,7 +6,6 @@ import pytest
 import knocklab
 from knocklab.verdicts.curves import worth_drawing
 from knocklab.verdicts.ranking import ranking_of
-from knocklab_dashboard.figures.quick import quick_panel
 from knocklab_dashboard.panels import tournament_panels
 from knocklab_dashboard.sweep_panels import sweep_panel
 from tests.support import ROOT, experiment, played
@@ -47,13 +46,6 @@ def test_the_payoff_matrix_reads_row_against_column():
     assert figure.data[0].z[row][column] == -result.matchups["mean"][0] > 0
 
 
-def test_users_text_reaches_plotly_as_text():
-    table = pd.DataFrame({"<b>x</b>": ["<a href='u'>link</a> %{y}"], "y": [1]})
-    drawn = quick_panel(table, "bars", "<b>x</b>", "y", "<b>x</b>").figure
-    shown = drawn.data[0].x[0] + drawn.data[0].name + drawn.layout.xaxis.title.text
-    assert not {"<", "%"} & set(shown)
-
-
 def test_a_grid_too_large_for_numbers_marks_with_dots():
     result = played("conservative", "conservative", x="knock=40:60", y="knock=40", rounds=4000)
     drawn = sweep_panel(result).figure
@@ -62,48 +54,10 @@ def test_a_grid_too_large_for_numbers_marks_with_dots():
     assert (len(drawn.data), 0 in dotted, 20 in dotted) == (1, True, False)
 
 
-@pytest.mark.parametrize("count", [6, 7, 13, 40])
-def test_a_quick_chart_gives_every_series_a_colour_of_its_own(count):
-    table = pd.DataFrame({"x": 1, "y": range(count), "by": range(count)})
-    traces = quick_panel(table, "line", "x", "y", "by").figure.data
-    assert [trace.name for trace in traces] == list(map(str, range(count)))
-    assert len({trace.marker.color for trace in traces}) == count
-
-
-def test_a_quick_chart_is_titled_by_its_axes_and_says_whether_it_has_intervals():
-    table = pd.DataFrame({"knock": [1], "mean": [2], "low": [1], "high": [3]})
-    with_them, without = (quick_panel(table, "bars", "knock", y, None) for y in ("mean", "low"))
-    assert (with_them.title, without.title) == ("mean by knock", "low by knock")
-    assert ("Whiskers" in with_them.caption, "Whiskers" in without.caption) == (True, False)
-
-
-def test_a_quick_chart_drops_no_row_however_many_series_there_are():
-    table = pd.DataFrame({"x": 1, "y": range(260), "by": [None, *map(str, range(259))]})
-    traces = quick_panel(table, "points", "x", "y", "by").figure.data
-    assert sorted(y for trace in traces for y in trace.y) == list(range(260))
-    assert (traces[0].name, traces[-1].name) == ("NULL", "60 others")
-
-
 def test_every_grid_goes_through_the_one_that_is_safe_to_copy():
     grids = re.compile(r"\.(dataframe|data_editor)\(")
     sources = (ROOT / "dashboard").rglob("*.py")
     assert [path.name for path in sources if grids.search(path.read_text("utf-8"))] == ["tables.py"]
-
-
-def test_bars_that_share_a_label_are_not_added_up():
-    table = pd.DataFrame({"opponent": ["a", "a", "b", "a"], "mean": [1.4, 1.4, 2, 1.39]})
-    [bars] = quick_panel(table, "bars", "opponent", "mean", None).figure.data
-    assert (len(set(bars.x)), list(bars.y)) == (4, table["mean"].tolist())
-
-
-def test_a_quick_chart_says_on_itself_what_it_left_out():
-    table = pd.DataFrame({"x": range(21_000), "y": 1.0, "by": [n // 1000 for n in range(21_000)]})
-    drawn = quick_panel(table.assign(y=table["y"].mask(table["x"] < 5)), "line", "x", "y", "by")
-    [note] = drawn.figure.layout.annotations
-    assert len(drawn.figure.data) == 21
-    assert f"{sum(len(each.y) for each in drawn.figure.data):,} of 20,995 rows" in note.text
-    assert "NULL: 5 of 21,000" in note.text
-    assert not quick_panel(table.head(9000), "line", "x", "y", "by").figure.layout.annotations
 
 
 def test_a_leagues_matrix_names_every_entry(tmp_path, lab):

@@ -10,45 +10,78 @@ import streamlit as st
 
 from knocklab.exchange.spreadsheets import as_csv
 from knocklab.model import limits
-from knocklab.model.errors import InputError
+from knocklab.model.errors import InputError, quoted
+from knocklab.model.plot import MOST_COLUMNS, Plot
 from knocklab.play.jobs import Job
 from knocklab.store.sandbox import Rows
+from knocklab.verdicts.words import listed
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.tables import show_table
 from knocklab_dashboard.display.text import lead, plain, typed
-from knocklab_dashboard.figures.quick import quick_panel
+from knocklab_dashboard.figures.plot import is_figures, plot_panel
 from knocklab_dashboard.navigation.visit import Field, current, go
 from knocklab_dashboard.runs.sharing import copy_link
 
 EXAMPLES = tomllib.loads((files("knocklab_data") / "queries.toml").read_text("utf-8"))
-CHARTS = {"points": "Points", "line": "Line", "bars": "Bars"}
-NOTHING = ""
+CHARTS = {"points": "Points", "line": "Line", "bars": "Bars", "heatmap": "Heatmap"}
+MEANS = ("mean", "score")  # their intervals are plain `low` and `high`
 BAR_SECONDS = 0.3
 DETAILS = "This reads details of a heatmap, which are played once and then stored."
 
 
-def pick_chart(table: pd.DataFrame, cut_short: bool) -> None:
-    numeric = [str(name) for name in table.select_dtypes("number")]
-    if not numeric or table.empty:
+def _interval(name: str, numeric: list[str]) -> tuple[str, str] | None:
+    """As the views name them."""
+    for low, high in [(f"{name}_low", f"{name}_high"), *[("low", "high")] * (name in MEANS)]:
+        if low in numeric and high in numeric:
+            return low, high
+    return None
+
+
+def pick_plot(table: pd.DataFrame, cut_short: bool) -> Plot:
+    columns = [str(name) for name in table]
+    numeric = [name for name in columns if is_figures(table[name])]
+    # The first column goes across, unless it is the only number.
+    first = next((name for name in numeric if name != columns[0]), columns[0])
+    first = "mean" if "mean" in numeric and _interval("mean", numeric) else first
+    usual = next(name for name in columns if name != first)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = widgets.toggle_between("Chart", visit.field("chart", "points"), CHARTS)
+        across = widgets.choose("Across", visit.field("across", usual), columns)
+        up = widgets.choose_several(
+            "Figures" if kind == "heatmap" else "Up",
+            visit.fields("up", [first]),
+            numeric,
+            help="Pick several if the table has a column for each series.",
+            max_selections=MOST_COLUMNS,
+        )
+        by = widgets.choose(
+            "Rows" if kind == "heatmap" else "Colour by",
+            visit.field("by"),
+            {"": "Nothing", **{each: each for each in columns}},
+        )
+    if visit.as_linked and (unknown := {*visit.fields("up").get()} - {*numeric}):
+        visit.complaints.append(f"up cannot be {quoted(min(unknown))}: it takes {listed(numeric)}.")
+    up = up or [first]
+    return Plot.of(
+        kind=kind,
+        across=across,
+        up=up,
+        by=by or None,
+        intervals={name: ends for name in up if (ends := _interval(name, numeric))},
+        caption="From a query of the store.",
+        note=f"Only the query's first {len(table):,} rows." * cut_short,
+    )
+
+
+def chart(table: pd.DataFrame, cut_short: bool) -> None:
+    if table.empty or not any(is_figures(table[name]) for name in table):
         return
     if len(table.columns) == 1:
         table = table.set_axis(range(1, len(table) + 1))
         table = table.reset_index(names="row" if "row" not in table else "row number")
-    columns = [str(name) for name in table]
-    # The first column goes across, unless it is the only number.
-    up = next((name for name in numeric if name != columns[0]), columns[0])
-    across = next(name for name in columns if name != up)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        picked = [widgets.toggle_between("Chart", visit.field("chart", "points"), CHARTS)]
-        for name, label, usual, options in [
-            ("across", "Across", across, {each: each for each in columns}),
-            ("up", "Up", up, {each: each for each in numeric}),
-            ("by", "Colour by", NOTHING, {NOTHING: "Nothing", **{each: each for each in columns}}),
-        ]:
-            picked.append(widgets.choose(label, visit.field(name, usual), options))
-    charts.show(quick_panel(table, *picked, cut_short=cut_short), visit.key("picture"))
+    charts.show(plot_panel(table, pick_plot(table, cut_short)), visit.key("picture"))
 
 
 def asked(sql: str) -> Rows:
@@ -68,7 +101,7 @@ def show(answer: Rows) -> None:
     table = answer.frame
     heading = st.container(horizontal=True, vertical_alignment="center")
     with st.container():
-        pick_chart(table, answer.cut_short)
+        chart(table, answer.cut_short)
     with heading:
         rows = f"{len(table):,} row{'s' * (len(table) != 1)}"
         lead(f"The first {rows}: that is the limit." if answer.cut_short else f"{rows}.")
