@@ -145,7 +145,7 @@ def _traces(points: pd.DataFrame, plot: Plot) -> Iterator[Sketch]:
         parts = list(whole.groupby("apart", sort=False)) if len(kinds) <= MOST_SERIES else []
         for index, (apart, rows) in enumerate(parts or [(kinds[0], whole)]):
             style = kinds.index(apart) if is_few else 0
-            label = f"{name} · {apart}" if is_few else name
+            label = f"{name} · {apart!s}" if is_few else name
             trace: Sketch = {
                 **{"x": rows["x"].tolist(), "y": rows["mean"].tolist(), "name": inert(label)},
                 "hovertext": rows["hover"].tolist(),
@@ -179,8 +179,8 @@ def _chart(points: pd.DataFrame, plot: Plot, titles: tuple[str, str, str]) -> Sk
     traces = list(_traces(points if is_scale else points.assign(x=labels.map(inert)), plot))
     entries = sum(trace["showlegend"] for trace in traces)
     many = entries > len(COLOURS)
-    frame = layout(across, up, 400 + 100 * many) | {"showlegend": bool(entries)}
-    frame["hovermode"] = "closest"
+    frame = layout(across, up, 400 + 100 * many)
+    frame.update(showlegend=bool(entries), hovermode="closest")
     frame["yaxis"] |= {"tickformat": "~%"} if plot.percent else {}
     if not is_scale:
         in_order = labels.iloc[np.argsort(points["place"], kind="stable")].unique().tolist()

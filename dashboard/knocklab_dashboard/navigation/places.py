@@ -9,6 +9,7 @@ import streamlit as st
 
 PAGES = Path(__file__).parent.parent / "pages"
 LANDING = "heatmap"
+TABS = ("sql",)  # of other pages, and so not in the menu
 
 PLACES = {
     "heatmap": ("Heatmap", "grid_on"),
@@ -19,6 +20,7 @@ PLACES = {
     "tournament": ("Tournament", "trophy"),
     "theory": ("Game theory", "grid_view"),
     "experiments": ("Experiments", "folder_open"),
+    "explore": ("Explore", "query_stats"),
     "sql": ("SQL", "database"),
     "tune": ("Tune", "tune"),
     "study": ("Study", "fact_check"),
@@ -31,7 +33,7 @@ PLACES = {
 GROUPS = {
     "Research": ("tournament", "tune", "study", "theory"),
     "At the table": ("replay", "play", "coach", "advisor"),
-    "Stored": ("experiments", "sql"),
+    "Stored": ("experiments", "explore"),
 }
 
 
@@ -55,6 +57,7 @@ def _page(name: str) -> Any:
         icon=f":material/{icon}:",
         url_path="landing" if name == LANDING else name,
         default=name == LANDING,
+        visibility="hidden" if name in TABS else "visible",
     )
 
 

@@ -1,9 +1,8 @@
-"""Questions to the store in SQL, with a quick chart of the answer."""
+"""The second tab of Explore: questions to the store in SQL, with a chart of the answer."""
 
 import tomllib
 from functools import partial
 from importlib.resources import files
-from typing import cast
 
 import pandas as pd
 import streamlit as st
@@ -12,7 +11,6 @@ from knocklab.exchange.spreadsheets import as_csv
 from knocklab.model import limits
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.plot import MOST_COLUMNS, Plot
-from knocklab.play.jobs import Job
 from knocklab.store.sandbox import Rows
 from knocklab.verdicts.words import listed
 from knocklab_dashboard.context import lab
@@ -22,12 +20,12 @@ from knocklab_dashboard.display.tables import show_table
 from knocklab_dashboard.display.text import lead, plain, typed
 from knocklab_dashboard.figures.plot import is_figures, plot_panel
 from knocklab_dashboard.navigation.visit import Field, current, go
+from knocklab_dashboard.pages.explore.showing import pick_kind
+from knocklab_dashboard.pages.explore.tabs import heading, waited_for
 from knocklab_dashboard.runs.sharing import copy_link
 
 EXAMPLES = tomllib.loads((files("knocklab_data") / "queries.toml").read_text("utf-8"))
-CHARTS = {"points": "Points", "line": "Line", "bars": "Bars", "heatmap": "Heatmap"}
 MEANS = ("mean", "score")  # their intervals are plain `low` and `high`
-BAR_SECONDS = 0.3
 DETAILS = "This reads details of a heatmap, which are played once and then stored."
 
 
@@ -47,7 +45,7 @@ def pick_plot(table: pd.DataFrame, cut_short: bool) -> Plot:
     first = "mean" if "mean" in numeric and _interval("mean", numeric) else first
     usual = next(name for name in columns if name != first)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = widgets.toggle_between("Chart", visit.field("chart", "points"), CHARTS)
+        kind = pick_kind(visit, "points")
         across = widgets.choose("Across", visit.field("across", usual), columns)
         up = widgets.choose_several(
             "Figures" if kind == "heatmap" else "Up",
@@ -84,25 +82,12 @@ def chart(table: pd.DataFrame, cut_short: bool) -> None:
     charts.show(plot_panel(table, pick_plot(table, cut_short)), visit.key("picture"))
 
 
-def asked(sql: str) -> Rows:
-    """It may have to play a heatmap's details first. Any click stops that, and loses none."""
-    job, bar = Job("", "", partial(lab().query, sql)), st.empty()
-    try:
-        while not job.wait(BAR_SECONDS):
-            if job.progress.total:
-                bar.progress(job.progress.share, f"{DETAILS} {job.progress.text}")
-    finally:
-        job.cancel()
-    bar.empty()
-    return cast(Rows, job.result())
-
-
 def show(answer: Rows) -> None:
     table = answer.frame
-    heading = st.container(horizontal=True, vertical_alignment="center")
+    top = st.container(horizontal=True, vertical_alignment="center")
     with st.container():
         chart(table, answer.cut_short)
-    with heading:
+    with top:
         rows = f"{len(table):,} row{'s' * (len(table) != 1)}"
         lead(f"The first {rows}: that is the limit." if answer.cut_short else f"{rows}.")
         st.download_button("CSV", lambda: as_csv(table), "query.csv", icon=":material/download:")
@@ -120,7 +105,7 @@ with st.sidebar:
     for view, columns in lab().sql_views().items():
         st.markdown(f"**{view}**  \n:small[{plain(', '.join(columns))}]")
 
-st.title("SQL", anchor=False)
+heading(visit)
 sql = visit.text("q") or next(iter(EXAMPLES.values()))
 field = Field(visit, "q", lambda: sql, lambda typed: visit.amend(q=typed or None), "")
 widgets.text_area("Query", field, height="content")
@@ -133,7 +118,7 @@ st.caption(
 if visit.text("q"):
     if again or visit.memory.get("asked") != sql:
         try:
-            found: Rows | InputError = asked(sql)
+            found: Rows | InputError = waited_for(partial(lab().query, sql), DETAILS)
         except InputError as error:
             found = error
         visit.memory |= {"asked": sql, "answer": found}

@@ -20,7 +20,7 @@ KEYS = ("experiment", "matchup", "side")
 FIGURES = ("mean", "stderr", "low", "high", "win_rate", "win_rate_low", "win_rate_high")
 
 
-def _plainest(game: str, side: Side) -> Side:
+def plainest(game: str, side: Side) -> Side:
     """It spells out only the parameters that are not at their defaults, however it was typed.
 
     The defaults of a strategy that is not loaded are unknown, so that one stays as it was typed.
@@ -30,7 +30,7 @@ def _plainest(game: str, side: Side) -> Side:
         strategy = strategy_named(GAMES[game], side.formula or side.strategy)
         defaults = with_defaults(strategy.parameters, {})
         shown = tuple(key for key, value in side.parameters.items() if defaults.get(key) != value)
-    base = side.base and _plainest(game, side.base)
+    base = side.base and plainest(game, side.base)
     return side.model_copy(update={"shown": shown, "base": base})
 
 
@@ -48,12 +48,12 @@ def described(experiments: Mapping[int, Experiment]) -> pd.DataFrame:
     )
 
 
-def _described(experiment: Experiment) -> Iterator[tuple[object, ...]]:
-    # A league has far fewer sides than matchups, and they are the same objects throughout.
-    sides = {id(side): side for each in experiment.matchups for side in each.sides}
-    distinct = {side.identity: side for side in sides.values()}
-    names = {key: _plainest(experiment.game, side).label for key, side in distinct.items()}
-    versions = {key: "@".join(it.version for it in side.parts) for key, side in distinct.items()}
+def version_of(side: Side) -> str:
+    return "@".join(part.version for part in side.parts)
+
+
+def seatings(experiment: Experiment) -> Iterator[tuple[int, int, str, str, tuple[str, ...], bool]]:
+    """Matchup, side, rules, the identities of that side and its opponents, and if it repeats."""
     rule_sets = {id(each.rules): each.rules for each in experiment.matchups}
     texts = {key: rules_text(experiment.game, rules) for key, rules in rule_sets.items()}
     tables = [
@@ -65,10 +65,19 @@ def _described(experiment: Experiment) -> Iterator[tuple[object, ...]]:
     for index, (rules, *seats) in enumerate(tables):
         for place, own in enumerate(seats):
             others = (*seats[place + 1 :], *seats[:place])
-            repeated = place > 0 and (rules, own, *others) in seen
+            yield index, place, rules, own, others, place > 0 and (rules, own, *others) in seen
             seen.add((rules, own, *others))
-            opponents = [names[other] for other in others]
-            yield index, place, names[own], versions[own], opponents, rules, repeated
+
+
+def _described(experiment: Experiment) -> Iterator[tuple[object, ...]]:
+    # A league has far fewer sides than matchups, and they are the same objects throughout.
+    sides = {id(side): side for each in experiment.matchups for side in each.sides}
+    distinct = {side.identity: side for side in sides.values()}
+    names = {key: plainest(experiment.game, side).label for key, side in distinct.items()}
+    versions = {key: version_of(side) for key, side in distinct.items()}
+    for index, place, rules, own, others, repeated in seatings(experiment):
+        opponents = [names[other] for other in others]
+        yield index, place, names[own], versions[own], opponents, rules, repeated
 
 
 def figures(experiments: Mapping[int, Experiment], tallies: pd.DataFrame) -> pd.DataFrame:

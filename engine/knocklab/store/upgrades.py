@@ -12,7 +12,7 @@ from knocklab.model.notes import Notes
 from knocklab.model.request import FORMS, CurvesRequest
 from knocklab.model.text import read_pairs
 from knocklab.play.estimates import HEADLINE_MEASURES
-from knocklab.store import entries, reading, sides, standings
+from knocklab.store import entries, fields, figures, reading, sides, standings
 from knocklab.store.entries import Entry
 
 
@@ -108,5 +108,12 @@ def _derive_standings(connection: Connection) -> None:
         standings.derive(connection, entry)
 
 
+def _derive_results(connection: Connection) -> None:
+    if experiments := _experiments(connection):
+        connection.register("arriving", fields.described(experiments))
+        connection.execute("INSERT INTO stored_fields BY NAME FROM arriving")
+        figures.derive(connection, experiments)
+
+
 # By the format that they complete.
-STEPS = {2: _derive_sides, 3: _gather_answers, 4: _derive_standings}
+STEPS = {2: _derive_sides, 3: _gather_answers, 4: _derive_standings, 6: _derive_results}

@@ -9,12 +9,14 @@ from knocklab.model.errors import StoreError
 from knocklab.model.experiment import Experiment
 from knocklab.model.parameters import as_text
 from knocklab.play.estimates import HEADLINE_MEASURES, columns_of, headlines, is_brief
-from knocklab.store import entries, reading, sides
+from knocklab.store import entries, fields, figures, reading, sides
 from knocklab.store.entries import Entry
 
 PARTS = (
     "stored_matchups",
     "stored_sides",
+    "stored_fields",
+    "stored_figures",
     "stored_tallies",
     "stored_standings",
 )  # rounds can be shared
@@ -67,6 +69,7 @@ def add_answer(connection: Connection, entry: Entry) -> Entry:
     )
     _insert(connection, "stored_matchups", number, matchups)
     _insert(connection, "stored_sides", number, sides.described({number: experiment}).iloc[:, 1:])
+    _insert(connection, "stored_fields", number, fields.described({number: experiment}).iloc[:, 1:])
     return entry
 
 
@@ -151,8 +154,9 @@ def extend(
     firsts["lacking"] = [it.stop - gaps[at].start if at in gaps else 0 for at, it in deals.items()]
     columns = ("deals", "lacking", "rounds", "turns", *sides.FIGURES)
     _update(connection, "stored_matchups", number, firsts, ["matchup"], columns)
-    figures = sides.figures({number: experiment}, totals.assign(experiment=number))
-    _update(connection, "stored_sides", number, figures, ["matchup", "side"], sides.FIGURES)
+    by_side = sides.figures({number: experiment}, totals.assign(experiment=number))
+    _update(connection, "stored_sides", number, by_side, ["matchup", "side"], sides.FIGURES)
+    figures.derive(connection, {number: experiment})
 
 
 def add_details(
@@ -175,6 +179,7 @@ def add_details(
         _add_rounds(connection, entry.number, rounds[rounds["matchup"].isin(left)])
         rows = pd.DataFrame(left.items(), columns=["matchup", "lacking"])
         _update(connection, "stored_matchups", entry.number, rows, ["matchup"], ["lacking"])
+        figures.derive(connection, {entry.number: entry.experiment})
 
 
 def delete(connection: Connection, number: int) -> None:

@@ -1,0 +1,1 @@
+"""Explore: charts of what is stored, with no SQL. Its second tab is the page `sql`."""

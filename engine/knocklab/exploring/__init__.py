@@ -1,0 +1,1 @@
+"""Pictures across experiments, or of one experiment's decisions. Each is a query's result."""

@@ -1,0 +1,66 @@
+"""A query's result with all that it takes to show it, and to pass it on."""
+
+import shlex
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import mslex
+import pandas as pd
+
+from knocklab.model.plot import LONGEST_TEXT, Kind, Plot
+from knocklab.verdicts.words import percent, worth
+
+ENDS = {"mean": ("low", "high")}
+FIGURES = ["mean", "low", "high"]
+
+
+@dataclass(frozen=True)
+class Picture:
+    table: pd.DataFrame
+    plot: Plot
+    sentence: str
+    setting: str  # what all its points have in common
+    sql: str
+    command: str  # gives the same figures in a shell
+
+
+def command_line(*words: str) -> str:
+    return mslex.join(list(words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def plot_of(
+    kind: Kind, columns: Sequence[str | None], is_share: bool, up: str, setting: str, note: str = ""
+) -> Plot:
+    """`columns`: across, the colour's and the one that keeps series apart, each under its title."""
+    across, by, apart = columns
+    return Plot.of(
+        kind=kind,
+        across=across,
+        by=by,
+        apart=apart,
+        up=["mean"],
+        intervals=ENDS,
+        percent=is_share,
+        title=f"{up} by {' and '.join(f'“{it}”' for it in (across, by) if it)}"[:LONGEST_TEXT],
+        up_title=up,
+        by_title=by,
+        caption=f"{setting[: LONGEST_TEXT - 1]}.",
+        note=note,
+    )
+
+
+def figure_in_words(row: pd.Series, is_share: bool, unit: str = "", sign: str = "") -> str:
+    if is_share:
+        return percent(*row[FIGURES])
+    return " ".join(worth(row["mean"], row["low"], row["high"], unit, sign).split())
+
+
+def close_calls(table: pd.DataFrame, highest: pd.Series) -> str:
+    """The end of a sentence that names the highest point."""
+    others = int((table["high"] >= highest["low"]).sum()) - 1
+    if not others:
+        return "."
+    if others == len(table) - 1:
+        return ", but no other point is surely lower."
+    return f", and {others:,} other point{'s are' if others > 1 else ' is'} too close to call."

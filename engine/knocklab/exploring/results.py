@@ -1,0 +1,148 @@
+"""The query behind a picture of stored results, which pools only what may be pooled."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from knocklab.exploring.fields import Fields, number_in, sql_of
+from knocklab.model.errors import InputError, quoted
+from knocklab.model.measures import PAYOFF
+from knocklab.play.estimates import BRIEF_MEASURES
+from knocklab.store.frames import from_store, literal
+
+# Results that differ in these columns are different points, unless somebody asks for an average.
+APART = (
+    *("name", "strategy", "opponent", "rules", "players", "whole_games"),
+    *("version", "opponent_version", "game_version"),
+)
+AVERAGES = {
+    "opponents": ("opponent", "opponent_version"),
+    "parameters": ("strategy",),
+    "rules": ("rules",),
+    "players": ("players",),
+    "versions": ("version", "opponent_version", "game_version"),
+}
+
+_QUERY = """\
+WITH runs AS (  -- Runs with one seed share their deals, so only the longest counts.
+  SELECT {across} AS across, {colour} AS colour, *
+  FROM results
+  WHERE {where}
+    AND low IS NOT NULL AND NOT until_decided
+  QUALIFY row_number() OVER (
+    PARTITION BY setup, seed ORDER BY rounds DESC, experiment, matchup, side) = 1
+), weighed AS (  -- Seeds weigh by their length. In an average, all setups weigh the same.
+  SELECT *, hash({point}) AS point,
+    count / sum(count) OVER (PARTITION BY point, setup) AS share,
+    count(DISTINCT setup) OVER (PARTITION BY point) AS setups
+  FROM runs
+), seeds AS (  -- On the same deals, errors may all point one way, so they are added.
+  SELECT {point}, seed, setups, sum(share * mean) / setups AS part,
+    sum(share * (mean - low)) / setups AS below, sum(share * (high - mean)) / setups AS above,
+    sum(rounds) AS played,
+    max({{'n': rounds, 'id': experiment, 'at': matchup, 'of': side}}) AS longest
+  FROM weighed GROUP BY ALL
+)  -- Those of different seeds are independent, so their squares are added.
+SELECT across, colour, sum(part) AS mean,
+  mean - sqrt(sum(below * below)) AS low, mean + sqrt(sum(above * above)) AS high,
+  sum(played)::BIGINT AS rounds, count(*) AS seeds, setups,
+  {apart},
+  max(longest).id AS experiment, max(longest).at AS matchup, max(longest).of AS side
+FROM seeds GROUP BY {point}, setups
+ORDER BY {point}"""
+
+
+def kept_conditions(keep: Iterable[str], sql: Callable[[str], str]) -> list[str]:
+    """Of texts like `players=3`. A result needs one of the values that a field is given."""
+    values = defaultdict[str, list[str]](list)
+    for key, is_pair, value in (text.partition("=") for text in keep):
+        if not is_pair:
+            raise InputError(f"keep cannot be {quoted(key)}: it takes a field, = and a value.")
+        values[key].append(literal(value))
+    return [f"{sql(key)} IN ({', '.join(texts)})" for key, texts in values.items()]
+
+
+class LeftOut(NamedTuple):
+    """Numbers of results. The unchecked ones are not left out."""
+
+    decided: int
+    short: int
+    lacking: int
+    lacking_in: Sequence[str]  # experiments
+    unchecked: int
+
+
+@dataclass(frozen=True)
+class Results:
+    """What somebody picked."""
+
+    fields: Fields
+    across: str
+    colour: str = ""
+    measure: str = PAYOFF.name
+    keep: Sequence[str] = ()
+    average: Sequence[str] = ()
+
+    def _value(self, key: str) -> str:
+        values = self.fields.values.get(key, ())
+        is_whole = key.startswith(("first.", "second.", "rule.")) or key == "players"
+        is_whole &= bool(values) and all(number_in(it) % 1 == 0 and "." not in it for it in values)
+        return f"{sql_of(key)}::BIGINT".replace("::VARCHAR", "") if is_whole else sql_of(key)
+
+    def _where(self, measure: str) -> str:
+        kept = kept_conditions(self.keep, sql_of)
+        known = [f"{sql_of(self.across)} IS NOT NULL"] * ("." in self.across)
+        return "\n    AND ".join(
+            [f"measure = {literal(measure)}", *self.fields.conditions, *kept, *known]
+        )
+
+    @cached_property
+    def apart(self) -> list[str]:
+        averaged = {column for each in self.average for column in AVERAGES[each]}
+        return [column for column in APART if column not in averaged]
+
+    @cached_property
+    def sql(self) -> str:
+        apart = ", ".join(self.apart)
+        return _QUERY.format(
+            across=self._value(self.across),
+            colour=self._value(self.colour) if self.colour else "''",
+            where=self._where(self.measure),
+            point=f"across, colour,\n    {apart}",
+            apart=apart,
+        )
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row for each point."""
+        return from_store(self.fields.lab.database, self.sql)
+
+    @property
+    def is_detail(self) -> bool:
+        return self.measure not in BRIEF_MEASURES
+
+    @cached_property
+    def left_out(self) -> LeftOut:
+        database = self.fields.lab.database
+        counts = from_store(
+            database,
+            f"""SELECT count(*) FILTER (until_decided),
+                       count(*) FILTER (low IS NULL AND NOT until_decided),
+                       count(*) FILTER (unchecked)
+                FROM results WHERE {self._where(self.measure)}""",
+        )
+        decided, short, unchecked = counts.iloc[0].tolist()
+        if not self.is_detail:
+            return LeftOut(decided, short, 0, (), unchecked)
+        lacking = from_store(
+            database,
+            f"""SELECT experiment, count(*) AS results FROM results
+                WHERE {self._where(PAYOFF.name)} AND NOT (detailed OR until_decided)
+                GROUP BY ALL ORDER BY ALL""",
+        )
+        ids = lacking["experiment"].tolist()
+        return LeftOut(decided, short, int(lacking["results"].sum()), ids, unchecked)

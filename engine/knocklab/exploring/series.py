@@ -1,0 +1,249 @@
+"""The points of stored results as series with names: one for each way in which they were played."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from knocklab.exploring.fields import LABELS, in_order, number_in, other_pairs, without
+from knocklab.exploring.picture import (
+    FIGURES,
+    Picture,
+    close_calls,
+    command_line,
+    figure_in_words,
+    plot_of,
+)
+from knocklab.exploring.results import Results
+from knocklab.model.measures import PAYOFF
+from knocklab.model.parameters import uncapital
+from knocklab.model.plot import Kind
+from knocklab.verdicts.words import capital, distinct
+
+MOST_LINES, MOST_ROWS = 30, 201  # series of a chart, and of a heatmap
+MOST_NAMES, MOST_NUMBERS = 40, 201  # values across
+FEW_LINES = 8  # more colours than these make a heatmap
+NONE = "none"
+# What may tell two series apart: a column, and the field that it stands for in words.
+TRAITS = {
+    "strategy": "the strategy",
+    "opponent": "the opponent",
+    "rules": "the house rules",
+    "players": "the number of players",
+    "whole_games": "the way to play",
+    "version": "the version",
+    "opponent_version": "the version",
+    "game_version": "the version",
+}
+
+
+def _texts(values: pd.Series) -> pd.Series:
+    if values.dtype == bool:
+        return values.map({True: "true", False: "false"})
+    return values.astype("string").fillna(NONE).astype("str")
+
+
+def _each(values: pd.Series, change: Callable[[Sequence[str]], Sequence[object]]) -> pd.Series:
+    """`change` sees every value once, and in order."""
+    known = in_order(values.unique().tolist())
+    return values.map(dict(zip(known, change(known), strict=True)))
+
+
+def _is_numbers(texts: pd.Series) -> bool:
+    return all(math.isfinite(number_in(text)) for text in texts.unique().tolist())
+
+
+def _fullest(points: pd.DataFrame, key: str, most: int) -> pd.DataFrame:
+    sizes = points.groupby(key)["rounds"].agg(["size", "sum"])
+    kept = sizes.sort_values(["size", "sum"], ascending=False, kind="stable").index[:most]
+    return points[points[key].isin(kept)]
+
+
+@dataclass
+class Series:
+    """Of results that have at least one point."""
+
+    results: Results
+    chosen: Kind | None = None  # set it before asking for the points
+
+    def _picked(self, owner: str) -> list[str]:
+        keys = (key.partition(".") for key in (self.results.across, self.results.colour))
+        return [name for of, _, name in keys if of == owner and name]
+
+    def _traits(self, table: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
+        """Each without what the axis and the colour say already."""
+        own = table["strategy" if "strategy" in table else "name"]
+        first, second, rules = map(self._picked, ("first", "second", "rule"))
+        is_mirror = "opponent" in table and table["opponent"].equals(own)
+        for column in TRAITS:
+            if column in (self.results.across, self.results.colour):
+                continue
+            if column == "strategy":
+                yield column, own.map({it: without(it, first) for it in own.unique().tolist()})
+            elif column not in table or (is_mirror and "opponent" in column):
+                continue
+            elif column == "opponent":
+                yield column, _each(table[column], lambda all: [without(it, second) for it in all])
+            elif column == "rules":
+                yield (
+                    column,
+                    _each(table[column], lambda all: [other_pairs(it, rules) for it in all]),
+                )
+            elif column in ("version", "opponent_version"):
+                labels = table["name" if column == "version" else "opponent"]
+                heads = labels.str.replace(r":[^@ ]*", "", regex=True)
+                has_several = table[column].groupby(heads).transform("nunique") > 1
+                yield column, table[column].where(has_several, "")
+            else:
+                yield column, _texts(table[column])
+
+    @cached_property
+    def _all(self) -> tuple[pd.DataFrame, list[str]]:
+        """Every point with the number of its `series`, and the traits that it has columns for."""
+        table = self.results.table
+        traits = dict(self._traits(table))
+        kept = table[[*FIGURES, "rounds", "seeds", "setups", "experiment", "matchup", "side"]]
+        points = kept.assign(
+            across=_texts(table["across"]), colour=_texts(table["colour"]), **traits
+        )
+        series = points.groupby(["colour", *traits]).ngroup()
+        return points.assign(series=series), list(traits)
+
+    @cached_property
+    def _is_scale(self) -> bool:
+        return self.results.across not in LABELS and _is_numbers(self._all[0]["across"])
+
+    @cached_property
+    def usual_kind(self) -> Kind:
+        points = self._all[0]
+        colours, series, columns = (points[it].nunique() for it in ("colour", "series", "across"))
+        if FEW_LINES < colours == series and len(points) > colours * columns / 2 and columns > 2:
+            return "heatmap"
+        return "line" if self._is_scale else "points"
+
+    @cached_property
+    def points(self) -> pd.DataFrame:
+        """Those that fit the picture, in its order."""
+        is_heatmap = (self.chosen or self.usual_kind) == "heatmap"
+        points = _fullest(self._all[0], "series", MOST_ROWS if is_heatmap else MOST_LINES)
+        points = _fullest(points, "across", MOST_NUMBERS if self._is_scale else MOST_NAMES)
+        if self.results.across in LABELS and points["series"].nunique() == 1:
+            return points.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
+        keys = ["colour", *self._all[1]]
+        keys = [*keys, "across"] if self._is_scale else ["across", *keys]
+        return points.sort_values(
+            keys, key=lambda it: _each(it, lambda all: range(len(all))), ignore_index=True
+        )
+
+    def _said(self, trait: str) -> pd.Series:
+        fields, values = self.results.fields, self.points[trait]
+        said = _each(values, lambda all: fields.phrases(trait, all))
+        if trait == "rules" and self._picked("rule"):
+            return said.where(values != "", "otherwise the usual rules")
+        if trait == "strategy" and self._picked("first"):  # its name must not claim a value
+            return _each(values, lambda all: [self._bare(it) for it in all])
+        if trait == "opponent" and self._picked("second"):
+            return _each(values, lambda all: [f"against {self._bare(it)}" for it in all])
+        return said.where(values != "", "") if trait.endswith("version") else said
+
+    def _bare(self, label: str) -> str:
+        return self.results.fields.labels([label])[0]
+
+    @cached_property
+    def differing(self) -> list[str]:
+        """The traits that tell series apart, beyond the colour."""
+        picked = {self.results.across, self.results.colour}
+        implied = {"strategy": "name", "opponent": "opponent_name"}
+
+        def differs(trait: str) -> bool:
+            values = self.points[trait]
+            if implied.get(trait) in picked:  # the axis or the colour has its name
+                return bool(values.str.contains(":").any()) and values.nunique() > 1
+            return values.nunique() > 1
+
+        return list(filter(differs, self._all[1]))
+
+    @property
+    def differences(self) -> list[str]:
+        """The same, in words."""
+        is_imported = self.results.fields.names.game is None
+        said = (
+            "the file" if is_imported and "version" in it else TRAITS[it] for it in self.differing
+        )
+        return list(dict.fromkeys(said))
+
+    def _setting(self) -> str:
+        game, points = self.results.fields.names.game, self.points
+        shared = (it for it in self._all[1] if points[it].nunique() == 1)
+        usual = {"whole_games": "false", "game_version": points.get("game_version", [""])[0]}
+        said = [
+            self._said(it)[0] for it in shared if points[it][0] != usual.get(it) or game is None
+        ]
+        if "opponent" in self.results.table and not {"opponent"} & {
+            *self._all[1],
+            self.results.across,
+            self.results.colour,
+        }:
+            said.append("against itself")
+        if self.results.average:
+            said.append(f"averaged over the {' and the '.join(self.results.average)}")
+        return " · ".join(filter(None, [game.title if game else "Played elsewhere", *said]))
+
+    def _marks(self, column: str, key: str) -> pd.Series:
+        marks = _each(self.points[column], lambda all: self.results.fields.marks(key, all))
+        return pd.to_numeric(marks) if key not in LABELS and _is_numbers(marks) else marks
+
+    def _sentence(self, apart: pd.Series) -> str:
+        results, points = self.results, self.points
+        fields, place = results.fields, int(points["mean"].argmax())
+        measure, game, top = fields.measures[results.measure], fields.names.game, points.iloc[place]
+        keys = {"across": results.across, "colour": results.colour}
+        where = [
+            _each(points[column], lambda all, key=key: fields.phrases(key, all))[place]  # type: ignore[misc]
+            for column, key in keys.items()
+            if key and (top[column] != NONE or key in LABELS)
+        ]
+        said = ", ".join(filter(None, [*where, apart[place]]))
+        said = said if said.startswith(("against ", "in ")) else f"with {said}"
+        is_payoff = measure is PAYOFF
+        unit = f"{game.unit if game else 'points'} a round" * is_payoff
+        figure = figure_in_words(top, measure.kind != "mean", unit, "+" * is_payoff)
+        subject = "the payoff" if is_payoff else f"“{uncapital(measure.label)}”"
+        if len(points) == 1:
+            return f"{capital(said)}, {subject} is {figure}."
+        return f"{capital(subject)} is highest {said}: {figure}{close_calls(points, top)}"
+
+    @cached_property
+    def picture(self) -> Picture:
+        results, points = self.results, self.points
+        fields, said = results.fields, [self._said(trait).tolist() for trait in self.differing]
+        parts = zip(*said, strict=True) if said else [()] * len(points)
+        apart = pd.Series([", ".join(filter(None, each)) for each in parts], dtype="str")
+        across, colour = distinct(
+            [it and fields.title(it) for it in (results.across, results.colour)]
+        )
+        table = pd.DataFrame({across: self._marks("across", results.across)})
+        if results.colour:
+            table[colour] = self._marks("colour", results.colour)
+        if said:
+            table["played"] = apart.map(capital)
+        table[[*FIGURES, "rounds", "seeds"]] = points[[*FIGURES, "rounds", "seeds"]]
+        measure, setting, whole = (
+            fields.measures[results.measure],
+            self._setting(),
+            len(self._all[0]),
+        )
+        unit = f" ({fields.names.game.unit})" if fields.names.game and measure is PAYOFF else ""
+        plot = plot_of(
+            self.chosen or self.usual_kind,
+            (across, colour if results.colour else None, "played" if said else None),
+            measure.kind != "mean",
+            measure.label + unit,
+            setting,
+            f"Only the fullest series: {len(points):,} of {whole:,} points."
+            * (len(points) < whole),
+        )
+        command = command_line("knocklab", "sql", results.sql)
+        return Picture(table, plot, self._sentence(apart), setting, results.sql, command)
