@@ -5,6 +5,7 @@ import time
 
 import knocklab
 from knocklab.lab.lab import Lab
+from knocklab.store.writing import PARTS
 from tests.benchmarks.measuring import report, scratch
 from tests.browser.harness import chromium, new_page, serving
 from tests.support import KNOCKLAB, ROOT, experiment, wait_until
@@ -28,7 +29,7 @@ def fill(lab, count):
                     ['batch ' || n % 20] AS tags
                 ) FROM stored_experiments e, {copies} ORDER BY n"""
         )
-        for table in ("stored_matchups", "stored_sides", "stored_tallies", "stored_rounds"):
+        for table in (*PARTS, "stored_rounds"):
             connection.execute(
                 f"""INSERT INTO {table} SELECT t.* REPLACE (n AS experiment)
                     FROM {table} t, {copies} ORDER BY n"""
@@ -44,7 +45,7 @@ def fill(lab, count):
         "Tournament": f"tournament?id={field.id}",
         "Replay": f"replay?id={sweep.id}&matchup=70",
         "Experiments": "experiments?q=copy",
-        "SQL": "sql",
+        "Explore": "explore",
         "Study": "study?game=ninecard",
         "Tune": "tune",
         "Game theory": "theory",
@@ -78,7 +79,7 @@ def run():
             places = fill(lab, count)
             with serving(lab.database.path) as site:
                 page = new_page(browser, f"{site}/sql")
-                page.wait_for_function(ANSWERED, arg="SQL")
+                page.wait_for_function(ANSWERED, arg="Explore")
                 tour(page, site, places)  # loads the scripts and the compiled game
                 show(f"{count:,} experiments", [tour(page, site, places) for _ in range(3)])
                 line = f"match ninecard dynamic random --rounds {10**10} --db".split()

@@ -262,6 +262,9 @@ def plot_panel(table: pd.DataFrame, plot: Plot) -> Panel:
     if said := "<br>".join(filter(None, notes)):
         corner = {"xref": "paper", "yref": "paper", "x": 0, "y": 1, "xanchor": "left"}
         note = {"text": said, "align": "left", "showarrow": False, "yanchor": "top"}
+        if plot.kind == "heatmap":  # it has no free corner
+            note["yanchor"] = "bottom"
+            sketch["layout"]["margin"]["t"] += LEGEND_LINE * (said.count("<br>") + 1)
         sketch["layout"]["annotations"] = [note | corner]
     if not plot.intervals.keys() & set(plot.up):
         intervals = "It has no intervals."

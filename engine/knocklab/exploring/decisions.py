@@ -80,7 +80,8 @@ class Axis(NamedTuple):
 
     @property
     def title(self) -> str:
-        return title(self.key) + f", from this to {self.step - 1} more" * (self.step > 1)
+        example = f" ({self.step} stands for {self.step} to {2 * self.step - 1})"
+        return title(self.key) + example * (self.step > 1)
 
     def phrase(self, value: Any) -> str:
         end = f" to {value + self.step - 1}" if self.step > 1 else ""
@@ -155,16 +156,17 @@ class Decisions:
         return measure if measure == "payoff" else self._column(measure)
 
     def _sql(self, measure: str, axes: Sequence[Axis], keep: Sequence[str]) -> str:
-        value, (across, *colour) = self._value(measure), (axis.sql for axis in axes)
+        value, columns = self._value(measure), [axis.sql for axis in axes]
+        across, colour, *_ = *columns, "''", "''"
         where = [
             f"strategy = {literal(self.strategy)}",
             f"{literal(self.decision)} IN (decision, declined::VARCHAR)",
             *kept_conditions(keep, lambda key: f"{self._column(key)}::VARCHAR"),
-            *(f"{it} IS NOT NULL" for it in (value, across, *colour)),
+            *(f"{it} IS NOT NULL" for it in (value, *columns)),
         ]
         return _QUERY.format(
             across=across,
-            colour=colour[0] if colour else "''",
+            colour=colour,
             value=value,
             file=FILE,
             where="\n    AND ".join(where),
@@ -194,10 +196,12 @@ class Decisions:
         note = f"Left out, for fewer than {FEWEST_DEALS} deals: {rare:,} of {len(found):,} points."
         columns, up = (titles["across"], titles.get("colour"), None), self.measures[measure]
         plot = plot_of(kind, columns, _is_rate(measure), up, setting, note * bool(rare))
-        sentence = self._sentence(cells, measure, axes)
+        sentence = self._sentence(cells, measure, axes, keep)
         return Picture(table, plot, sentence, setting, sql, self._command(sql))
 
-    def _sentence(self, cells: pd.DataFrame, measure: str, axes: Sequence[Axis]) -> str:
+    def _sentence(
+        self, cells: pd.DataFrame, measure: str, axes: Sequence[Axis], keep: Sequence[str]
+    ) -> str:
         is_rate, name = _is_rate(measure), self.names.of(self.strategy)
         # Many points may be at 100%. The surest of them says the most.
         place = int(cells["low" if is_rate else "mean"].argmax())
@@ -206,7 +210,9 @@ class Decisions:
         figure, up = figure_in_words(top := cells.iloc[place], is_rate), self.measures[measure]
         if is_rate:
             does = up.removeprefix("How often it ")
-            return f"{name} most surely {does} with {where}: {figure} of the time."
+            whole = from_table(FILE, self.table, self._sql(measure, (), keep)).iloc[0]
+            share = figure_in_words(whole, is_rate)
+            return f"{name} {does} {share} of the time, and most surely with {where}: {figure}."
         end = close_calls(cells, top)
         return f"For {name}, “{uncapital(up)}” is highest with {where}: {figure}{end}"
 

@@ -36,7 +36,9 @@ def gaps_in(series: Series) -> pd.DataFrame:
         names=["series", "across"],
     )
     gaps = places[~places.isin(points.set_index(["series", "across"]).index)].to_frame(index=False)
-    if across in SUBJECTS:  # nobody misses a strategy's match against itself
+    if (
+        across in SUBJECTS and not series.is_mirror
+    ):  # nobody misses a strategy's match against itself
         other = "opponent" if across == "strategy" else "strategy"
         labels = points.groupby("series")[other if other in points else "colour"].first()
         gaps = gaps[gaps["across"] != gaps["series"].map(labels)]
@@ -61,11 +63,13 @@ def _requests(
             with suppress(InputError):
                 first, *rest = match_at(value).strategies
                 if key == "strategy":
-                    yield like.but(strategies=[first, *others])
+                    yield like.but(
+                        strategies=[first, *([first] * len(others) if series.is_mirror else others)]
+                    )
                 elif len(rest) == len(others) or len(set(rest)) == 1:
                     yield like.but(strategies=[own, *(rest * len(others))[: len(others)]])
     elif key != "players":
-        in_step = "opponent" not in series.points and key.startswith(("first.", "second."))
+        in_step = series.is_mirror and key.startswith("first.")
         yield like.but(x=f"{key}={','.join(values)}", together=in_step)
     elif len(set(others)) == 1:
         yield like.but(strategies=[own, others[0]], x=f"players={','.join(values)}")
@@ -84,7 +88,9 @@ def filling(series: Series) -> list[Question[Any]]:
             for request in _requests(series, like, gaps["across"].tolist(), match_at):
                 with suppress(InputError):
                     question = kind_named(request.kind)(request)
-                    found[question.id] = question
+                    stored = lab.find(question.id)
+                    if series.results.is_detail or not (stored and stored.done):
+                        found[question.id] = question
                 if len(found) == MOST_EXPERIMENTS:
                     return list(found.values())
     return list(found.values())

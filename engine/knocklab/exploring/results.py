@@ -37,12 +37,12 @@ WITH runs AS (  -- Runs with one seed share their deals, so only the longest cou
     PARTITION BY setup, seed ORDER BY rounds DESC, experiment, matchup, side) = 1
 ), weighed AS (  -- Seeds weigh by their length. In an average, all setups weigh the same.
   SELECT *, hash({point}) AS point,
-    count / sum(count) OVER (PARTITION BY point, setup) AS share,
-    count(DISTINCT setup) OVER (PARTITION BY point) AS setups
+    count(DISTINCT setup) OVER (PARTITION BY point) AS setups,
+    count / sum(count) OVER (PARTITION BY point, setup) / setups AS weight
   FROM runs
 ), seeds AS (  -- On the same deals, errors may all point one way, so they are added.
-  SELECT {point}, seed, setups, sum(share * mean) / setups AS part,
-    sum(share * (mean - low)) / setups AS below, sum(share * (high - mean)) / setups AS above,
+  SELECT {point}, seed, setups, sum(weight * mean) AS part,
+    sum(weight * (mean - low)) AS below, sum(weight * (high - mean)) AS above,
     sum(rounds) AS played,
     max({{'n': rounds, 'id': experiment, 'at': matchup, 'of': side}}) AS longest
   FROM weighed GROUP BY ALL
@@ -69,6 +69,7 @@ def kept_conditions(keep: Iterable[str], sql: Callable[[str], str]) -> list[str]
 class LeftOut(NamedTuple):
     """Numbers of results. The unchecked ones are not left out."""
 
+    unfitting: int
     decided: int
     short: int
     lacking: int
@@ -93,12 +94,15 @@ class Results:
         is_whole &= bool(values) and all(number_in(it) % 1 == 0 and "." not in it for it in values)
         return f"{sql_of(key)}::BIGINT".replace("::VARCHAR", "") if is_whole else sql_of(key)
 
-    def _where(self, measure: str) -> str:
+    def _where(self, measure: str, *more: str) -> str:
         kept = kept_conditions(self.keep, sql_of)
-        known = [f"{sql_of(self.across)} IS NOT NULL"] * ("." in self.across)
-        return "\n    AND ".join(
-            [f"measure = {literal(measure)}", *self.fields.conditions, *kept, *known]
-        )
+        conditions = [f"measure = {literal(measure)}", *self.fields.conditions, *kept, *more]
+        return "\n    AND ".join(conditions)
+
+    @cached_property
+    def _has_fields(self) -> list[str]:
+        """Not every strategy has every parameter."""
+        return [f"{sql_of(key)} IS NOT NULL" for key in (self.across, self.colour) if "." in key]
 
     @cached_property
     def apart(self) -> list[str]:
@@ -111,7 +115,7 @@ class Results:
         return _QUERY.format(
             across=self._value(self.across),
             colour=self._value(self.colour) if self.colour else "''",
-            where=self._where(self.measure),
+            where=self._where(self.measure, *self._has_fields),
             point=f"across, colour,\n    {apart}",
             apart=apart,
         )
@@ -127,22 +131,22 @@ class Results:
 
     @cached_property
     def left_out(self) -> LeftOut:
-        database = self.fields.lab.database
-        counts = from_store(
+        database, fits = self.fields.lab.database, " AND ".join(self._has_fields) or "true"
+        *counts, unchecked = from_store(
             database,
-            f"""SELECT count(*) FILTER (until_decided),
-                       count(*) FILTER (low IS NULL AND NOT until_decided),
-                       count(*) FILTER (unchecked)
-                FROM results WHERE {self._where(self.measure)}""",
-        )
-        decided, short, unchecked = counts.iloc[0].tolist()
+            f"""SELECT count(*) FILTER (NOT fits), count(*) FILTER (fits AND until_decided),
+                       count(*) FILTER (fits AND low IS NULL AND NOT until_decided),
+                       count(*) FILTER (fits AND unchecked)
+                FROM (SELECT *, {fits} AS fits FROM results WHERE {self._where(self.measure)})""",
+        ).iloc[0]
+        unfitting, decided, short = counts
         if not self.is_detail:
-            return LeftOut(decided, short, 0, (), unchecked)
+            return LeftOut(unfitting, decided, short, 0, (), unchecked)
         lacking = from_store(
             database,
             f"""SELECT experiment, count(*) AS results FROM results
-                WHERE {self._where(PAYOFF.name)} AND NOT (detailed OR until_decided)
+                WHERE {self._where(PAYOFF.name, fits, "NOT (detailed OR until_decided)")}
                 GROUP BY ALL ORDER BY ALL""",
         )
-        ids = lacking["experiment"].tolist()
-        return LeftOut(decided, short, int(lacking["results"].sum()), ids, unchecked)
+        number, ids = int(lacking["results"].sum()), lacking["experiment"].tolist()
+        return LeftOut(unfitting, decided, short, number, ids, unchecked)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import pandas as pd
 
@@ -25,7 +25,6 @@ from knocklab.verdicts.words import capital, distinct
 MOST_LINES, MOST_ROWS = 30, 201  # series of a chart, and of a heatmap
 MOST_NAMES, MOST_NUMBERS = 40, 201  # values across
 FEW_LINES = 8  # more colours than these make a heatmap
-NONE = "none"
 # What may tell two series apart: a column, and the field that it stands for in words.
 TRAITS = {
     "strategy": "the strategy",
@@ -42,7 +41,7 @@ TRAITS = {
 def _texts(values: pd.Series) -> pd.Series:
     if values.dtype == bool:
         return values.map({True: "true", False: "false"})
-    return values.astype("string").fillna(NONE).astype("str")
+    return values.astype("str")
 
 
 def _each(values: pd.Series, change: Callable[[Sequence[str]], Sequence[object]]) -> pd.Series:
@@ -72,24 +71,34 @@ class Series:
         keys = (key.partition(".") for key in (self.results.across, self.results.colour))
         return [name for of, _, name in keys if of == owner and name]
 
+    @cached_property
+    def is_mirror(self) -> bool:
+        """Every strategy plays itself, so the opponent goes without saying."""
+        table, keys = self.results.table, (self.results.across, self.results.colour)
+        if any(key.startswith(("opponent", "second.")) for key in keys):
+            return False
+        return {"strategy", "opponent"} <= {*table} and table["opponent"].equals(table["strategy"])
+
     def _traits(self, table: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
         """Each without what the axis and the colour say already."""
         own = table["strategy" if "strategy" in table else "name"]
         first, second, rules = map(self._picked, ("first", "second", "rule"))
-        is_mirror = "opponent" in table and table["opponent"].equals(own)
         for column in TRAITS:
             if column in (self.results.across, self.results.colour):
                 continue
             if column == "strategy":
                 yield column, own.map({it: without(it, first) for it in own.unique().tolist()})
-            elif column not in table or (is_mirror and "opponent" in column):
+            elif column not in table or (self.is_mirror and "opponent" in column):
                 continue
             elif column == "opponent":
-                yield column, _each(table[column], lambda all: [without(it, second) for it in all])
+                yield (
+                    column,
+                    _each(table[column], lambda known: [without(it, second) for it in known]),
+                )
             elif column == "rules":
                 yield (
                     column,
-                    _each(table[column], lambda all: [other_pairs(it, rules) for it in all]),
+                    _each(table[column], lambda known: [other_pairs(it, rules) for it in known]),
                 )
             elif column in ("version", "opponent_version"):
                 labels = table["name" if column == "version" else "opponent"]
@@ -131,25 +140,32 @@ class Series:
         points = _fullest(points, "across", MOST_NUMBERS if self._is_scale else MOST_NAMES)
         if self.results.across in LABELS and points["series"].nunique() == 1:
             return points.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
-        keys = ["colour", *self._all[1]]
-        keys = [*keys, "across"] if self._is_scale else ["across", *keys]
-        return points.sort_values(
-            keys, key=lambda it: _each(it, lambda all: range(len(all))), ignore_index=True
+        columns = ["colour", *self._all[1]]
+        columns = [*columns, "across"] if self._is_scale else ["across", *columns]
+        return points.sort_values(columns, key=self._ranks, ignore_index=True)
+
+    def _key(self, column: str) -> str:
+        return {"across": self.results.across, "colour": self.results.colour}.get(column, column)
+
+    def _ranks(self, values: pd.Series) -> pd.Series:
+        """Strategies go by their names, which may spell out what their labels leave out."""
+        if self._key(str(values.name)) in LABELS:
+            values = _each(values, self.results.fields.labels)
+        return _each(values, lambda known: range(len(known)))
+
+    def _said(self, column: str) -> pd.Series:
+        """In words, for each point."""
+        values, phrases = (
+            self.points[column],
+            partial(self.results.fields.phrases, self._key(column)),
         )
-
-    def _said(self, trait: str) -> pd.Series:
-        fields, values = self.results.fields, self.points[trait]
-        said = _each(values, lambda all: fields.phrases(trait, all))
-        if trait == "rules" and self._picked("rule"):
+        if self._picked({"strategy": "first", "opponent": "second"}.get(column, "")):
+            # Named together, they would spell out the default of the parameter that was taken out.
+            return _each(values, lambda known: [phrases([label])[0] for label in known])
+        said = _each(values, phrases)
+        if column == "rules" and self._picked("rule"):
             return said.where(values != "", "otherwise the usual rules")
-        if trait == "strategy" and self._picked("first"):  # its name must not claim a value
-            return _each(values, lambda all: [self._bare(it) for it in all])
-        if trait == "opponent" and self._picked("second"):
-            return _each(values, lambda all: [f"against {self._bare(it)}" for it in all])
-        return said.where(values != "", "") if trait.endswith("version") else said
-
-    def _bare(self, label: str) -> str:
-        return self.results.fields.labels([label])[0]
+        return said.where(values != "", "") if column.endswith("version") else said
 
     @cached_property
     def differing(self) -> list[str]:
@@ -176,35 +192,28 @@ class Series:
 
     def _setting(self) -> str:
         game, points = self.results.fields.names.game, self.points
-        shared = (it for it in self._all[1] if points[it].nunique() == 1)
-        usual = {"whole_games": "false", "game_version": points.get("game_version", [""])[0]}
+        needless = ["game_version"] if game else ["rules", "players"]
+        needless += ["whole_games"] * (points.get("whole_games", ["false"])[0] == "false")
+        shared = (it for it in self._all[1] if points[it].nunique() == 1 and it not in needless)
+        averaged = " and the ".join(self.results.average)
         said = [
-            self._said(it)[0] for it in shared if points[it][0] != usual.get(it) or game is None
+            game.title if game else "Played elsewhere",
+            *(self._said(trait)[0] for trait in shared),
+            "against itself" * self.is_mirror,
+            f"averaged over the {averaged}" * bool(averaged),
         ]
-        if "opponent" in self.results.table and not {"opponent"} & {
-            *self._all[1],
-            self.results.across,
-            self.results.colour,
-        }:
-            said.append("against itself")
-        if self.results.average:
-            said.append(f"averaged over the {' and the '.join(self.results.average)}")
-        return " · ".join(filter(None, [game.title if game else "Played elsewhere", *said]))
+        return " · ".join(filter(None, said))
 
-    def _marks(self, column: str, key: str) -> pd.Series:
-        marks = _each(self.points[column], lambda all: self.results.fields.marks(key, all))
+    def _marks(self, column: str) -> pd.Series:
+        key = self._key(column)
+        marks = _each(self.points[column], partial(self.results.fields.marks, key))
         return pd.to_numeric(marks) if key not in LABELS and _is_numbers(marks) else marks
 
     def _sentence(self, apart: pd.Series) -> str:
         results, points = self.results, self.points
         fields, place = results.fields, int(points["mean"].argmax())
         measure, game, top = fields.measures[results.measure], fields.names.game, points.iloc[place]
-        keys = {"across": results.across, "colour": results.colour}
-        where = [
-            _each(points[column], lambda all, key=key: fields.phrases(key, all))[place]  # type: ignore[misc]
-            for column, key in keys.items()
-            if key and (top[column] != NONE or key in LABELS)
-        ]
+        where = (self._said(it)[place] for it in ("across", "colour") if self._key(it))
         said = ", ".join(filter(None, [*where, apart[place]]))
         said = said if said.startswith(("against ", "in ")) else f"with {said}"
         is_payoff = measure is PAYOFF
@@ -224,9 +233,9 @@ class Series:
         across, colour = distinct(
             [it and fields.title(it) for it in (results.across, results.colour)]
         )
-        table = pd.DataFrame({across: self._marks("across", results.across)})
+        table = pd.DataFrame({across: self._marks("across")})
         if results.colour:
-            table[colour] = self._marks("colour", results.colour)
+            table[colour] = self._marks("colour")
         if said:
             table["played"] = apart.map(capital)
         table[[*FIGURES, "rounds", "seeds"]] = points[[*FIGURES, "rounds", "seeds"]]

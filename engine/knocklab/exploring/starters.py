@@ -8,7 +8,7 @@ from knocklab.model.measures import TURNS
 from knocklab.model.parameters import uncapital
 from knocklab.store.frames import from_store, literal
 
-Keys = dict[str, str]  # of a link
+Keys = dict[str, str | None]  # of a link
 SMALL_FIELD = 15  # strategies
 STRONGEST = "champion"
 
@@ -32,7 +32,7 @@ def _about_results(everyone: Fields) -> Iterator[tuple[str, Keys]]:
     said, varied = everyone.labels([name])[0], widest(own, "first")
     table = widest(own, "rule", "players")
     if varied and len(own.values[varied[0]]) > 2:
-        colour = next(iter([*widest(own, "second"), *table, *widest(own, "opponent")]), "")
+        colour = next(iter([*widest(own, "second"), *table, *widest(own, "opponent")]), None)
         keys = {"name": name, "across": varied[0], "by": colour}
         yield f"Which “{uncapital(own.title(varied[0]))}” is best for {said}?", keys
     if len(everyone.values["strategy"]) <= SMALL_FIELD:

@@ -61,14 +61,10 @@ if game := GAMES.get(name):
     speak_of(game)
 if questions := starters(lab(), name):
     if visit.query.keys() == {"game"}:
-        visit.amend(**{key: text for key, text in next(iter(questions.values())).items() if text})
-    links = (
-        widgets.anchor(
-            text, invitation("explore", None, game=name, **{k: v for k, v in keys.items() if v})
-        )
-        for text, keys in questions.items()
-    )
-    st.sidebar.html(f'<div class="starters"><b>Questions to start from</b>{"".join(links)}</div>')
+        visit.amend(**next(iter(questions.values())))
+    addresses = (invitation("explore", None, game=name, **keys) for keys in questions.values())
+    links = "".join(map(widgets.anchor, questions, addresses))
+    st.html(f'<nav class="starters" aria-label="Questions to start from">{links}</nav>')
     with controls:
         field = visit.field("of", "results").then(lambda: visit.keep_only("game", "of"))
         source = widgets.toggle_between("Look at", field, SOURCES) if game else "results"

@@ -48,8 +48,9 @@ def follow_job(visit: Visit) -> None:
 def say_what_is_left_out(visit: Visit, results: Results) -> None:
     left = results.left_out
     reasons = {
-        "stopped once the winner was clear, which exaggerates the edge": left.decided,
-        "too short to have an interval": left.short,
+        "in which the strategy or its opponent has no such parameter": left.unfitting,
+        "that stopped once the winner was clear, which exaggerates the edge": left.decided,
+        "with too few deals for an interval": left.short,
         "played without this measure, to save time": left.lacking,
     }
     for reason, number in reasons.items():

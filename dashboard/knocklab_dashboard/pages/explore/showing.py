@@ -22,7 +22,7 @@ ELSEWHERE = "These results were played elsewhere."
 
 
 def pick_kind(visit: Visit, usual: Kind) -> Kind:
-    return cast(Kind, widgets.toggle_between("Chart", visit.field("chart", usual), CHARTS))
+    return cast(Kind, widgets.choose("Chart", visit.field("chart", usual), CHARTS))
 
 
 def spelled_out(visit: Visit, key: str, usual: str) -> Field[str]:
