@@ -22,6 +22,7 @@ STARTS = {
     "replay": f"?{SHORT}",
     "tournament": f"?{SHORT}&tournament=on",
     "tune": "?game=ninecard&rounds=300",
+    "explore": "?game=ninecard&across=opponent",
     "sql": "?q=SELECT+1+AS+a,+2+AS+b,+3+AS+c",
     "play": "?game=ninecard&deal=15&samples=30",
     "coach": "?game=ninecard&player=Ann",

@@ -54,9 +54,13 @@ def _is_numbers(texts: pd.Series) -> bool:
     return all(math.isfinite(number_in(text)) for text in texts.unique().tolist())
 
 
-def _fullest(points: pd.DataFrame, key: str, most: int) -> pd.DataFrame:
-    sizes = points.groupby(key)["rounds"].agg(["size", "sum"])
-    kept = sizes.sort_values(["size", "sum"], ascending=False, kind="stable").index[:most]
+def _fullest(points: pd.DataFrame, key: str, most: int, among: str) -> pd.DataFrame:
+    """The groups with the most points. The values of `among` take turns, so each gets some."""
+    sizes = points.groupby(key).agg(
+        n=("rounds", "size"), sum=("rounds", "sum"), of=(among, "first")
+    )
+    sizes = sizes.sort_values(["n", "sum"], ascending=False, kind="stable")
+    kept = sizes.groupby("of").cumcount().sort_values(kind="stable").index[:most]
     return points[points[key].isin(kept)]
 
 
@@ -136,8 +140,10 @@ class Series:
     def points(self) -> pd.DataFrame:
         """Those that fit the picture, in its order."""
         is_heatmap = (self.chosen or self.usual_kind) == "heatmap"
-        points = _fullest(self._all[0], "series", MOST_ROWS if is_heatmap else MOST_LINES)
-        points = _fullest(points, "across", MOST_NUMBERS if self._is_scale else MOST_NAMES)
+        points = _fullest(self._all[0], "series", MOST_ROWS if is_heatmap else MOST_LINES, "colour")
+        points = _fullest(
+            points, "across", MOST_NUMBERS if self._is_scale else MOST_NAMES, "across"
+        )
         if self.results.across in LABELS and points["series"].nunique() == 1:
             return points.sort_values("mean", ascending=False, kind="stable", ignore_index=True)
         columns = ["colour", *self._all[1]]
@@ -222,6 +228,7 @@ class Series:
         subject = "the payoff" if is_payoff else f"“{uncapital(measure.label)}”"
         if len(points) == 1:
             return f"{capital(said)}, {subject} is {figure}."
+        subject = "of the points drawn, " * (len(points) < len(self._all[0])) + subject
         return f"{capital(subject)} is highest {said}: {figure}{close_calls(points, top)}"
 
     @cached_property

@@ -51,6 +51,10 @@ def test_a_store_of_each_format_opens_whole(version, tmp_path, db):
     pairings = knocklab.sql(firsts.format("pairings WHERE side = 0"))
     assert len(pairings)
     assert pairings.equals(knocklab.sql(firsts.format("matchups WHERE rounds > 0")))
+    # `bonus` came after the first release, whose results were played without one.
+    for measure in ("payoff", "turns"):
+        found = f"FROM results WHERE measure = '{measure}' AND (house_rules ->> 'bonus') = '0'"
+        assert len(knocklab.sql(found)) == len(knocklab.sql("FROM pairings"))
 
 
 @pytest.fixture

@@ -1,15 +1,17 @@
 """What a picture of results leaves out or lacks, and the click that plays it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from knocklab.exploring import gaps
 from knocklab.exploring.results import Results
 from knocklab.exploring.series import Series
+from knocklab.model.experiment import Experiment
 from knocklab.play import jobs
-from knocklab.play.forecast import Forecast
+from knocklab.play.forecast import Forecast, forecast
 from knocklab.play.progress import Progress
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
@@ -17,29 +19,33 @@ from knocklab_dashboard.display.text import compiling, plain, small
 from knocklab_dashboard.navigation.visit import Visit
 from knocklab_dashboard.runs import activity
 
+Work = Callable[[Progress], None]
+
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
-def _job() -> jobs.Job | None:
-    return jobs.find(f"{lab().database.path}#explore")
+def _key() -> str:
+    return f"{lab().database.path}#explore"
 
 
-def play_button(visit: Visit, label: str, work: Callable[[Progress], None]) -> None:
+def _is_busy() -> bool:
+    return (job := jobs.find(_key())) is not None and job.running
+
+
+def play_button(visit: Visit, label: str, work: Work) -> None:
     """One such job runs at a time."""
 
     def start() -> None:
-        lab().database.check_writable()
-        visit.memory["job"] = jobs.start(f"{lab().database.path}#explore", label, work)
+        visit.memory["job"] = jobs.start(_key(), label, work)
 
-    is_busy = bool((job := _job()) and job.running)
-    st.button(label, type="primary", on_click=start, disabled=read_only() or is_busy)
+    st.button(label, type="primary", on_click=start, disabled=read_only() or _is_busy())
 
 
 def follow_job(visit: Visit) -> None:
     """Before the store is read, so that a job which ends in between still redraws the page."""
-    if (job := _job()) and job.running:
+    if (job := jobs.find(_key())) and job.running:
         activity.watch(job)
     elif (own := visit.memory.pop("job", None)) and own.error and not own.progress.cancelled:
         st.error(plain(own.error))
@@ -58,25 +64,44 @@ def say_what_is_left_out(visit: Visit, results: Results) -> None:
             small(f"Left out: {counted(number, 'result')} {reason}.")
     if left.unchecked:
         small(f"From a bundle, and not checked here: {counted(left.unchecked, 'result')}.")
-    if left.lacking:
-        work = partial(gaps.add_details, lab(), left.lacking_in)
-        play_button(visit, "Play them again with this measure", work)
+    if left.lacking and (fold := _fold(visit, "Play them with this measure", "details")):
+        entries = lab().several(left.lacking_in[: gaps.MOST_EXPERIMENTS])
+        with fold:
+            label = f"Play {counted(len(entries), 'experiment')} again"
+            work = partial(gaps.add_details, lab(), [each.id for each in entries])
+            _offer(visit, label, work, [each.experiment for each in entries], detailed=True)
+
+
+def _fold(visit: Visit, label: str, key: str) -> Any:
+    """None unless it is open, and work can be started."""
+    fold = widgets.fold(label, visit.field(key, False))
+    if fold.open and read_only():
+        with fold:
+            small("This Knocklab is read-only: it starts no work.")
+    return fold if fold.open and not read_only() else None
+
+
+def _offer(
+    visit: Visit, label: str, work: Work, experiments: Sequence[Experiment], detailed: bool
+) -> None:
+    play_button(visit, label, work)
+    if not _is_busy():
+        with compiling():
+            each = (forecast(it, lab().cores, detailed=detailed) for it in experiments)
+            expected = sum(each, Forecast(0))
+        small(f"This takes {expected}. It runs in the background and is stored.")
 
 
 def offer_to_fill(visit: Visit, series: Series) -> None:
-    if not (missing := len(gaps.gaps_in(series))):
+    missing, is_detail = len(gaps.gaps_in(series)), series.results.is_detail
+    label = f"Play what is missing: {counted(missing, 'point')}"
+    if not (missing and (fold := _fold(visit, label, "gaps"))):
         return
-    fold = widgets.fold(
-        f"Play what is missing: {counted(missing, 'point')}", visit.field("gaps", False)
-    )
-    if not fold.open:
-        return
+    questions = gaps.filling(series)
+    experiments = [each.experiments[0] for each in questions]
+    points = sum(len(each.matchups) for each in experiments)
     with fold:
-        if read_only():
-            small("This Knocklab is read-only: it starts no work.")
-            return
-        questions = gaps.filling(series)
-        points = sum(len(each.experiments[0].matchups) for each in questions)
+        small("Each is played like the longest run of its series, on the same deals.")
         if points < missing:
             small(
                 f"{points:,} of them can be played now. One click plays "
@@ -84,11 +109,5 @@ def offer_to_fill(visit: Visit, series: Series) -> None:
                 "changed, is not here, or does not take the missing value."
             )
         if questions:
-            work = partial(gaps.fill, lab(), questions, series.results.is_detail)
-            play_button(visit, f"Play {counted(points, 'point')}", work)
-            if not ((job := _job()) and job.running):
-                with compiling():
-                    expected = sum(
-                        (it.forecast(lab(), lab().cores) for it in questions), Forecast(0)
-                    )
-                small(f"This takes {expected}. Each plays like the longest run of its series.")
+            work = partial(gaps.fill, lab(), questions, is_detail)
+            _offer(visit, f"Play {counted(points, 'point')}", work, experiments, is_detail)
