@@ -72,7 +72,7 @@ def test_from_four_choices_to_a_filled_gap_its_sql_and_a_matchup(browser, site):
 def test_a_question_leads_to_a_heatmap_of_decisions_with_intervals(browser, site):
     knocklab.match("ninecard", "conservative", "thumb", rounds=600)
     page = new_page(browser, f"{site}/explore")
-    page.get_by_role("link", name="When does a strategy knock?").click()
+    page.get_by_role("link", name="How often does Conservative knock?").click()
     expect(lead(page)).to_contain_text("Conservative knocks")
     expect(page.locator(".xtitle")).to_have_text("Own turn")
     page.mouse.move(*cell_at(page, 0, 6))

@@ -15,8 +15,9 @@ from knocklab.model.experiment import id_from
 from knocklab.model.measures import PAYOFF, WON, Measure
 from knocklab.model.parameters import Parameter, by_name, uncapital
 from knocklab.model.text import typed_pairs
+from knocklab.store import reading
 from knocklab.store.database import Connection
-from knocklab.store.frames import from_store, literal
+from knocklab.store.frames import literal
 from knocklab.verdicts.names import Names, phrase, rules_in_words
 from knocklab.verdicts.words import capital
 
@@ -72,8 +73,7 @@ def in_order(texts: Iterable[str]) -> list[str]:
 
 def games_stored(lab: Lab) -> list[str]:
     """That of the latest experiment first."""
-    sql = "SELECT game FROM stored_experiments GROUP BY game ORDER BY max(number) DESC"
-    return from_store(lab.database, sql)["game"].tolist()
+    return lab.database.remembered("games", reading.games)
 
 
 def _values(connection: Connection, where: str) -> dict[str, Counter[str]]:

@@ -1,5 +1,6 @@
 """The query behind a picture of stored results, which pools only what may be pooled."""
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -41,9 +42,9 @@ WITH runs AS (  -- Runs with one seed share their deals, so only the longest cou
     count / sum(count) OVER (PARTITION BY point, setup) / setups AS weight
   FROM runs
 ), seeds AS (  -- On the same deals, errors may all point one way, so they are added.
-  SELECT {point}, seed, setups, sum(weight * mean) AS part,
+  SELECT {point}, seed, setups,
+    sum(weight * mean) AS part, sum(rounds) AS played,
     sum(weight * (mean - low)) AS below, sum(weight * (high - mean)) AS above,
-    sum(rounds) AS played,
     max({{'n': rounds, 'id': experiment, 'at': matchup, 'of': side}}) AS longest
   FROM weighed GROUP BY ALL
 )  -- Those of different seeds are independent, so their squares are added.
@@ -111,12 +112,12 @@ class Results:
 
     @cached_property
     def sql(self) -> str:
-        apart = ", ".join(self.apart)
+        apart = "\n    ".join(textwrap.wrap(", ".join(self.apart), 70))
         return _QUERY.format(
             across=self._value(self.across),
             colour=self._value(self.colour) if self.colour else "''",
             where=self._where(self.measure, *self._has_fields),
-            point=f"across, colour,\n    {apart}",
+            point=f"across, colour, {apart}",
             apart=apart,
         )
 

@@ -25,7 +25,8 @@ from knocklab.verdicts.words import capital, distinct
 MOST_LINES, MOST_ROWS = 30, 201  # series of a chart, and of a heatmap
 MOST_NAMES, MOST_NUMBERS = 40, 201  # values across
 FEW_LINES = 8  # more colours than these make a heatmap
-# What may tell two series apart: a column, and the field that it stands for in words.
+OTHERWISE_USUAL = "otherwise the usual rules"
+# The columns that may tell two series apart, and what they stand for.
 TRAITS = {
     "strategy": "the strategy",
     "opponent": "the opponent",
@@ -170,7 +171,7 @@ class Series:
             return _each(values, lambda known: [phrases([label])[0] for label in known])
         said = _each(values, phrases)
         if column == "rules" and self._picked("rule"):
-            return said.where(values != "", "otherwise the usual rules")
+            return said.where(values != "", OTHERWISE_USUAL)
         return said.where(values != "", "") if column.endswith("version") else said
 
     @cached_property
@@ -215,13 +216,16 @@ class Series:
         marks = _each(self.points[column], partial(self.results.fields.marks, key))
         return pd.to_numeric(marks) if key not in LABELS and _is_numbers(marks) else marks
 
-    def _sentence(self, apart: pd.Series) -> str:
+    def _sentence(self) -> str:
         results, points = self.results, self.points
         fields, place = results.fields, int(points["mean"].argmax())
         measure, game, top = fields.measures[results.measure], fields.names.game, points.iloc[place]
-        where = (self._said(it)[place] for it in ("across", "colour") if self._key(it))
-        said = ", ".join(filter(None, [*where, apart[place]]))
-        said = said if said.startswith(("against ", "in ")) else f"with {said}"
+        columns = filter(self._key, ["across", "colour", *self.differing])
+        words = {self._key(column): self._said(column)[place] for column in columns}
+        who = words.pop("strategy", words.pop("name", ""))
+        how = ", ".join(it for it in words.values() if it not in ("", OTHERWISE_USUAL))
+        how = f"with {how}" if how and not how.startswith(("against ", "in ")) else how
+        said = f"for {who} {how}".strip() if who else how
         is_payoff = measure is PAYOFF
         unit = f"{game.unit if game else 'points'} a round" * is_payoff
         figure = figure_in_words(top, measure.kind != "mean", unit, "+" * is_payoff)
@@ -262,4 +266,4 @@ class Series:
             * (len(points) < whole),
         )
         command = command_line("knocklab", "sql", results.sql)
-        return Picture(table, plot, self._sentence(apart), setting, results.sql, command)
+        return Picture(table, plot, self._sentence(), setting, results.sql, command)

@@ -1,12 +1,13 @@
 """Questions to start from, made for what one store holds."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from knocklab.exploring.fields import Fields
 from knocklab.lab.lab import Lab
 from knocklab.model.measures import TURNS
 from knocklab.model.parameters import uncapital
-from knocklab.store.frames import from_store, literal
+from knocklab.store import reading
 
 Keys = dict[str, str | None]  # of a link
 SMALL_FIELD = 15  # strategies
@@ -48,15 +49,10 @@ def _about_results(everyone: Fields) -> Iterator[tuple[str, Keys]]:
         yield f"How long do the rounds of {said} last?", keys
 
 
-def latest_match(lab: Lab, game: str) -> str | None:
-    """Whose decisions to show: the strongest strategy's, if it has played."""
-    found = from_store(
-        lab.database,
-        f"""SELECT id FROM stored_experiments WHERE game = {literal(game)}
-            ORDER BY list_contains(strategies, '{STRONGEST}') DESC, kind = 'match' DESC, number DESC
-            LIMIT 1""",
-    )
-    return next(iter(found["id"]), None)
+def usual_decider(lab: Lab, game: str) -> tuple[str, int, str]:
+    """Whose decisions to show: an experiment, a matchup, and the strongest strategy if it played."""
+    read = partial(reading.latest_side, game=game, preferred=STRONGEST)
+    return lab.database.remembered(("decider", game), read) or ("", 0, "")
 
 
 def starters(lab: Lab, game: str) -> dict[str, Keys]:
@@ -65,8 +61,9 @@ def starters(lab: Lab, game: str) -> dict[str, Keys]:
     if not everyone.values:
         return {}
     found = dict(_about_results(everyone))
-    if (played := everyone.names.game) and (id := latest_match(lab, game)):
-        offer = next(iter(played.decisions.offers), None)
-        asked = f"When does a strategy {offer}?" if offer else "How does a strategy decide?"
-        found[asked] = {"of": "decisions", "experiment": id}
+    if played := everyone.names.game:
+        id, matchup, label = usual_decider(lab, game)
+        name, offer = everyone.names.of(label), next(iter(played.decisions.offers), None)
+        asked = f"How often does {name} {offer}?" if offer else f"How does {name} decide?"
+        found[asked] = {"of": "decisions", "experiment": id, "matchup": str(matchup)}
     return found

@@ -100,6 +100,28 @@ def rounds(connection: Connection, number: int, matchup: int | None = None) -> p
     ).df()
 
 
+def games(connection: Connection) -> list[str]:
+    """That of the latest experiment first."""
+    rows = connection.execute(
+        "SELECT game FROM stored_experiments GROUP BY game ORDER BY max(number) DESC"
+    ).fetchall()
+    return [game for (game,) in rows]
+
+
+def latest_side(connection: Connection, game: str, preferred: str) -> tuple[str, int, str] | None:
+    """An experiment, a matchup and a label: of this strategy if it has played, and of a match."""
+    return connection.execute(
+        """SELECT id, matchup, label FROM (
+               SELECT experiment, matchup, unnest(strategies) AS label,
+                      generate_subscripts(strategies, 1) AS side
+               FROM stored_matchups WHERE rounds > 0
+           ) JOIN stored_experiments ON number = experiment WHERE game = ?
+           ORDER BY starts_with(label, ?) DESC, kind = 'match' DESC, number DESC, matchup, side
+           LIMIT 1""",
+        [game, preferred],
+    ).fetchone()
+
+
 def sql_views(connection: Connection) -> dict[str, list[str]]:
     """Each view's columns."""
     rows = connection.execute(

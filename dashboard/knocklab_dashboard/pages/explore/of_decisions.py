@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from knocklab.exchange.decisions import decisions_of
 from knocklab.exploring.decisions import FEW_ACTIONS, FEWEST_DEALS, Decisions, title
-from knocklab.exploring.starters import STRONGEST, latest_match
+from knocklab.exploring.starters import STRONGEST, usual_decider
 from knocklab.games import find_game
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.facts import facts_named
@@ -30,7 +30,10 @@ METHOD = (
 
 
 def _pick_matchup(visit: Visit, game: str) -> tuple[Entry, int]:
-    field = spelled_out(visit, "experiment", latest_match(lab(), game) or "")
+    usual, matchup, _ = usual_decider(lab(), game)
+    if visit.text("experiment") is None:
+        visit.amend(matchup=matchup or None)
+    field = spelled_out(visit, "experiment", usual)
     field = field.then(lambda: visit.amend(matchup=None))
     options = lab().latest(MOST_LISTED, EXPERIMENT_KINDS, game)
     entry = lab().find(id := field.get()) if field.get() else None
@@ -66,8 +69,8 @@ def _pick_matchup(visit: Visit, game: str) -> tuple[Entry, int]:
 def _played(visit: Visit, entry: Entry, matchup: int) -> pd.DataFrame:
     """A browser tab remembers one matchup's, through Back and Forward too."""
     result = lab().result(entry.id, brief=True, matchup=matchup)
-    key = lab().database.path, entry.id, matchup, entry.done
-    if st.session_state.get("decisions", (None,))[0] != key or not entry.done:
+    key = lab().database.path, entry.id, matchup, result.deals[matchup]
+    if st.session_state.get("decisions", (None,))[0] != key:
         visit.show_address()
         with compiling():
             work = partial(decisions_of, lab(), result, matchup)
