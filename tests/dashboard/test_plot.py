@@ -100,3 +100,11 @@ def test_a_table_and_its_plot_draw_the_same_after_json(kind):
 def test_a_plot_that_does_not_fit_its_table_is_refused(up, said):
     with pytest.raises(InputError, match=said):
         panel(pd.DataFrame({"x": ["a"], "y": [1]}), "line", "x", up)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_empty_table_and_absurd_intervals_are_drawn(kind):
+    table = pd.DataFrame({"x": [1, 2], "mean": 1.0, "low": [-1e308, 5], "high": [1e308, 0]})
+    for rows in (table, table.head(0)):
+        drawn = panel(rows, kind, "x", "mean", intervals=ENDS, percent=True).figure
+        assert drawn.layout.xaxis.title.text == "x"

@@ -19,3 +19,10 @@ def test_a_column_of_any_type_can_go_across_and_give_the_colours(column):
 def test_a_link_that_names_no_column_of_numbers_says_so():
     app = visit("sql", q="SELECT 1 AS a, 2 AS b, 'c' AS c", up="c")
     assert "This link is broken. up cannot be 'c': it takes a and b." in text(app)
+
+
+def test_the_sentence_under_a_chart_gives_the_highest_figure_and_its_interval():
+    rows = "FROM (VALUES ('a', 1, 0, 2), ('b', 5, 3, 7), ('c', 4, 2, 6)) t(x, mean, low, high)"
+    said = "The highest mean is 5 (3 to 7), where x is b, and 1 other point is too close to call."
+    assert said in text(visit("sql", q=rows))
+    assert "The query gives no interval for it." in text(visit("sql", q=rows, up="high"))

@@ -92,11 +92,11 @@ def _names(points: pd.DataFrame) -> list[str]:
 
 def _hovers(points: pd.DataFrame, plot: Plot) -> list[str]:
     def figure(mean: float, low: float, high: float) -> str:
-        if np.isnan(high - low):
+        if not 0 <= high - low < 1e300:
             return f"{mean:.1%}" if plot.percent else _text(mean)
         if plot.percent:
             return percent(mean, low, high)
-        is_even = np.isclose(high - mean, mean - low, rtol=0.05) and 0 <= high - low < np.inf
+        is_even = np.isclose(high - mean, mean - low, rtol=0.05)
         return amount(mean, low, high) if is_even else f"{mean:.4g} ({low:.4g} to {high:.4g})"
 
     across = inert(plot.across_title or plot.across)

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from knocklab.exchange.spreadsheets import as_csv
+from knocklab.exploring.picture import of_query
 from knocklab.model import limits
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.plot import MOST_COLUMNS, Plot
@@ -17,7 +18,7 @@ from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.tables import show_table
-from knocklab_dashboard.display.text import lead, plain, typed
+from knocklab_dashboard.display.text import lead, plain, small, typed
 from knocklab_dashboard.figures.plot import is_figures, plot_panel
 from knocklab_dashboard.navigation.visit import Field, current, go
 from knocklab_dashboard.pages.explore.showing import pick_kind
@@ -42,7 +43,6 @@ def pick_plot(table: pd.DataFrame, cut_short: bool) -> Plot:
     numeric = [name for name in columns if is_figures(table[name])]
     # The first column goes across, unless it is the only number.
     first = next((name for name in numeric if name != columns[0]), columns[0])
-    first = "mean" if "mean" in numeric and _interval("mean", numeric) else first
     usual = next(name for name in columns if name != first)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kind = pick_kind(visit, "points")
@@ -73,20 +73,22 @@ def pick_plot(table: pd.DataFrame, cut_short: bool) -> Plot:
     )
 
 
-def chart(table: pd.DataFrame, cut_short: bool) -> None:
+def chart(sql: str, table: pd.DataFrame, cut_short: bool) -> None:
     if table.empty or not any(is_figures(table[name]) for name in table):
         return
     if len(table.columns) == 1:
         table = table.set_axis(range(1, len(table) + 1))
         table = table.reset_index(names="row" if "row" not in table else "row number")
-    charts.show(plot_panel(table, pick_plot(table, cut_short)), visit.key("picture"))
+    picture = of_query(table, pick_plot(table, cut_short), sql)
+    charts.show(plot_panel(picture.table, picture.plot), visit.key("picture"))
+    small(picture.sentence)
 
 
-def show(answer: Rows) -> None:
+def show(sql: str, answer: Rows) -> None:
     table = answer.frame
     top = st.container(horizontal=True, vertical_alignment="center")
     with st.container():
-        chart(table, answer.cut_short)
+        chart(sql, table, answer.cut_short)
     with top:
         rows = f"{len(table):,} row{'s' * (len(table) != 1)}"
         lead(f"The first {rows}: that is the limit." if answer.cut_short else f"{rows}.")
@@ -123,7 +125,7 @@ if visit.text("q"):
             found = error
         visit.memory |= {"asked": sql, "answer": found}
     if isinstance(visit.memory["answer"], Rows):
-        show(visit.memory["answer"])
+        show(sql, visit.memory["answer"])
     else:
         st.error("The query failed.")
         typed(str(visit.memory["answer"]))

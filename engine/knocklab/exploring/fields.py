@@ -192,7 +192,7 @@ class Fields:
                 for it in self.marks(key, texts)
             ]
         said = (phrase(self._declared(key), name, text) for text in texts)
-        return [f"opponent: {it}" if owner == "second" else it for it in said]
+        return [f"against an opponent with {it}" if owner == "second" else it for it in said]
 
     def _rules(self, text: str) -> str:
         game = self.names.game

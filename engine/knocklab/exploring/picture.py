@@ -4,6 +4,7 @@ import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import mslex
 import pandas as pd
@@ -58,9 +59,33 @@ def figure_in_words(row: pd.Series, is_share: bool, unit: str = "", sign: str = 
 
 def close_calls(table: pd.DataFrame, highest: pd.Series) -> str:
     """The end of a sentence that names the highest point."""
-    others = int((table["high"] >= highest["low"]).sum()) - 1
+    others = max(int((table["high"] >= highest["low"]).sum()) - 1, 0)
     if not others:
         return "."
     if others == len(table) - 1:
         return ", but no other point is surely lower."
     return f", and {others:,} other point{'s are' if others > 1 else ' is'} too close to call."
+
+
+def _short(number: float) -> str:
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e15 else f"{number:.4g}"
+
+
+def of_query(table: pd.DataFrame, plot: Plot, sql: str) -> Picture:
+    """For somebody's own query, of whose columns only the names are known."""
+    table = table.reset_index(drop=True)
+    figures = table[list(plot.up)].astype(float).stack().dropna()
+    sentence = "The query gave no figures to draw."
+    if len(figures):
+        row, name = cast(tuple[int, str], figures.idxmax())
+        keys = dict.fromkeys(filter(None, (plot.across, plot.by)))
+        where = " and ".join(f"{key} is {table[key][row]}" for key in keys)
+        sentence = f"The highest {name} is {_short(table[name][row])}"
+        ends = [table[column][row] for column in plot.intervals.get(name, ())]
+        if ends and pd.notna(ends).all():
+            rows = table[[name, *plot.intervals[name]]].set_axis(FIGURES, axis="columns")
+            said = f" ({_short(ends[0])} to {_short(ends[1])}), where {where}"
+            sentence += said + close_calls(rows, rows.iloc[row])
+        else:
+            sentence += f", where {where}. The query gives no interval for it."
+    return Picture(table, plot, sentence, "", sql, command_line("knocklab", "sql", sql))

@@ -48,9 +48,9 @@ WITH runs AS (  -- Runs with one seed share their deals, so only the longest cou
     max({{'n': rounds, 'id': experiment, 'at': matchup, 'of': side}}) AS longest
   FROM weighed GROUP BY ALL
 )  -- Those of different seeds are independent, so their squares are added.
-SELECT across, colour, sum(part) AS mean,
+SELECT across, sum(part) AS mean,
   mean - sqrt(sum(below * below)) AS low, mean + sqrt(sum(above * above)) AS high,
-  sum(played)::BIGINT AS rounds, count(*) AS seeds, setups,
+  colour, sum(played)::BIGINT AS rounds, count(*) AS seeds, setups,
   {apart},
   max(longest).id AS experiment, max(longest).at AS matchup, max(longest).of AS side
 FROM seeds GROUP BY {point}, setups

@@ -50,7 +50,7 @@ def _about_results(everyone: Fields) -> Iterator[tuple[str, Keys]]:
 
 
 def usual_decider(lab: Lab, game: str) -> tuple[str, int, str]:
-    """Whose decisions to show: an experiment, a matchup, and the strongest strategy if it played."""
+    """Whose decisions to show: an experiment, a matchup and a strategy, the strongest if any."""
     read = partial(reading.latest_side, game=game, preferred=STRONGEST)
     return lab.database.remembered(("decider", game), read) or ("", 0, "")
 

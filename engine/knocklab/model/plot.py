@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from knocklab.model.frozen import Frozen
+from knocklab.model.limits import MAX_QUERY_LENGTH
 
 MOST_COLUMNS = 250
-LONGEST_TEXT = 2000
+LONGEST_TEXT = MAX_QUERY_LENGTH  # a column without a name is called by its expression
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Kind = Literal["line", "bars", "points", "heatmap"]
