@@ -108,3 +108,10 @@ def test_an_empty_table_and_absurd_intervals_are_drawn(kind):
     for rows in (table, table.head(0)):
         drawn = panel(rows, kind, "x", "mean", intervals=ENDS, percent=True).figure
         assert drawn.layout.xaxis.title.text == "x"
+
+
+def test_a_heatmap_of_everybody_against_everybody_has_an_empty_diagonal():
+    pairs = [(x, by) for x in "abc" for by in "abc" if x != by]
+    table = pd.DataFrame(pairs, columns=["x", "by"]).assign(y=range(6))
+    [cells] = panel(table, "heatmap", "x", "y", "by").figure.data
+    assert cells.z == ([None, 2, 4], [0, None, 5], [1, 3, None])

@@ -194,7 +194,7 @@ def _chart(points: pd.DataFrame, plot: Plot, titles: tuple[str, str, str]) -> Sk
         frame["meta"] = narrow_form(640, {"legend": frame["legend"]})
         frame["meta"]["whole_height"] = 120 + LEGEND_LINE * entries
         frame["legend"] = {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}
-    frame["legend"] = frame["legend"] | {"title": {"text": inert(by)}}
+    frame["legend"] = frame["legend"] | {"title": {"text": inert(by)}, "tracegroupgap": 0}
     return {"data": traces, "layout": frame}
 
 
@@ -211,6 +211,8 @@ def _heatmap(cells: pd.DataFrame, plot: Plot, titles: tuple[str, str, str]) -> S
     across, up, by = titles
     column, columns = pd.factorize(cells["label"])
     names = cells.sort_values("row")["name"].unique().tolist()
+    if set(names) == set(columns):  # everybody against everybody, with a straight diagonal
+        names = list(columns)
     row = pd.Index(names).get_indexer(pd.Index(cells["name"]))
 
     def grid(values: Any) -> Any:
@@ -229,7 +231,9 @@ def _heatmap(cells: pd.DataFrame, plot: Plot, titles: tuple[str, str, str]) -> S
         **({"colorscale": DIVERGING, "zmid": 0} if is_signed else {"colorscale": RISING}),
         "colorbar": {"title": {"text": inert(up), "side": "right"}, "thickness": 12},
     }
-    trace["colorbar"] |= {"tickformat": "~%"} if plot.percent else {}
+    if plot.percent:
+        trace["colorbar"]["tickformat"] = "~%"
+        trace |= {"zmin": 0, "zmax": 1} if len(set(means)) == 1 else {}
     frame = layout(across, by, min(max(160 + 26 * len(names), 320), 620))
     if len(columns) <= MOST_NUMBERED[0] and len(names) <= MOST_NUMBERED[1]:
         texts = grid([f"{it:.0%}" if plot.percent else f"{it:.3g}" for it in means])

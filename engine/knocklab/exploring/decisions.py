@@ -132,9 +132,9 @@ class Decisions:
 
     @property
     def usual_axes(self) -> list[str]:
-        return list(dict.fromkeys([*filter(self.values.__contains__, USUAL_AXES), *self.values]))[
-            :2
-        ]
+        """Two where it is known which go well together, and else one."""
+        known = [key for key in USUAL_AXES if key in self.values]
+        return known or [next(key for key in self.values if key != "action")]
 
     def _column(self, key: str) -> str:
         if key not in self.values:

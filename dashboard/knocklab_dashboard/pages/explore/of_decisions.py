@@ -103,11 +103,11 @@ def of_decisions(visit: Visit, game: str, controls: DeltaGenerator) -> None:
         decisions = _pick_decisions(visit, entry, matchup, table)
         measures, axes = decisions.measures, {key: title(key) for key in decisions.values}
         measure = widgets.choose("Measure", visit.field("measure", next(iter(measures))), measures)
-        first, second = decisions.usual_axes
+        first, *more = decisions.usual_axes
         with widgets.main_control():
             across = widgets.choose("Across", visit.field("across", first), axes)
         others = {"none": "Nothing", **{key: axes[key] for key in axes if key != across}}
-        usual = first if second == across else second
+        usual = next((key for key in (*more, first) if key != across and more), "none")
         colour = widgets.choose("Rows, or colour", visit.field("by", usual), others)
         colour = "" if colour == "none" else colour
         kept = visit.fields("keep")
