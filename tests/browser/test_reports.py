@@ -144,3 +144,17 @@ def test_the_file_works_offline_and_its_slider_too(browser, site, stored, tmp_pa
     expect(page.locator(".xtick text").first).to_have_css("fill", re.compile(r"rgb\(\d\d?,"))
     expect(page.locator(".on-paper")).to_contain_text(sentences[1])
     assert (asked, faults) == ([address], [])
+
+
+def test_a_chart_from_explore_stays_as_it_was_and_its_command_gives_its_numbers(browser, site, cli):
+    cells = knocklab.sweep("ninecard", "conservative", "thumb", "knock=10,20,30", rounds=200)
+    page = new_page(browser, f"{site}/explore?game=ninecard&name=conservative&across=first.knock")
+    sentence = lead(page).text_content()
+    add(page, title="Explored")
+    clipping = Clipping.read(report().document.blocks[0].source)
+    rows = cli("", *shlex.split(clipping.source)[1:], "--json").json
+    assert [row["mean"] for row in rows] == pytest.approx(cells["mean"].tolist())
+    knocklab.delete(cells)
+    page.goto(f"{site}/reports")
+    expect(lead(page)).to_have_text(sentence)
+    expect(page.locator(".errorbar")).to_have_count(3)

@@ -110,6 +110,9 @@ def command_words(request: Asked) -> list[str]:
     return line
 
 
+def command_line(*words: str) -> str:
+    return mslex.join(list(words)) if sys.platform == "win32" else shlex.join(words)
+
+
 def command_of(request: Asked) -> str:
-    words = command_words(request)
-    return mslex.join(words) if sys.platform == "win32" else shlex.join(words)
+    return command_line(*command_words(request))
