@@ -32,7 +32,7 @@ def faults(lab: Lab, blocks: list[Planned]) -> Iterator[str]:
                 for question in planned.questions.values():
                     check_name(question, planned.content.chart)
         except InputError as error:
-            yield planned.blamed(error)
+            yield planned.at_line(error)
 
 
 def checked(lab: Lab, file: Path, out: Path | None) -> Reporting:

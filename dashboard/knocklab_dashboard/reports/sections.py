@@ -171,7 +171,7 @@ def block_html(report: Report, planned: Planned) -> str:
     try:
         views = views_of(planned, report.shown)
     except InputError as error:
-        return f'<section class="block">{tagged("p", planned.blamed(error), "fault")}</section>'
+        return f'<section class="block">{tagged("p", planned.at_line(error), "fault")}</section>'
     return section_html(
         views, planned.content.title if isinstance(planned.content, Command) else ""
     )

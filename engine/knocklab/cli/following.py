@@ -41,7 +41,8 @@ def follow(job: Job) -> Any:
         try:
             while not job.wait(0.1):
                 bar.update(task, completed=job.progress.share, description=job.progress.text)
-                if quiet and (text := job.progress.text) != said and text.startswith("Waiting"):
+                text = it if (it := job.progress.text).startswith("Waiting") else job.progress.place
+                if quiet and text not in ("", said):
                     print(said := text, file=sys.stderr)
         except KeyboardInterrupt:
             job.cancel()

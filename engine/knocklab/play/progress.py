@@ -17,6 +17,7 @@ class Progress:
     _stop: Event = field(default_factory=Event)
     _part: "Progress | None" = None  # of several runs, the one that is going
     detail: str = ""  # of whatever holds it up, in its own words
+    place: str = ""  # in long work of many pieces, for a log that can show no bar
     notices: list[str] = field(default_factory=list)  # for whoever asked
     found: Any = None  # so far, for a page to show
     became: str = ""  # the id of the answer that it went on with, in place of the one asked

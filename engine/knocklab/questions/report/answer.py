@@ -68,7 +68,7 @@ class Report(Answer):
         said = [
             (k, id, self.shown[id].sentence if id in self.shown else NOT_PLAYED) for k, id in found
         ]
-        return said or [("", None, planned.blamed(planned.fault))]
+        return said or [("", None, planned.at_line(planned.fault))]
 
     def rows(self) -> pd.DataFrame:
         found = [(it.block.line, *each) for it in self.planned for each in self._said(it)]

@@ -28,7 +28,7 @@ class Planned:
     questions: Mapping[str, Question[Any]] = field(default_factory=dict)  # unless it is pinned
     fault: str = ""
 
-    def blamed(self, cause: object) -> str:
+    def at_line(self, cause: object) -> str:
         return f"Line {self.block.line}: {cause}"
 
 

@@ -54,7 +54,7 @@ class Reporting(Question[Any]):
         return sum((it.forecast(lab, cores, progress) for it in self._missing()), Forecast(0))
 
     def see_through(self, lab: Lab, notes: Notes | None, progress: Progress) -> bool:
-        refuse([each.blamed(each.fault) for each in self.planned if each.fault])
+        refuse([each.at_line(each.fault) for each in self.planned if each.fault])
         if lab.find(self.id) is None:
             keep(lab, self._written, self.id)
         if notes is not None:
@@ -64,11 +64,12 @@ class Reporting(Question[Any]):
         reused, step = True, progress.steps(len(asked))
         with lab.sole_worker(self.id, progress), suppress(CancelledError):
             try:
-                for planned, label, question in asked:
+                for number, (planned, label, question) in enumerate(asked, 1):
+                    progress.place = planned.at_line(f"answer {number} of {len(asked)}.")
                     try:
                         answer = ask(lab, question, None, step())
                     except (InputError, StrategyError) as error:
-                        error.args = (planned.blamed(error),)
+                        error.args = (planned.at_line(error),)
                         raise
                     pins[planned.block.source][label], reused = answer.id, reused and answer.reused
             finally:
