@@ -22,7 +22,9 @@ from knocklab.questions.study import Findings
 from knocklab.questions.tournament.answer import Tournament
 from knocklab.questions.tuning.answer import Tuned
 from knocklab.store.entries import REPORT
+from knocklab.verdicts import contrasts
 from knocklab.verdicts.curves import Line, curves_of
+from knocklab.verdicts.words import listed
 from knocklab_dashboard import panels
 from knocklab_dashboard.curves import curve_panels
 from knocklab_dashboard.figures.coaching import round_panel
@@ -123,12 +125,16 @@ def of_answer(answer: Answer, matchup: int = 0) -> dict[str, Panel]:
 
 
 def of_several(lab: Lab, ids: Sequence[str]) -> dict[str, Panel]:
-    """As Experiments shows them side by side."""
-    if not (found := list(panels.side_by_side_panels([opened(lab, id) for id in ids]))):
+    """As Experiments shows them side by side. The captions say what differs between them."""
+    answers = [opened(lab, id) for id in ids]
+    if not (found := list(panels.side_by_side_panels(answers))):
+        kinds = listed([f"a {each.entry.kind}" for each in answers])
         raise InputError(
-            "Several ids share a figure if they are played matches, tournaments, or two sweeps."
+            f"These are {kinds or 'no answers'}. Several ids share a figure if they are played "
+            "matches, tournaments, or two sweeps."
         )
-    return {key_of(panel.title): panel for panel in found}
+    told = contrasts.warnings([it.result.experiment for it in answers if isinstance(it, Played)])
+    return {key_of(it.title): replace(it, caption=" ".join([it.caption, *told])) for it in found}
 
 
 def named(name: str, among: Iterable[str], kind: str = "chart") -> str:

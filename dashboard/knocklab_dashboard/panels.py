@@ -37,7 +37,10 @@ MOST_DRAWN = 64  # of a league's entries
 def matches_panel(results: Sequence[Result]) -> Panel:
     rows = pd.concat([it.matchups.assign(name=f"{title_of(it)} · {it.id[:6]}") for it in results])
     unit = f"{results[0].unit} for the first strategy"
-    return Panel("Matches", "Whiskers are 95% intervals.", dots(rows, unit))
+    ends = rows.sort_values("mean").iloc[[0, -1]].to_dict("records")
+    least, most = (f"{words.signed(*Published.of(it))} in “{it['name']}”" for it in ends)
+    finding = f"The first strategy scores from {least} to {most}, in {results[0].unit}."
+    return Panel("Matches", "Whiskers are 95% intervals.", dots(rows, unit), finding)
 
 
 def side_by_side_panels(answers: Sequence[Answer]) -> Iterator[Panel]:

@@ -14,7 +14,7 @@ from knocklab.verdicts import matches, words
 from knocklab.verdicts.axes import axes_of
 from knocklab.verdicts.contrasts import difference
 from knocklab.verdicts.grid_verdict import SweepVerdict
-from knocklab.verdicts.names import names_in
+from knocklab.verdicts.names import names_in, title_of
 from knocklab.verdicts.replies import Replies, equilibrium_said, replies_in
 from knocklab.verdicts.scales import Scale
 from knocklab.verdicts.sweep_verdict import Criterion, sweep_verdict
@@ -108,8 +108,13 @@ def sweep_panel(
 
 
 def difference_panel(one: Result, other: Result) -> Panel:
-    drawn, caption = _picture(one, Scale(difference(one, other), f"{one.unit} more"))
-    return Panel("Difference", f"{one.id[:6]} minus {other.id[:6]}. {caption}", drawn)
+    cells = difference(one, other)
+    drawn, caption = _picture(one, Scale(cells, f"{one.unit} more"))
+    ends = cells.dropna(subset="mean").sort_values("mean").iloc[[0, -1]].to_dict("records")
+    least, most = (words.signed(*Published.of(it)) for it in ends)
+    finding = f"The first sweep minus the second runs from {least} to {most} {one.unit}."
+    first, second = (f"“{title_of(it)}” ({it.id[:6]})" for it in (one, other))
+    return Panel("Difference", f"First: {first}. Second: {second}. {caption}", drawn, finding)
 
 
 def published_panels(result: Result, published: Mapping[tuple[Any, Any], Published]) -> list[Panel]:

@@ -158,3 +158,21 @@ def test_a_chart_from_explore_stays_as_it_was_and_its_command_gives_its_numbers(
     page.goto(f"{site}/reports")
     expect(lead(page)).to_have_text(sentence)
     expect(page.locator(".errorbar")).to_have_count(3)
+
+
+def test_typing_outlives_its_tab_and_meets_another_persons(browser, site, stored):
+    id = stored("# Ours\n\nOld\n")
+    page = new_page(browser, address := f"{site}/reports?id={id}&view=write")
+    expect(text_box(page, 1)).to_have_value("# Ours\n\nOld")
+    settle(page)
+    text_box(page, 1).fill("# Ours\n\nHis")
+    other = new_page(browser, address)
+    expect(text_box(other, 1)).to_have_value("# Ours\n\nOld")
+    text_box(other, 1).fill("# Ours\n\nHers")
+    other.get_by_role("radio", name="Read").click()
+    expect(other.locator(".report p")).to_have_text("Hers")
+
+    page.goto("about:blank")
+    (page := page.context.new_page()).goto(address)
+    expect(page.get_by_text("you now see both versions")).to_be_visible()
+    expect(text_box(page, 1)).to_have_value("# Ours\n\nHers\n\nHis")

@@ -10,7 +10,6 @@ from knocklab.model.errors import InputError
 from knocklab.model.limits import MAX_REPORT_BYTES
 from knocklab.questions.kinds import opened_together
 from knocklab.questions.report.answer import Report
-from knocklab.questions.report.commands import Command
 from knocklab.questions.report.keeping import Written
 from knocklab.questions.report.plan import Planned
 from knocklab.questions.report.question import Reporting, refuse
@@ -28,9 +27,9 @@ def faults(lab: Lab, blocks: list[Planned]) -> Iterator[str]:
             if not planned.questions:
                 stored = opened_together(lab, list(planned.ids.values()))
                 views_of(planned, {each.id: each for each in stored})
-            elif isinstance(planned.content, Command) and planned.content.chart is not None:
+            elif planned.chart is not None:
                 for question in planned.questions.values():
-                    check_name(question, planned.content.chart)
+                    check_name(question, planned.chart)
         except InputError as error:
             yield planned.at_line(error)
 

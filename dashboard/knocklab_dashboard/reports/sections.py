@@ -25,6 +25,11 @@ from knocklab_dashboard.reports.exhibits import Exhibit, exhibits_of, usual
 
 MOST_UNFOLDED = 70  # rows of a table
 LONGEST_UNFOLDED = 300  # characters of a command
+REPRODUCED = "To get these numbers"
+SOURCES: dict[str | tuple[str, ...], str] = {  # by how they begin
+    "/": "In the dashboard",
+    ("knocklab sql ", "knocklab decisions "): f"{REPRODUCED} from the store that they came from",
+}
 SANDBOX = (
     '<!doctype html><meta http-equiv="Content-Security-Policy" '
     "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">"
@@ -85,10 +90,9 @@ def view_of(answer: Answer, chart: str | None = None, *, whole: bool = False) ->
 def _together(answers: Sequence[Answer], chart: str | None) -> View:
     found = gallery.of_several(answers[0].lab, [each.id for each in answers])
     panel = found[named(chart, found) if chart else next(iter(found))]
-    sentence = panel.finding or " ".join(each.sentence for each in answers)
     setting = " ".join(dict.fromkeys(map(_setting, answers)))
     exhibit = Exhibit(panel.title, panel, panel.caption)
-    return View(sentence, setting, [exhibit], "\n".join(each.source for each in answers))
+    return View(panel.finding, setting, [exhibit], "\n".join(each.source for each in answers))
 
 
 def _clipped(clipping: Clipping) -> View:
@@ -117,7 +121,7 @@ def views_of(planned: Planned, answers: Mapping[str, Answer]) -> dict[str, View]
     found = {label: answers.get(id) for label, id in planned.ids.items()}
     if len(command.shown) > 1:
         return {"": _together(list(filter(None, found.values())), command.chart)}
-    missing = View(NOT_PLAYED, source=planned.block.source)
+    missing = View(NOT_PLAYED, source=f"knocklab {planned.block.source.removeprefix('knocklab ')}")
     return {label: view_of(it, command.chart) if it else missing for label, it in found.items()}
 
 
@@ -136,7 +140,7 @@ def _exhibit_html(exhibit: Exhibit) -> str:
 
 def _source_html(source: str) -> str:
     """A word stays on one line if it can, since a browser would break a flag at its dashes."""
-    how = "In the dashboard" if source.startswith("/") else "To get these numbers"
+    how = next((it for start, it in SOURCES.items() if source.startswith(start)), REPRODUCED)
     typed = "".join(tagged("span", it) if it.strip() else it for it in re.split(r"(\s+)", source))
     typed = f'<div class="typed">{typed}</div>'
     if len(source) > LONGEST_UNFOLDED:

@@ -26,7 +26,7 @@ from knocklab_dashboard.markup import table_html
 from knocklab_dashboard.navigation.visit import Visit, current
 
 MOST_LISTED, MOST_ROWS, NEW = 50, 200, ""
-KEY = "adding"
+KEY, LAST = "adding", "last report"  # that this tab added to, or wrote in
 _JS = """export default ({setTriggerValue}) => {
   window.knocklabAdds = setTriggerValue;
   window.knocklabAdding ??= document.addEventListener("click", ({target}) => {
@@ -77,7 +77,8 @@ def _clipping(offer: Offer, address: str) -> Clipping:
     else:
         thing = {"picture": shows()}
     command = topic.answer and topic.answer.source
-    told = {"title": offer.title, "sentence": topic.sentence, "setting": topic.setting}
+    setting = "" if topic.setting in caption else topic.setting
+    told = {"title": offer.title, "sentence": topic.sentence, "setting": setting}
     source = topic.command or command or address.removeprefix(".")
     return Clipping.of(**told, caption=caption.strip(), source=source, **thing)
 
@@ -103,7 +104,7 @@ def _add(visit: Visit, id: str, title: str) -> str:
         id = keep(lab(), Written(text=text, pins=pins))
     else:
         revise(lab(), id, partial(with_block, block=block), pins)
-    st.session_state["last report"] = id
+    st.session_state[LAST] = id
     return id
 
 
@@ -125,7 +126,7 @@ def _ask(visit: Visit) -> None:
     if KEY not in visit.memory:  # it was closed while a click was on its way
         st.rerun()
     names = lab().latest(MOST_LISTED, [REPORT]) | {NEW: "A new report"}
-    last = st.session_state.get("last report")
+    last = st.session_state.get(LAST)
     at = list(names).index(last) if last in names else 0
     id, title = NEW, ""
     if len(names) > 1:

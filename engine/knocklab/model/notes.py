@@ -71,9 +71,9 @@ def merged(base: Notes, first: Notes, second: Notes) -> Notes:
     if base.notes in (first.notes, second.notes):
         text = second.notes if first.notes == base.notes else first.notes
     else:
-        text = _with_paragraphs(first.notes, second.notes)
+        text = with_paragraphs(first.notes, second.notes)
     if _new(base, second) not in ("", title):
-        text = _with_paragraphs(text, OTHER_TITLE + second.title)
+        text = with_paragraphs(text, OTHER_TITLE + second.title)
     dropped = set(base.tags) - (set(first.tags) & set(second.tags))
     tags = [tag for tag in (*first.tags, *second.tags) if tag not in dropped]
     try:
@@ -94,7 +94,7 @@ def _lines(text: str) -> str:
     return "".join(f"\n{line.strip()}\n" for line in text.splitlines())
 
 
-def _with_paragraphs(text: str, more: str) -> str:
+def with_paragraphs(text: str, more: str) -> str:
     if not text.strip():
         return more
     had = _lines(text)

@@ -1,6 +1,7 @@
 """What a report's block takes, and what it makes of it."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -215,6 +216,15 @@ def test_one_answer_and_several_export_as_reports(page, tmp_path):
     assert both.select("h2")[1].text == "Two"
     with pytest.raises(knocklab.InputError, match="Several answers go into one"):
         knocklab.export([one, other], tmp_path / "both.csv")
+
+
+def test_two_sweeps_together_tell_of_their_difference(build, page):
+    axis = "ninecard", "conservative", "thumb", "knock=10,30"
+    one, other = (knocklab.sweep(*axis, rounds=400, rules={"penalty": it}) for it in (20, 10))
+    assert build(f"$show {one['id'][0]} {other['id'][0]}").code == 0
+    said = re.findall(r"([+-][\d.]+) ±", page().select_one(".lead").text)
+    assert list(map(float, said)) == pytest.approx(sorted(one["mean"] - other["mean"]), abs=0.051)
+    assert "differs: 20 and 10" in page().figcaption.text
 
 
 def test_reading_and_writing_a_report_changes_no_word():

@@ -150,6 +150,14 @@ def test_two_edits_of_one_place_are_both_kept(lab):
     assert written(id) == TEXT.replace("Before b", "Hers\n\nHis")
 
 
+def test_an_edit_follows_its_text_when_that_has_moved():
+    moved = editing.moved(TEXT, 0, A, 1)
+    assert editing.with_prose(moved, 1, "Before b", "New") == moved.replace("Before b", "New")
+    rewritten = TEXT.replace("Before a", "Hers")
+    both = editing.with_prose(rewritten, 0, "# Title\n\nBefore a", "# Title\n\nHis")
+    assert both == TEXT.replace("Before a", "Hers\n\nHis")
+
+
 def test_an_open_fence_in_prose_swallows_no_block():
     found = read(editing.with_prose(TEXT, 1, "Before b", "```\ncode"))
     assert [each.source for each in found.blocks] == ["show a", "show b"]

@@ -19,20 +19,18 @@ from knocklab_dashboard.sweep_panels import sweep_panel
 
 
 def show_side_by_side(visit: Visit, answers: Sequence[Answer]) -> None:
-    results = [each.result for each in answers if isinstance(each, Played)]
-    for warning in contrasts.warnings([result.experiment for result in results]):
+    played = [each for each in answers if isinstance(each, Played)]
+    for warning in (warnings := contrasts.warnings([it.result.experiment for it in played])):
         st.warning(plain(warning))
     # Weeks run from the oldest, in whichever order they were ticked.
     weeks = [it for it in answers if isinstance(it, Tournament)]
     weeks.sort(key=lambda it: it.entry.number)
-    played = [it for it in answers if isinstance(it, Played)]
-    speak(command="\n".join(it.source for it in played))
+    speak(setting=" ".join(warnings), command="\n".join(it.source for it in played))
     try:
         for panel in panels.side_by_side_panels([it for it in answers if it not in weeks] + weeks):
             with charts.card(panel):
-                speak(sentence=panel.finding or " ".join(it.sentence for it in played))
-                if panel.finding:
-                    say(panel.finding)
+                speak(sentence=panel.finding)
+                say(panel.finding)
                 charts.show(panel, visit.key(panel.title))
     except InputError as error:
         st.info(plain(error))

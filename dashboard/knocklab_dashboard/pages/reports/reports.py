@@ -20,7 +20,7 @@ from knocklab_dashboard.navigation.visit import Field, current, go, redirect
 from knocklab_dashboard.pages.reports import writing
 from knocklab_dashboard.pages.reports.showing import show_whole
 from knocklab_dashboard.reports.building import faults
-from knocklab_dashboard.runs import activity
+from knocklab_dashboard.runs import activity, adding
 from knocklab_dashboard.runs.opening import MOST_LISTED
 from knocklab_dashboard.runs.sharing import copy_link, export_menu
 from knocklab_dashboard.runs.waiting import expected, start
@@ -67,6 +67,8 @@ def offer_to_play(report: Report) -> None:
 def show_report(report: Report, view: str) -> None:
     visit.title, desk = report.name, writing.desk_of(visit, report)
     desk.keys.clear()
+    if view != "read":
+        st.session_state[adding.LAST] = report.id
     notices = st.container()
     with st.container(key=f"report-{view}"):
         if view == "read":
@@ -76,9 +78,10 @@ def show_report(report: Report, view: str) -> None:
     if not read_only():
         writing.keep_drafts(visit, report)
     with notices:  # last: a first forecast compiles the game
-        for fault in [desk.remark, *(faults(lab(), report.planned) if view == "markdown" else ())]:
-            if fault:
-                st.error(plain(fault))
+        if desk.remark:
+            st.warning(plain(desk.remark))
+        for fault in faults(lab(), report.planned) if view == "markdown" else ():
+            st.error(plain(fault))
         offer_to_play(report)
         if any(each.is_unchecked for each in report.shown.values()):
             small("Some of these numbers came in a bundle, and have not been played here.")

@@ -22,6 +22,7 @@ from knocklab_dashboard.pages.reports.showing import drawn, show_html
 
 _JS = (files(__package__) / "drafts.js").read_text("utf-8")
 WHOLE = -1  # the place of the box that holds all the Markdown
+MERGED = "This text was changed elsewhere while you typed, so you now see both versions."
 COPIED = "It was changed elsewhere while you typed, so your version is kept as a second report."
 
 
@@ -61,7 +62,11 @@ def _store(desk: Desk, report: Report, place: int, seen: str, typed: str) -> Non
         desk.remark = COPIED
         return text
 
-    prose = partial(editing.with_prose, place=place, seen=seen, typed=typed)
+    def prose(text: str) -> str:
+        if editing.place_of(text, place, seen) is None and typed.strip("\n") not in text:
+            desk.remark = MERGED
+        return editing.with_prose(text, place, seen, typed)
+
     if _change(desk, report, whole if place == WHOLE else prose):
         desk.heard[place], desk.seen[place] = typed, typed.strip("\n")
 

@@ -71,8 +71,9 @@ class Report(Answer):
         return said or [("", None, planned.at_line(planned.fault))]
 
     def rows(self) -> pd.DataFrame:
-        found = [(it.block.line, *each) for it in self.planned for each in self._said(it)]
-        return pd.DataFrame(found, columns=["line", "label", "answer", "sentence"])
+        """A sentence is that of the whole answer, whichever chart its block picks."""
+        found = [(it.block.line, it.chart, *said) for it in self.planned for said in self._said(it)]
+        return pd.DataFrame(found, columns=["line", "chart", "label", "answer", "sentence"])
 
     def keys(self) -> dict[str, Any]:
         return {"markdown": self.written.text, "blocks": records(self.rows())}
@@ -81,6 +82,8 @@ class Report(Answer):
         yield self.sentence
         for prose, planned in zip(self.document.prose, self.planned, strict=False):
             yield prose
-            for label, _, sentence in self._said(planned):
+            for label, id, sentence in self._said(planned):
+                if planned.chart and id in self.shown:  # it may tell of something else
+                    sentence = f"The chart {planned.chart} of {id}."
                 yield f"> {f'{label}. ' * bool(label)}{sentence}"
         yield self.document.prose[-1]

@@ -73,5 +73,6 @@ class Clipping(Frozen):
         try:
             return cls.model_validate_json(text)
         except ValidationError as error:
-            cause = explained(error, cls.model_fields)
+            is_json = error.errors()[0]["type"] != "json_invalid"
+            cause = explained(error, cls.model_fields) if is_json else "It may have been cut off."
             raise InputError(f"This clipping is damaged. {cause} Add it again.") from None

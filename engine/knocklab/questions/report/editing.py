@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from knocklab.model.errors import InputError
+from knocklab.model.notes import with_paragraphs
 from knocklab.questions.report.markdown import Block, Document, read
 
 _TITLE = re.compile(r"(#[ \t].*|.+\n=+[ \t]*)(\n|\Z)")
@@ -14,18 +15,26 @@ def with_block(text: str, block: Block) -> str:
     return Document((*old.prose, ""), (*old.blocks, block)).text
 
 
+def place_of(text: str, place: int, seen: str) -> int | None:
+    """Where some prose is now: it may have moved with its block. None if it was rewritten."""
+    prose = read(text).prose
+    if prose[place : place + 1] == (seen,):
+        return place
+    holding = (at for at, it in enumerate(prose) if f"\n\n{seen}\n\n" in f"\n\n{it}\n\n")
+    return next(holding, None) if seen else None
+
+
 def with_prose(text: str, place: int, seen: str, typed: str) -> str:
-    """If what was seen there has gone, both versions are kept."""
+    """If what was seen there has been rewritten, the paragraphs of both versions are kept."""
     prose, typed = list((old := read(text)).prose), typed.strip("\n")
-    place = min(place, len(prose) - 1)
-    if prose[place] != seen and seen and seen in prose:
-        place = prose.index(seen)
-    if prose[place] == seen:
-        prose[place] = typed
+    if (now := place_of(text, place, seen)) is not None:
+        whole = f"\n\n{prose[now]}\n\n"
+        prose[now] = whole.replace(f"\n\n{seen}\n\n", f"\n\n{typed}\n\n", 1)
     elif typed in text:
         return text
     else:
-        prose[place] += f"\n\n{typed}"
+        place = min(place, len(prose) - 1)
+        prose[place] = with_paragraphs(prose[place], typed)
     return replace(old, prose=tuple(prose)).text
 
 

@@ -28,6 +28,10 @@ class Planned:
     questions: Mapping[str, Question[Any]] = field(default_factory=dict)  # unless it is pinned
     fault: str = ""
 
+    @property
+    def chart(self) -> str | None:
+        return self.content.chart if isinstance(self.content, Command) else None
+
     def at_line(self, cause: object) -> str:
         return f"Line {self.block.line}: {cause}"
 

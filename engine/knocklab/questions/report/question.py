@@ -18,7 +18,7 @@ from knocklab.questions.report.markdown import tidied
 from knocklab.questions.report.plan import plan
 from knocklab.store.entries import Entry
 
-MOST_FAULTS = 10  # in one message
+MOST_FAULTS = 100  # in one message
 
 
 def refuse(faults: list[str]) -> None:
