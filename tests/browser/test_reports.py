@@ -176,3 +176,6 @@ def test_typing_outlives_its_tab_and_meets_another_persons(browser, site, stored
     (page := page.context.new_page()).goto(address)
     expect(page.get_by_text("you now see both versions")).to_be_visible()
     expect(text_box(page, 1)).to_have_value("# Ours\n\nHers\n\nHis")
+    button(page, "Delete").click()
+    button(page, "Delete it").click()
+    expect(lead(page)).to_contain_text("A report is your own words")

@@ -105,9 +105,7 @@ def _clipped(clipping: Clipping) -> View:
     else:
         inside = html.escape(f"{SANDBOX}{clipping.picture}")
         label = html.escape(clipping.title or "A picture")
-        shows = (
-            f'<iframe sandbox="allow-same-origin" inert title="{label}" srcdoc="{inside}"></iframe>'
-        )
+        shows = f'<iframe sandbox="allow-same-origin" title="{label}" srcdoc="{inside}"></iframe>'
     exhibit = Exhibit(clipping.title, shows, clipping.caption)
     return View(clipping.sentence, clipping.setting, [exhibit], clipping.source)
 

@@ -83,7 +83,7 @@ def _clipping(offer: Offer, address: str) -> Clipping:
     return Clipping.of(**told, caption=caption.strip(), source=source, **thing)
 
 
-def _block(offer: Offer, address: str) -> tuple[Block, dict[str, dict[str, str]]]:
+def block_for(offer: Offer, address: str) -> tuple[Block, dict[str, dict[str, str]]]:
     """A command where one draws it, with the answer that it is pinned to. Else a clipping."""
     answer = offer.topic.answer
     if answer is None or (flags := _flags(offer, answer)) is None:
@@ -98,7 +98,7 @@ def _block(offer: Offer, address: str) -> tuple[Block, dict[str, dict[str, str]]
 
 
 def _add(visit: Visit, id: str, title: str) -> str:
-    block, pins = _block(visit.memory[KEY], visit.address)
+    block, pins = block_for(visit.memory[KEY], visit.address)
     if id == NEW:
         text = with_block(f"# {as_text(title) or UNTITLED}", block)
         id = keep(lab(), Written(text=text, pins=pins))

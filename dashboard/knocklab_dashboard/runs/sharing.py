@@ -1,4 +1,4 @@
-"""Around an answer: its sentence, and the ways to save it and pass it on."""
+"""Around an answer: its sentence, and the ways to save it, pass it on and delete it."""
 
 import html
 from collections.abc import Callable
@@ -13,8 +13,10 @@ from knocklab.lab.answer import Answer, Block
 from knocklab.lab.links import portable
 from knocklab.model.errors import InputError, KnocklabError
 from knocklab.questions.tournament.answer import Tournament
+from knocklab.store.entries import REPORT
 from knocklab_dashboard.context import read_only
 from knocklab_dashboard.controls import house_rules
+from knocklab_dashboard.controls.confirming import confirm
 from knocklab_dashboard.controls.notes_editor import edit_notes
 from knocklab_dashboard.display import terms
 from knocklab_dashboard.display.offers import speak
@@ -83,6 +85,21 @@ def export_menu(visit: Visit, answer: Answer) -> None:
                 )
             for extension in forms_of(answer):
                 _download(answer, extension)
+
+
+def delete_button(answer: Answer, then: Callable[[], object]) -> None:
+    def delete() -> None:
+        answer.lab.delete(answer.id)
+        then()
+
+    is_off = read_only() or bool(answer.lab.resting_on(answer.id))
+    if st.button("Delete", icon=":material/delete:", disabled=is_off):
+        told = "Its results, title and notes go for good."
+        if answer.entry.kind == REPORT:
+            told = "Its text goes for good. The answers that it shows stay."
+        elif answer.entry.parts:
+            told += " So do its parts, but for those that something else needs."
+        confirm("Delete this answer?", f"{answer.name}\n\n{told}", "Delete it", delete)
 
 
 def _save(visit: Visit, answer: Answer, is_saved: bool) -> None:

@@ -46,7 +46,7 @@ def test_every_form_carries_the_result(cli, tmp_path, db, line):
     assert pd.read_csv(files["csv"])["title"][0] == f"'{TITLE}"
     report = files["html"].read_text("utf-8")
     assert '"showSendToCloud": false' in report
-    assert ("<b>x</b>" in report, "&lt;b&gt;x" in report, "Plotly.newPlot" in report) == (
+    assert ("<b>x</b>" in report, "&lt;b&gt;x" in report, 'class="plot"' in report) == (
         False,
         True,
         True,

@@ -179,6 +179,7 @@ def test_prose_is_rendered_and_html_stays_text(build, page):
         '{"table": [["a", "b"], ["1"]]}',
         '{"figure": {"data": [{"type": "scattermap"}], "layout": {}}}',
         '{"figure": {"data": [], "layout": {"margin": 3}}}',
+        '{"picture": "<a/href=//a.test>"}',
         '{"picture": "<link rel=preconnect href=//a.test>"}',
     ],
 )

@@ -9,11 +9,10 @@ from knocklab.model.request import Request
 from knocklab.questions.experiment import Played
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
-from knocklab_dashboard.controls.confirming import confirm
 from knocklab_dashboard.controls.notes_editor import edit_notes
 from knocklab_dashboard.display.text import entry, plain, say
 from knocklab_dashboard.navigation.visit import Visit, go, invitation
-from knocklab_dashboard.runs.sharing import copy_link, export_menu, method
+from knocklab_dashboard.runs.sharing import copy_link, delete_button, export_menu, method
 from knocklab_dashboard.runs.waiting import start, start_button
 
 
@@ -36,16 +35,6 @@ def _add_rounds(found: Played, request: Request, key: str) -> None:
                 st.error(plain(error))
             else:
                 go(question.page, question.link)
-
-
-def _delete(visit: Visit, found: Answer) -> None:
-    def delete() -> None:
-        lab().delete(found.id)
-        visit.amend(pick=None)
-
-    parts = " So do its parts, but for those that something else needs." * bool(found.entry.parts)
-    consequence = f"{found.name}\n\nIts results, title and notes go for good.{parts}"
-    confirm("Delete this answer?", consequence, "Delete it", delete)
 
 
 def show_details(visit: Visit, found: Answer) -> None:
@@ -72,6 +61,5 @@ def show_details(visit: Visit, found: Answer) -> None:
                     start_button("Resume", question)
             copy_link(visit, found)
             export_menu(visit, found)
-            if st.button("Delete", icon=":material/delete:", disabled=read_only() or bool(wholes)):
-                _delete(visit, found)
+            delete_button(found, lambda: visit.amend(pick=None))
         method(found)

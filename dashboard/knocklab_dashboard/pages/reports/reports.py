@@ -1,6 +1,5 @@
 """Prose and answers as one piece: to read, to write, and to hand on."""
 
-from functools import partial
 from importlib.resources import files
 
 import streamlit as st
@@ -13,7 +12,6 @@ from knocklab.questions.report.markdown import UNTITLED
 from knocklab.store.entries import REPORT
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
-from knocklab_dashboard.controls.confirming import confirm
 from knocklab_dashboard.controls.importing import importer
 from knocklab_dashboard.display.text import lead, plain, say, small
 from knocklab_dashboard.navigation.visit import Field, current, go, redirect
@@ -22,7 +20,7 @@ from knocklab_dashboard.pages.reports.showing import show_whole
 from knocklab_dashboard.reports.building import faults
 from knocklab_dashboard.runs import activity, adding
 from knocklab_dashboard.runs.opening import MOST_LISTED
-from knocklab_dashboard.runs.sharing import copy_link, export_menu
+from knocklab_dashboard.runs.sharing import copy_link, delete_button, export_menu
 from knocklab_dashboard.runs.waiting import expected, start
 
 VIEWS = {"read": "Read", "write": "Write", "markdown": "Markdown"}
@@ -34,11 +32,6 @@ def offer_new() -> None:
         go("reports", id=keep(lab(), Written(text=f"# {UNTITLED}\n")), view="write")
     if st.button("Open an example", icon=":material/menu_book:", disabled=read_only()):
         go("reports", id=keep(lab(), Written(text=EXAMPLE.read_text("utf-8"))))
-
-
-def delete(report: Report) -> None:
-    lab().delete(report.id)
-    visit.query = {}
 
 
 def offer_to_play(report: Report) -> None:
@@ -109,11 +102,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if report:
         copy_link(visit, report)
         export_menu(visit, report)
-        if st.button("Delete", icon=":material/delete:", disabled=read_only()):
-            consequence = (
-                f"{report.name}\n\nIts text goes for good. The answers that it shows stay."
-            )
-            confirm("Delete this report?", consequence, "Delete it", partial(delete, report))
+        delete_button(report, visit.keep_only)
 if report:
     show_report(report, view)
 else:

@@ -41,7 +41,7 @@ def _drawable(figure: dict[str, Any]) -> dict[str, Any]:
 
 def _still(picture: str) -> str:
     """It is shown in a sandbox, which stops all but these."""
-    if re.search(r"<(link|meta|base|i?frame)", picture, re.IGNORECASE):
+    if re.search(r"<(a|area|link|meta|base|i?frame)\b", picture, re.IGNORECASE):
         raise ValueError("it may not refer to other pages")
     return picture
 
