@@ -1,11 +1,12 @@
 import json
+from math import inf
 
 import pandas as pd
 import pytest
 
 from knocklab.model.errors import InputError
 from knocklab.model.plot import Plot
-from knocklab_dashboard.figures.plot import plot_panel
+from knocklab_dashboard.figures.plot import LEGEND_WIDTH, plot_panel
 
 ENDS = {"mean": ("low", "high")}
 KINDS = ["line", "bars", "points", "heatmap"]
@@ -74,6 +75,37 @@ def test_series_of_one_colour_are_not_joined():
     assert a.line.dash != b.line.dash
 
 
+@pytest.mark.parametrize("kind", KINDS[:3])
+@pytest.mark.parametrize("count", [3, 12, 30])
+def test_every_series_has_a_look_and_a_whole_name_of_its_own(kind, count):
+    who = [f"Against Conservative, in whole games, with a bonus of {n}" for n in range(count)]
+    table = pd.DataFrame({"x": 1, "y": range(count), "by": 0, "who": who})
+    traces = panel(table, kind, "x", "y", "by", apart="who").figure.data
+    lines = [trace.name.split("<br>") for trace in traces if trace.showlegend]
+    assert [" ".join(each) for each in lines] == [f"0 · {name}" for name in who]
+    assert max(len(line) for each in lines for line in each) <= LEGEND_WIDTH
+    assert len({it.marker["color" if kind == "bars" else "symbol"] for it in traces}) == count
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_infinity_is_left_out_under_its_own_name(kind):
+    table = pd.DataFrame({"x": [1, 2, 3, inf], "y": [1, -inf, None, 2]})
+    [note] = panel(table, kind, "x", "y").figure.layout.annotations
+    assert (
+        note.text
+        == "Left out for NaN or a NULL: 1 of 4 rows.<br>Left out for infinity: 2 of 4 rows."
+    )
+
+
+def test_a_heatmap_names_every_row_that_is_drawn_apart():
+    who = [
+        f"Against Conservative with knock under 25, in whole games, bonus {n}" for n in range(40)
+    ]
+    table = pd.DataFrame({"x": 1, "y": range(40), "who": who})
+    axis = panel(table, "heatmap", "x", "y", apart="who").figure.layout.yaxis
+    assert [text.replace("<br>", " ") for text in axis.ticktext] == who
+
+
 def test_a_heatmap_puts_each_row_in_its_cell_and_leaves_gaps_empty():
     table = pd.DataFrame({"x": [10, 9, 9], "by": [5, 5, 0], "y": [0.1, 0.2, 0.3]})
     drawn = panel(table, "heatmap", "x", "y", "by").figure
@@ -108,6 +140,7 @@ def test_an_empty_table_and_absurd_intervals_are_drawn(kind):
     for rows in (table, table.head(0)):
         drawn = panel(rows, kind, "x", "mean", intervals=ENDS, percent=True).figure
         assert drawn.layout.xaxis.title.text == "x"
+        assert drawn.data
 
 
 def test_a_heatmap_of_everybody_against_everybody_has_an_empty_diagonal():

@@ -1,6 +1,7 @@
 """The chart of any table: lines, bars, points or a heatmap."""
 
 import html
+import textwrap
 from collections.abc import Iterator
 from itertools import cycle
 from typing import Any
@@ -31,8 +32,15 @@ MOST_DRAWN = 10_000  # points: more would stall the browser
 MOST_CELLS = 250  # along each side of a heatmap
 MOST_NUMBERED = 14, 20  # columns and rows of a heatmap whose cells show their figures
 LONGEST_LABEL = 30
-LEGEND_LINE = 20  # pixels
-SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "cross")
+LEGEND_LINE, WRAPPED_LINE = 20, 16  # pixels
+LEGEND_WIDTH = 36  # letters that fit a phone
+MOST_LISTED = 100  # lines of a legend that the chart grows for: a longer one scrolls
+SHAPES = (
+    *("circle", "square", "diamond", "triangle-up", "x", "triangle-down", "cross", "star"),
+    *("hourglass", "bowtie", "triangle-left", "triangle-right", "pentagon", "diamond-tall"),
+    "diamond-wide",
+)
+SYMBOLS = (*SHAPES, *(f"{shape}-open" for shape in SHAPES))
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 RISING = ((0.0, colour(0, 0.08)), (1.0, colour(0, 0.9)))
 
@@ -80,7 +88,8 @@ def _points(table: pd.DataFrame, plot: Plot) -> pd.DataFrame:
         low, high = map(numbers, plot.intervals.get(name, (None, None)))
         apart = "" if plot.apart is None else _texts(table[plot.apart])
         keys = {"place": table.index, "x": table[plot.across], "by": by, "apart": apart}
-        return pd.DataFrame(keys | {"mean": numbers(name), "low": low, "high": high})
+        means = table[name].astype(float)
+        return pd.DataFrame(keys | {"mean": means, "low": low, "high": high})
 
     return pd.concat(map(of_column, dict.fromkeys(plot.up)), ignore_index=True)
 
@@ -137,50 +146,67 @@ def _own_labels(points: pd.DataFrame) -> pd.Series:
     return texts + repeats.map(lambda n: f" ({n + 1})" * (n > 0)).astype(object)
 
 
+def _wrapped(name: str, width: int = LEGEND_WIDTH) -> str:
+    """Never cut short, since two names may differ only at their ends."""
+    return "<br>".join(map(inert, textwrap.wrap(name, width)))
+
+
 def _traces(points: pd.DataFrame, plot: Plot) -> Iterator[Sketch]:
-    series, kinds = _coloured(points), points["apart"].unique().tolist()
-    symbols = cycle(SYMBOLS if len(series) > len(COLOURS) else SYMBOLS[:1])
-    is_few = 1 < len(kinds) <= len(DASHES)
-    for (name, whole, shade), symbol in zip(series, symbols, strict=False):
-        parts = list(whole.groupby("apart", sort=False)) if len(kinds) <= MOST_SERIES else []
-        for index, (apart, rows) in enumerate(parts or [(kinds[0], whole)]):
-            style = kinds.index(apart) if is_few else 0
-            label = f"{name} · {apart!s}" if is_few else name
+    """Each series has a symbol of its own, which also tells it apart in black and white."""
+    kinds, symbols = points["apart"].unique().tolist(), cycle(SYMBOLS)
+    for name, whole, shade in _coloured(points):
+        for apart, rows in whole.groupby("apart", sort=False):
+            label = " · ".join(filter(None, [name, str(apart)]))
             trace: Sketch = {
-                **{"x": rows["x"].tolist(), "y": rows["mean"].tolist(), "name": inert(label)},
+                **{"x": rows["x"].tolist(), "y": rows["mean"].tolist(), "name": _wrapped(label)},
                 "hovertext": rows["hover"].tolist(),
                 "hoverinfo": "text",
                 "customdata": [[place] for place in rows["place"].tolist()],
-                "legendgroup": inert(label),
-                "showlegend": bool(label) and (is_few or index == 0),
+                "showlegend": bool(label),
             }
             if rows["low"].notna().any():
                 trace["error_y"] = error_bars(rows)
             if plot.kind == "bars":
                 yield trace | {"type": "bar", "marker": {"color": shade}}
                 continue
-            mark = SYMBOLS[style] if is_few else symbol
-            is_line = plot.kind == "line" and shade != GREY and parts
             yield trace | {
                 "type": "scatter",
-                "mode": "lines+markers" if is_line else "markers",
-                "marker": {"color": shade, "symbol": mark, "size": 8},
-                "line": {"color": shade, "dash": DASHES[style]},
+                "mode": "lines+markers" if plot.kind == "line" and shade != GREY else "markers",
+                "marker": {"color": shade, "symbol": next(symbols), "size": 8},
+                "line": {"color": shade, "dash": DASHES[kinds.index(apart)]},
             }
+
+
+def _with_legend(frame: Sketch, names: list[str], title: str) -> Sketch:
+    """A few short names stand above the picture, and others beside it where there is room."""
+    frame["showlegend"] = bool(names)
+    frame["legend"] |= {"title": {"text": _wrapped(title), "side": "top"}}
+    lines = sum(name.count("<br>") + 1 for name in names)
+    is_long = any(len(name) > LEGEND_WIDTH / 2 for name in names)
+    if len(names) <= (2 if is_long else len(COLOURS)):
+        return frame | {"height": 400 + LEGEND_LINE * lines * is_long}
+    listed = LEGEND_LINE * (len(names) + 2) + WRAPPED_LINE * (lines - len(names))
+    height = max(500, min(300 + listed, 900) * is_long, (80 + listed) * (lines <= MOST_LISTED))
+    above = {"orientation": "h", "x": 0, "yanchor": "bottom", "maxheight": height - 280}
+    # A saved picture cannot scroll.
+    meta = narrow_form(640, {"legend": above}) | {"whole_height": 80 + listed}
+    beside = {"orientation": "v", "x": 1.01, "yanchor": "top"}
+    return frame | {"height": height, "meta": meta, "legend": frame["legend"] | beside}
 
 
 def _chart(points: pd.DataFrame, plot: Plot, titles: tuple[str, str, str]) -> Sketch:
     across, up, by = titles
     points = points.assign(hover=_hovers(points, plot))
-    if plot.by is None and len(plot.up) == 1:
-        points = points.assign(by=points["apart"], apart="")
+    has_colours = plot.by is not None or len(plot.up) > 1
+    # Bars of one colour look alike, and so do many lines. Then each series gets its own.
+    if not has_colours or plot.kind == "bars" or points["apart"].nunique() > len(DASHES):
+        points = points.assign(by=_names(points), apart="")
     labels = _own_labels(points) if plot.kind == "bars" else _texts(points["x"])
     is_scale = _is_scale(points["x"]) and labels.equals(_texts(points["x"]))
     traces = list(_traces(points if is_scale else points.assign(x=labels.map(inert)), plot))
-    entries = sum(trace["showlegend"] for trace in traces)
-    many = entries > len(COLOURS)
-    frame = layout(across, up, 400 + 100 * many)
-    frame.update(showlegend=bool(entries), hovermode="closest")
+    names = [trace["name"] for trace in traces if trace["showlegend"]]
+    frame = _with_legend(layout(across, up), names, by)
+    frame["hovermode"] = "closest"
     frame["yaxis"] |= {"tickformat": "~%"} if plot.percent else {}
     if not is_scale:
         in_order = labels.iloc[np.argsort(points["place"], kind="stable")].unique().tolist()
@@ -190,12 +216,8 @@ def _chart(points: pd.DataFrame, plot: Plot, titles: tuple[str, str, str]) -> Sk
         frame["xaxis"] |= {"type": "category", "labelalias": short, **order}
         if plot.kind == "points":  # side by side, so that their whiskers can be told apart
             frame |= {"scattermode": "group", "scattergap": 0.6}
-    if many:  # above the picture they would crowd it out, and a saved one cannot scroll
-        frame["meta"] = narrow_form(640, {"legend": frame["legend"]})
-        frame["meta"]["whole_height"] = 120 + LEGEND_LINE * entries
-        frame["legend"] = {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}
-    frame["legend"] = frame["legend"] | {"title": {"text": inert(by)}, "tracegroupgap": 0}
-    return {"data": traces, "layout": frame}
+    # The browser needs a trace, even if there is nothing to draw.
+    return {"data": traces or [{"type": "scatter", "x": [], "y": []}], "layout": frame}
 
 
 def _cells(points: pd.DataFrame) -> pd.DataFrame:
@@ -242,6 +264,11 @@ def _heatmap(cells: pd.DataFrame, plot: Plot, titles: tuple[str, str, str]) -> S
         frame["meta"] = narrow_form(50 * len(columns) + 150, {}, {"texttemplate": ""})
     frame["xaxis"] |= ticks(list(columns), longest=LONGEST_LABEL)
     frame["yaxis"] |= ticks(names, longest=LONGEST_LABEL) | {"showgrid": False, "zeroline": False}
+    if plot.apart is not None:  # such a row cannot be guessed from its neighbours
+        labels = [_wrapped(name, LONGEST_LABEL) for name in names]
+        lines = 1 + max((label.count("<br>") for label in labels), default=0)
+        frame["yaxis"] |= {"tickvals": list(range(len(names))), "ticktext": labels}
+        frame["height"] = max(frame["height"], 160 + WRAPPED_LINE * lines * len(names))
     return {"data": [trace], "layout": frame}
 
 
@@ -249,7 +276,9 @@ def plot_panel(table: pd.DataFrame, plot: Plot) -> Panel:
     """A point's first custom datum is the place of its row in the table."""
     _check(table, plot)
     points = _points(table, plot)
-    usable = points.dropna(subset=["mean", *["x"] * _is_scale(points["x"])])
+    known = points.dropna(subset=["mean", *["x"] * _is_scale(points["x"])])
+    numbers = known[["mean", *["x"] * is_figures(points["x"])]].astype(float)
+    usable = known[np.isfinite(numbers.to_numpy()).all(axis=1)]
     across, up = plot.across_title or plot.across, plot.up_title or ", ".join(plot.up[:4])
     up += ", …" * (len(plot.up) > 4 and not plot.up_title)
     titles = across, up, plot.by_title or plot.by or ""
@@ -257,10 +286,11 @@ def plot_panel(table: pd.DataFrame, plot: Plot) -> Panel:
         sketch, fewer = _heatmap(drawn := _cells(usable), plot, titles), "Cut"
     else:
         sketch, fewer = _chart(drawn := _thinned(usable), plot, titles), "Thinned evenly"
-    rows, lost = "rows" if len(plot.up) == 1 else "figures", len(points) - len(usable)
+    rows = "rows" if len(plot.up) == 1 else "figures"
+    lost = {"NaN or a NULL": len(points) - len(known), "infinity": len(known) - len(usable)}
     notes = [
         inert(plot.note),
-        f"Left out for a NULL: {lost:,} of {len(points):,} {rows}." * bool(lost),
+        *(f"Left out for {why}: {n:,} of {len(points):,} {rows}." for why, n in lost.items() if n),
         f"{fewer} to {len(drawn):,} of {len(usable):,} {rows}." * (len(drawn) < len(usable)),
     ]
     if said := "<br>".join(filter(None, notes)):
