@@ -30,7 +30,7 @@ def test_from_four_choices_to_a_filled_gap_its_sql_and_a_matchup(browser, site):
     knocklab.match("ninecard", "conservative", "thumb", rounds=200, rules={"penalty": 10})
     page = new_page(browser, f"{site}/experiments")
     open_page(page, "Explore")
-    expect(points(page)).to_have_count(6)
+    expect(points(page)).to_have_count(4)  # under the usual rules
     for label, option in [
         ("Strategy", "Conservative"),
         ("Colour by", "Penalty for a failed knock"),
@@ -84,3 +84,20 @@ def test_a_wide_table_gives_a_line_for_each_column(browser, site):
     page = new_page(browser, f"{site}/sql?q={quote(wide)}&chart=line&up=a&up=c")
     expect(page.locator(".legendtext")).to_have_text(["a", "c"])
     expect(points(page)).to_have_count(8)
+
+
+@pytest.mark.parametrize("chart", ["points", "heatmap"])
+def test_a_chart_with_nothing_to_draw_says_why(browser, site, chart):
+    endless = "SELECT i x, i / 0 v FROM range(3) t(i)"
+    page = new_page(browser, f"{site}/sql?q={quote(endless)}&chart={chart}")
+    expect(page.locator(".annotation-text")).to_contain_text("Left out for infinity: 2 of 3 rows.")
+
+
+def test_long_names_in_a_legend_fit_a_phone(browser, site):
+    name = "'Against Conservative with knock under 25, in whole games, bonus ' || i"
+    link = f"{site}/sql?q={quote(f'SELECT 1 x, i v, {name} who FROM range(5) t(i)')}&by=who"
+    page = new_page(browser, link, viewport={"width": 390, "height": 800})
+    expect(names := page.locator(".legendtext")).to_have_count(5)
+    chart = page.locator(".js-plotly-plot").bounding_box()
+    ends = [box["x"] + box["width"] for box in (it.bounding_box() for it in names.all())]
+    assert max(ends) <= chart["x"] + chart["width"]

@@ -39,6 +39,14 @@ def test_a_link_that_shows_nothing_says_why(match, keys, said):
     assert said in text(visit("explore", **{"game": "ninecard"} | keys))
 
 
+def test_the_page_warns_once_and_offers_opponents_in_plain_words(match):
+    knocklab.match("ninecard", "conservative", "conservative:knock=40", rounds=40)
+    app = visit("explore", game="ninecard", name="conservative", across="first.knock")
+    assert text(app).count("These results also differ in") == 1
+    [keep] = (it for it in app.multiselect if it.label == "Keep only")
+    assert "Opponent: knock under 40" in keep.options
+
+
 @pytest.mark.exhaustive
 def test_any_field_can_go_across_and_give_the_colour(match):
     knocklab.sweep("ninecard", "conservative", "dynamic", "knock=9,19", rounds=40, seed=2)

@@ -26,3 +26,9 @@ def test_the_sentence_under_a_chart_gives_the_highest_figure_and_its_interval():
     said = "The highest mean is 5 (3 to 7), where x is b, and 1 other point is too close to call."
     assert said in text(visit("sql", q=rows))
     assert "The query gives no interval for it." in text(visit("sql", q=rows, up="high"))
+
+
+def test_the_sentence_leaves_out_infinity_and_says_so():
+    said = text(visit("sql", q="SELECT i x, 1 / i v FROM range(3) t(i)"))
+    assert "The highest v is 1, where x is 1." in said
+    assert "Left out for a NULL, NaN or infinity: 1 of 3 figures." in said

@@ -17,11 +17,12 @@ from knocklab.exploring.picture import (
 from knocklab.exploring.results import kept_conditions
 from knocklab.lab.links import command_line
 from knocklab.model.errors import InputError, quoted
-from knocklab.model.parameters import uncapital
+from knocklab.model.experiment import Matchup
+from knocklab.model.parameters import uncapital, with_defaults
 from knocklab.model.plot import Kind
 from knocklab.store.frames import from_table, literal
-from knocklab.verdicts.names import Names
-from knocklab.verdicts.words import capital
+from knocklab.verdicts.names import Names, rules_in_words, table_line
+from knocklab.verdicts.words import capital, listed
 
 FILE = "decisions.parquet"
 FEWEST_DEALS = 5  # behind a point: from here on, the series below gives Student's quantile
@@ -94,6 +95,7 @@ class Decisions:
 
     table: pd.DataFrame  # of the whole matchup
     source: tuple[str, int]  # the experiment and the matchup
+    matchup: Matchup
     names: Names
     strategy: str
     decision: str
@@ -191,13 +193,25 @@ class Decisions:
         table = cells[[*titles, *FIGURES, "decisions"]].rename(columns=titles)
         name, deals = self.names.of(self.strategy), self.table["deal"].nunique()
         kept = (uncapital(title(it)).replace("=", " ") for it in keep)
-        setting = " · ".join([f"{name}: its {self.decision} decisions in {deals:,} deals", *kept])
+        whose = f"{name}: its {self.decision} decisions in {deals:,} deals"
+        setting = " · ".join([whose, *self._table_line(), *kept])
         rare = len(found) - len(cells)
         note = f"Left out, for fewer than {FEWEST_DEALS} deals: {rare:,} of {len(found):,} points."
         columns, up = (titles["across"], titles.get("colour"), None), self.measures[measure]
         plot = plot_of(kind, columns, _is_rate(measure), up, setting, note * bool(rare))
         sentence = self._sentence(cells, measure, axes, keep)
         return Picture(table, plot, sentence, setting, sql, self._command(sql))
+
+    def _table_line(self) -> list[str]:
+        if (game := self.names.game) is None:
+            return []
+        matchup, others = self.matchup, list(self.matchup.labels)
+        others.remove(self.strategy)
+        against = listed(self.names.of_all(list(dict.fromkeys(others))))
+        usual = with_defaults(game.house_rules, {})
+        changed = {key: it for key, it in matchup.rules.items() if it != usual.get(key)}
+        rules = ", ".join(rules_in_words(game, changed)) or "the usual rules"
+        return [table_line(game, len(matchup.labels), f"against {against}", rules)]
 
     def _sentence(
         self, cells: pd.DataFrame, measure: str, axes: Sequence[Axis], keep: Sequence[str]
@@ -212,12 +226,15 @@ class Decisions:
             does = up.removeprefix("How often it ")
             whole = from_table(FILE, self.table, self._sql(measure, (), keep)).iloc[0]
             share = figure_in_words(whole, is_rate)
-            return f"{name} {does} {share} of the time, and most surely with {where}: {figure}."
+            said = f"{name} {does} {share} of the time{' when it may' * self._is_offer}"
+            if top["low"] <= cells["high"].min():
+                return said + ", and no point surely differs from another" * (len(cells) > 1) + "."
+            return f"{said}, and most surely with {where}: {figure}."
         end = close_calls(cells, top)
         return f"For {name}, “{uncapital(up)}” is highest with {where}: {figure}{end}"
 
     def _command(self, sql: str) -> str:
         id, matchup = self.source
         write = command_line("knocklab", "decisions", id, "--matchup", str(matchup), "--out", FILE)
-        script = "import duckdb, sys; print(duckdb.sql(sys.argv[1]).df().to_csv(index=False))"
-        return f"{write} && {command_line('python', '-c', script, sql)}"
+        then = "# Then run this query on that file with DuckDB, which is a program of its own:"
+        return "\n".join([write, then, command_line("duckdb", "-csv", "-c", sql)])

@@ -172,7 +172,7 @@ class Fields:
 
     def phrases(self, key: str, texts: Sequence[str]) -> list[str]:
         """Values as they stand alone, or in a sentence."""
-        owner, _, name = key.partition(".")
+        name = key.partition(".")[2]
         if key in LABELS:
             return [f"against {it}" if "opponent" in key else it for it in self.labels(texts)]
         if key in SWITCHES:
@@ -191,8 +191,7 @@ class Fields:
                 f"{it} players" if key == "players" else f"seed {it}"
                 for it in self.marks(key, texts)
             ]
-        said = (phrase(self._declared(key), name, text) for text in texts)
-        return [f"against an opponent with {it}" if owner == "second" else it for it in said]
+        return [phrase(self._declared(key), name, text) for text in texts]
 
     def _rules(self, text: str) -> str:
         game = self.names.game

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
+import numpy as np
 import pandas as pd
 
 from knocklab.lab.links import command_line
@@ -22,10 +23,17 @@ class Picture:
     setting: str  # what all its points have in common
     sql: str
     command: str  # gives the same figures in a shell
+    warnings: Sequence[str] = ()  # the caption of its plot has them too
 
 
 def plot_of(
-    kind: Kind, columns: Sequence[str | None], is_share: bool, up: str, setting: str, note: str = ""
+    kind: Kind,
+    columns: Sequence[str | None],
+    is_share: bool,
+    up: str,
+    setting: str,
+    note: str = "",
+    warnings: Sequence[str] = (),
 ) -> Plot:
     """`columns`: across, the colour's and the one that keeps series apart, each under its title."""
     across, by, apart = columns
@@ -40,7 +48,7 @@ def plot_of(
         title=f"{up} by {' and '.join(f'“{it}”' for it in (across, by) if it)}"[:LONGEST_TEXT],
         up_title=up,
         by_title=by,
-        caption=f"{setting[: LONGEST_TEXT - 1]}.",
+        caption=" ".join([f"{setting[: LONGEST_TEXT // 2]}.", *warnings]),
         note=note,
     )
 
@@ -68,7 +76,13 @@ def _short(number: float) -> str:
 def of_query(table: pd.DataFrame, plot: Plot, sql: str) -> Picture:
     """For somebody's own query, of whose columns only the names are known."""
     table = table.reset_index(drop=True)
-    figures = table[list(plot.up)].astype(float).stack().dropna()
+    every, across = table[list(plot.up)].astype(float), table[plot.across]
+    is_placed = pd.Series(True, table.index)  # the chart has no place for the other rows
+    if pd.api.types.is_any_real_numeric_dtype(across):
+        is_placed = across.astype(float).abs() < np.inf
+    elif pd.api.types.is_datetime64_any_dtype(across):
+        is_placed = across.notna()
+    figures = every.where(np.isfinite(every))[is_placed].stack().dropna()
     sentence = "The query gave no figures to draw."
     if len(figures):
         row, name = cast(tuple[int, str], figures.idxmax())
@@ -76,10 +90,13 @@ def of_query(table: pd.DataFrame, plot: Plot, sql: str) -> Picture:
         where = " and ".join(f"{key} is {table[key][row]}" for key in keys)
         sentence = f"The highest {name} is {_short(table[name][row])}"
         ends = [table[column][row] for column in plot.intervals.get(name, ())]
-        if ends and pd.notna(ends).all():
+        if ends and pd.notna(ends).all() and np.isfinite(ends).all():
             rows = table[[name, *plot.intervals[name]]].set_axis(FIGURES, axis="columns")
+            rows = rows[is_placed & np.isfinite(every[name])]
             said = f" ({_short(ends[0])} to {_short(ends[1])}), where {where}"
-            sentence += said + close_calls(rows, rows.iloc[row])
+            sentence += said + close_calls(rows, rows.loc[[row]].iloc[0])
         else:
             sentence += f", where {where}. The query gives no interval for it."
+    if lost := every.size - len(figures):
+        sentence += f" Left out for a NULL, NaN or infinity: {lost:,} of {every.size:,} figures."
     return Picture(table, plot, sentence, "", sql, command_line("knocklab", "sql", sql))

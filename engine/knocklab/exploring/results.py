@@ -67,6 +67,10 @@ def kept_conditions(keep: Iterable[str], sql: Callable[[str], str]) -> list[str]
     return [f"{sql(key)} IN ({', '.join(texts)})" for key, texts in values.items()]
 
 
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * int(number != 1)}"
+
+
 class LeftOut(NamedTuple):
     """Numbers of results. The unchecked ones are not left out."""
 
@@ -76,6 +80,21 @@ class LeftOut(NamedTuple):
     lacking: int
     lacking_in: Sequence[str]  # experiments
     unchecked: int
+
+    @property
+    def warnings(self) -> list[str]:
+        reasons = {
+            "in which the strategy or its opponent has no such parameter": self.unfitting,
+            "that stopped once the winner was clear, which exaggerates the edge": self.decided,
+            "with too few deals for an interval": self.short,
+            "played without this measure, to save time": self.lacking,
+        }
+        said = [f"Left out: {counted(n, 'result')} {why}." for why, n in reasons.items() if n]
+        if self.unchecked:
+            said.append(
+                f"From a bundle, and not checked here: {counted(self.unchecked, 'result')}."
+            )
+        return said
 
 
 @dataclass(frozen=True)

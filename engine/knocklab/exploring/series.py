@@ -15,17 +15,16 @@ from knocklab.exploring.picture import (
     figure_in_words,
     plot_of,
 )
-from knocklab.exploring.results import Results
+from knocklab.exploring.results import Results, counted
 from knocklab.lab.links import command_line
 from knocklab.model.measures import PAYOFF
-from knocklab.model.parameters import uncapital
 from knocklab.model.plot import Kind
-from knocklab.verdicts.words import capital, distinct
+from knocklab.verdicts.words import capital, distinct, listed
 
 MOST_LINES, MOST_ROWS = 30, 201  # series of a chart, and of a heatmap
 MOST_NAMES, MOST_NUMBERS = 40, 201  # values across
 FEW_LINES = 8  # more colours than these make a heatmap
-OTHERWISE_USUAL = "otherwise the usual rules"
+NO_OTHER_RULE = "no other house rule"
 # The columns that may tell two series apart, and what they stand for.
 TRAITS = {
     "strategy": "the strategy",
@@ -171,7 +170,7 @@ class Series:
             return _each(values, lambda known: [phrases([label])[0] for label in known])
         said = _each(values, phrases)
         if column == "rules" and self._picked("rule"):
-            return said.where(values != "", OTHERWISE_USUAL)
+            return said.where(values != "", NO_OTHER_RULE)
         return said.where(values != "", "") if column.endswith("version") else said
 
     @cached_property
@@ -197,6 +196,18 @@ class Series:
         )
         return list(dict.fromkeys(said))
 
+    @cached_property
+    def _usual(self) -> dict[str, str]:
+        """By trait that differs, the words that the setting says once for most series."""
+        usual: dict[str, str] = {}
+        for trait in (it for it in ("rules", "players", "whole_games") if it in self.differing):
+            values = self.points[trait]
+            # A changed rule is always named, or another would seem to come on top of it.
+            is_usual = values == ("" if trait == "rules" else values.value_counts().idxmax())
+            if is_usual.any():
+                usual[trait] = self._said(trait)[is_usual].iloc[0]
+        return usual
+
     def _setting(self) -> str:
         game, points = self.results.fields.names.game, self.points
         needless = ["game_version"] if game else ["rules", "players"]
@@ -206,6 +217,8 @@ class Series:
         said = [
             game.title if game else "Played elsewhere",
             *(self._said(trait)[0] for trait in shared),
+            f"{', '.join(self._usual.values())}, unless a series says otherwise"
+            * bool(self._usual),
             "against itself" * self.is_mirror,
             f"averaged over the {averaged}" * bool(averaged),
         ]
@@ -216,31 +229,78 @@ class Series:
         marks = _each(self.points[column], partial(self.results.fields.marks, key))
         return pd.to_numeric(marks) if key not in LABELS and _is_numbers(marks) else marks
 
-    def _sentence(self) -> str:
-        results, points = self.results, self.points
-        fields, place = results.fields, int(points["mean"].argmax())
-        measure, game, top = fields.measures[results.measure], fields.names.game, points.iloc[place]
+    def _warnings(self) -> list[str]:
+        said = []
+        if self.differences:
+            said.append(
+                f"These results also differ in {listed(self.differences)}, so they are drawn apart."
+            )
+        if self.results.average:
+            fewest, most = self.points["setups"].min(), self.points["setups"].max()
+            said.append(
+                f"A point averages {f'{fewest:,} to ' * int(fewest < most)}"
+                f"{counted(most, 'matchup')}, and each weighs the same. "
+                "Points that average different ones are not a fair comparison."
+            )
+        return [*said, *self.results.left_out.warnings]
+
+    def _where(self, place: int) -> str:
+        """How a point was played, for a sentence."""
         columns = filter(self._key, ["across", "colour", *self.differing])
         words = {self._key(column): self._said(column)[place] for column in columns}
         who = words.pop("strategy", words.pop("name", ""))
-        how = ", ".join(it for it in words.values() if it not in ("", OTHERWISE_USUAL))
+        if theirs := [words.pop(key) for key in list(words) if key.startswith("second.")]:
+            shared = (
+                self._said("opponent")[place] if "opponent" in self.points else "against opponents"
+            )
+            whom = words.pop("opponent", words.pop("opponent_name", shared))
+            words["opponent"] = f"{whom} ({', '.join(theirs)})"
+        how = ", ".join(it for it in words.values() if it not in ("", NO_OTHER_RULE))
         how = f"with {how}" if how and not how.startswith(("against ", "in ")) else how
-        said = f"for {who} {how}".strip() if who else how
-        is_payoff = measure is PAYOFF
+        return f"for {who} {how}".strip() if who else how
+
+    def _sentence(self) -> str:
+        results, points = self.results, self.points
+        fields, high = results.fields, int(points["mean"].argmax())
+        measure, game, top = fields.measures[results.measure], fields.names.game, points.iloc[high]
+        is_payoff, is_share = measure is PAYOFF, measure.kind != "mean"
         unit = f"{game.unit if game else 'points'} a round" * is_payoff
-        figure = figure_in_words(top, measure.kind != "mean", unit, "+" * is_payoff)
-        subject = "the payoff" if is_payoff else f"“{uncapital(measure.label)}”"
+        said, figure = self._where(high), figure_in_words(top, is_share, unit, "+" * is_payoff)
+        subject = "the payoff" if is_payoff else f"“{measure.label}”"
         if len(points) == 1:
             return f"{capital(said)}, {subject} is {figure}."
         subject = "of the points drawn, " * (len(points) < len(self._all[0])) + subject
-        return f"{capital(subject)} is highest {said}: {figure}{close_calls(points, top)}"
+        is_of_table = results.across.startswith("rule.") or results.across == "players"
+        if not is_of_table or points["series"].nunique() > 1:
+            return f"{capital(subject)} is highest {said}: {figure}{close_calls(points, top)}"
+        # Nobody picks the rules to win, so the question is whether they matter.
+        # The two points whose intervals lie furthest apart answer it.
+        high, low = int(points["low"].argmax()), int(points["high"].argmin())
+        if not (matters := points["low"][high] > points["high"][low]):
+            low, *_, high = points["mean"].argsort()
+        ends = (
+            f"{figure_in_words(points.iloc[at], is_share, of, '+' * is_payoff)} {self._where(at)}"
+            for at, of in ((high, unit), (low, ""))
+        )
+        title, span = (
+            f"“{fields.title(results.across)}”",
+            f"{subject} goes from {' to '.join(ends)}",
+        )
+        if matters:
+            return f"{title} matters: {span}."
+        return f"{title} may not matter: {span}, which is too close to call."
+
+    def _played(self) -> list[str]:
+        """For each point, what tells its series from the others of its colour."""
+        parts = zip(*(self._said(trait).tolist() for trait in self.differing), strict=True)
+        usual = list(self._usual.values())
+        said = (", ".join(it for it in each if it and it not in usual) for each in parts)
+        return [capital(it or ", ".join(usual)) for it in said]
 
     @cached_property
     def picture(self) -> Picture:
         results, points = self.results, self.points
-        fields, said = results.fields, [self._said(trait).tolist() for trait in self.differing]
-        parts = zip(*said, strict=True) if said else [()] * len(points)
-        apart = pd.Series([", ".join(filter(None, each)) for each in parts], dtype="str")
+        fields, said, warnings = results.fields, self._played(), self._warnings()
         across, colour = distinct(
             [it and fields.title(it) for it in (results.across, results.colour)]
         )
@@ -248,7 +308,7 @@ class Series:
         if results.colour:
             table[colour] = self._marks("colour")
         if said:
-            table["played"] = apart.map(capital)
+            table["played"] = pd.Series(said, dtype="str")
         table[[*FIGURES, "rounds", "seeds"]] = points[[*FIGURES, "rounds", "seeds"]]
         measure, setting, whole = (
             fields.measures[results.measure],
@@ -264,6 +324,7 @@ class Series:
             setting,
             f"Only the fullest series: {len(points):,} of {whole:,} points."
             * (len(points) < whole),
+            warnings,
         )
         command = command_line("knocklab", "sql", results.sql)
-        return Picture(table, plot, self._sentence(), setting, results.sql, command)
+        return Picture(table, plot, self._sentence(), setting, results.sql, command, warnings)

@@ -1,8 +1,8 @@
-import io
+import re
 import shlex
-import subprocess
-import sys
+from dataclasses import replace
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,10 +15,11 @@ from tests.support import experiment
 FIGURES = ["mean", "low", "high"]
 
 
-def picked(lab, *strategies, decision="knock", rounds=400):
-    result = lab.run(experiment(*strategies, rounds=rounds))
+def picked(lab, *strategies, decision="knock", rounds=400, **more):
+    result = lab.run(experiment(*strategies, rounds=rounds, **more))
     table = decisions_of(lab, result, 0)
-    return Decisions(table, (result.id, 0), lab.names("ninecard"), strategies[0], decision)
+    matchup, names = result.experiment.matchup(0), lab.names("ninecard")
+    return Decisions(table, (result.id, 0), matchup, names, strategies[0], decision)
 
 
 def test_a_strategy_that_knocks_under_25_is_seen_to(lab):
@@ -47,19 +48,33 @@ def test_a_deal_is_one_observation(lab, measure):
 
 def test_repeating_every_decision_of_a_deal_makes_no_interval_narrower(lab):
     once = picked(lab, "thumb", "conservative")
-    twice = Decisions(pd.concat([once.table] * 2), once.source, once.names, "thumb", "knock")
+    twice = replace(once, table=pd.concat([once.table] * 2))
     tables = (each.picture("yes", ["own_turn"]).table[FIGURES].to_numpy() for each in (once, twice))
     assert next(tables) == pytest.approx(next(tables))
 
 
+def test_the_setting_names_the_game_the_opponent_and_the_rules(lab):
+    decisions = picked(lab, "conservative", "thumb", rules={"penalty": 10})
+    caption = decisions.picture("yes", ["own_turn"]).plot.caption
+    assert "Nine Card · 2 players · against Thumb · penalty 10" in caption
+
+
+def test_the_sentence_singles_out_a_point_only_if_one_differs(lab):
+    always, some = (
+        picked(lab, strategy, "thumb").picture("yes", ["deadwood"]).sentence
+        for strategy in ("conservative:knock=99", "conservative")
+    )
+    assert always.endswith("of the time when it may, and no point surely differs from another.")
+    assert "of the time when it may, and most surely with deadwood" in some
+
+
 def test_the_commands_give_the_pictures_figures(lab, cli, tmp_path, monkeypatch):
     picture = picked(lab, "thumb", "conservative").picture("yes", ["own_turn", "deadwood"])
-    words = shlex.split(picture.command)
-    end = words.index("&&")
+    write, remark, query = picture.command.split("\n", 2)
     monkeypatch.chdir(tmp_path)
-    assert cli("", *words[1:end]).code == 0
-    printed = subprocess.check_output([sys.executable, *words[end + 2 :]])
-    rows = pd.read_csv(io.BytesIO(printed))
+    assert cli("", *shlex.split(write)[1:]).code == 0
+    assert re.match("# .* with DuckDB", remark)
+    rows = duckdb.sql(shlex.split(query)[-1]).df()
     assert f"{rows['low'].isna().sum()} of {len(rows)} points" in picture.plot.note
     assert rows.dropna(subset="low")[FIGURES].to_numpy() == pytest.approx(
         picture.table[FIGURES].to_numpy()

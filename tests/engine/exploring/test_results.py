@@ -12,7 +12,7 @@ from knocklab.exploring import gaps
 from knocklab.exploring.fields import Fields
 from knocklab.exploring.results import Results
 from knocklab.exploring.series import Series
-from knocklab.exploring.starters import starters
+from knocklab.exploring.starters import freed, starters
 from knocklab.model.errors import InputError
 from knocklab.play.estimates import estimates
 from knocklab.play.progress import Progress
@@ -191,20 +191,66 @@ def test_the_sentence_names_the_highest_point_and_those_too_close_to_call(lab, p
     assert sentence.endswith("and 1 other point is too close to call.")
 
 
-def test_each_question_to_start_from_has_a_picture(lab, picked):
+def test_each_question_to_start_from_compares_like_with_like(lab, picked):
     assert starters(lab, "ninecard") == {}
-    lab.run(experiment(OWN, "thumb", x="knock=10,20,30", y="rule.penalty=0,10", rounds=20))
+    lab.run(experiment(OWN, "thumb", x="knock=10,20,30", y="rule.penalty=0,10,20", rounds=20))
+    for others in [{"players": 3}, {"rules": {"knocking": False}}, {"rounds": None, "games": 6}]:
+        lab.run(experiment(OWN, "thumb", **{"rounds": 60} | others))
+    lab.run(experiment(f"{OWN}:until=3", "dynamic", rounds=20))
     *asked, decisions = starters(lab, "ninecard").values()
     assert (len(asked), decisions["of"]) == (5, "decisions")
     for keys in asked:
-        results = picked(
-            keys["across"],
-            keys.get("by") or "",
-            keys.get("name", ""),
-            measure=keys.get("measure", "payoff"),
-            keep=[keys["keep"]] if "keep" in keys else [],
-        )
-        assert len(Series(results).picture.table) > 1, keys
+        more = {"measure": keys.get("measure", "payoff"), "keep": keys["keep"]}
+        series = Series(picked(keys["across"], keys["by"] or "", keys["name"] or "", **more))
+        assert (len(series.points) > 2, series.differences) == (True, []), keys
+        assert "no knocking" not in series.picture.setting + series.picture.sentence
+
+
+def test_the_length_of_rounds_in_self_play_is_one_line(lab, picked):
+    lab.run(experiment(OWN, OWN, x="knock=10,20,30", together=True, rounds=60))
+    lab.run(experiment(OWN, "thumb", rounds=60))
+    keys = starters(lab, "ninecard")["How long do the rounds of Conservative last?"]
+    picture = Series(picked(measure="turns", keep=keys["keep"])).picture
+    assert picture.table["Knock under"].tolist() == [10, 20, 30]
+    assert picture.sentence.startswith("“Turns a round” is highest with knock under 10")
+
+
+def test_picking_a_field_frees_what_held_it_to_one_value():
+    keep = ["rules=", "second.knock=25", "players=2", "players=3"]
+    assert freed(keep, "rule.penalty") == keep[1:]
+    assert freed(keep, "opponent") == [keep[0], *keep[2:]]
+    assert freed(keep, "players") == freed(keep, "") == keep
+
+
+def test_the_caption_carries_the_warnings(lab, picked):
+    lab.run(experiment(OWN, "thumb", x="knock=10,20", rounds=60))
+    lab.run(experiment(f"{OWN}:knock=10", "dynamic", rounds=60))
+    lab.run(experiment(OWN, "thumb", rounds=60, players=3))
+    lab.run(experiment(OWN, "random", rounds=2))
+    caption = Series(picked(average=["opponents"])).picture.plot.caption
+    for said in ("differ in the number of players", "averages 1 to 2 matchups", "Left out: 1 res"):
+        assert said in caption
+
+
+@pytest.mark.parametrize(
+    ("penalties", "start", "end"),
+    [("0,100", "matters: ", "with penalty 100."), ("0,1", "may not matter: ", "close to call.")],
+)
+def test_the_sentence_says_whether_a_rule_matters(lab, picked, penalties, start, end):
+    lab.run(experiment(f"{OWN}:knock=60", "thumb", x=f"rule.penalty={penalties}", rounds=600))
+    sentence = Series(picked("rule.penalty")).picture.sentence
+    assert sentence.startswith(f"“Penalty for a failed knock” {start}the payoff goes from")
+    assert (sentence.endswith(end), sentence.count("±")) == (True, 2)
+
+
+def test_an_opponent_is_named_once_and_usual_rules_go_without_saying(lab, picked):
+    for opponent, rules in [("aggressive:knock=90", {}), ("marathoner", {"bonus": 5})]:
+        lab.run(experiment(OWN, opponent, rounds=200, rules=rules))
+    assert "against Aggressive (knock under 90)" in Series(picked("second.knock")).picture.sentence
+    lab.run(experiment(OWN, "thumb", rounds=200))
+    picture = Series(picked(colour="rule.penalty")).picture
+    assert "Against Thumb" in picture.table["played"].tolist()
+    assert "no other house rule, unless a series says otherwise" in picture.plot.caption
 
 
 def test_a_deleted_experiment_leaves_no_result(lab):

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from knocklab.exploring import gaps
-from knocklab.exploring.results import Results
+from knocklab.exploring.results import Results, counted
 from knocklab.exploring.series import Series
 from knocklab.model.experiment import Experiment
 from knocklab.play import jobs
@@ -20,10 +20,6 @@ from knocklab_dashboard.navigation.visit import Visit
 from knocklab_dashboard.runs import activity
 
 Work = Callable[[Progress], None]
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def _key() -> str:
@@ -51,19 +47,8 @@ def follow_job(visit: Visit) -> None:
         st.error(plain(own.error))
 
 
-def say_what_is_left_out(visit: Visit, results: Results) -> None:
+def offer_details(visit: Visit, results: Results) -> None:
     left = results.left_out
-    reasons = {
-        "in which the strategy or its opponent has no such parameter": left.unfitting,
-        "that stopped once the winner was clear, which exaggerates the edge": left.decided,
-        "with too few deals for an interval": left.short,
-        "played without this measure, to save time": left.lacking,
-    }
-    for reason, number in reasons.items():
-        if number:
-            small(f"Left out: {counted(number, 'result')} {reason}.")
-    if left.unchecked:
-        small(f"From a bundle, and not checked here: {counted(left.unchecked, 'result')}.")
     if left.lacking and (fold := _fold(visit, "Play them with this measure", "details")):
         entries = lab().several(left.lacking_in[: gaps.MOST_EXPERIMENTS])
         with fold:

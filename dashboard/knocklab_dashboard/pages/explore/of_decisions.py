@@ -91,7 +91,8 @@ def _pick_decisions(visit: Visit, entry: Entry, matchup: int, table: pd.DataFram
         raise InputError("This strategy had nothing to decide in these rounds.")
     field = visit.field("decision", kinds[0], resets=["measure", "keep"])
     decision = widgets.choose("Decision", field, {name: capital(name) for name in kinds})
-    return Decisions(table, (entry.id, matchup), names, strategy, decision)
+    played = entry.experiment.matchup(matchup)
+    return Decisions(table, (entry.id, matchup), played, names, strategy, decision)
 
 
 def of_decisions(visit: Visit, game: str, controls: DeltaGenerator) -> None:

@@ -5,14 +5,14 @@ from streamlit.delta_generator import DeltaGenerator
 from knocklab.exploring.fields import Fields, in_order, is_key, sql_of
 from knocklab.exploring.results import AVERAGES, Results, kept_conditions
 from knocklab.exploring.series import Series
-from knocklab.exploring.starters import usual_across
+from knocklab.exploring.starters import freed, usual_across
 from knocklab.model.measures import PAYOFF
 from knocklab.verdicts.words import capital, listed
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.text import lead, small
-from knocklab_dashboard.navigation.visit import Visit, go
-from knocklab_dashboard.pages.explore.missing import offer_to_fill, say_what_is_left_out
+from knocklab_dashboard.navigation.visit import Field, Visit, go
+from knocklab_dashboard.pages.explore.missing import offer_details, offer_to_fill
 from knocklab_dashboard.pages.explore.showing import pick_kind, show, spelled_out
 
 MOST_OFFERED = 120  # values of one field, the commonest
@@ -25,9 +25,19 @@ METHOD = (
 )
 
 
+def _freeing(visit: Visit, field: Field[str], key: str) -> Field[str]:
+    """What a question kept to one value must vary again once it is picked."""
+
+    def free() -> None:
+        picked = "strategy" if key == "name" else visit.text(key) or ""
+        visit.amend(keep=freed(visit.fields("keep").get(), picked) or None)
+
+    return field.then(free)
+
+
 def _pick_strategy(visit: Visit, everyone: Fields) -> Fields:
     stored = [name for name, _ in everyone.values.get("name", {}).items()]
-    field = visit.field("name")
+    field = _freeing(visit, visit.field("name"), "name")
     names = in_order({*stored, field.get()} - {""})
     options = {"": "All", **dict(zip(names, everyone.labels(names), strict=True))}
     return Fields(lab(), everyone.game, widgets.choose("Strategy", field, options))
@@ -52,7 +62,8 @@ def _keepable(fields: Fields, kept: list[str]) -> dict[str, str]:
     for key, values in offered.items():
         values = in_order(set(values))
         more = ", whatever its parameters" * (key == "opponent_name")
-        said = (capital(phrase) + more for phrase in fields.phrases(key, values))
+        whose = "Opponent: " * key.startswith("second.")
+        said = (capital(whose + phrase) + more for phrase in fields.phrases(key, values))
         options |= dict(zip((f"{key}={value}" for value in values), said, strict=True))
     return options
 
@@ -63,9 +74,11 @@ def _pick(visit: Visit, game: str) -> Results:
     measure = widgets.choose("Measure", visit.field("measure", PAYOFF.name), measures)
     axes = _axes(visit, fields)
     with widgets.main_control():
-        across = widgets.choose("Across", spelled_out(visit, "across", usual_across(fields)), axes)
+        field = _freeing(visit, spelled_out(visit, "across", usual_across(fields)), "across")
+        across = widgets.choose("Across", field, axes)
     others = {key: title for key, title in axes.items() if key != across}
-    colour = widgets.choose("Colour by", visit.field("by"), {"": "Nothing", **others})
+    field = _freeing(visit, visit.field("by"), "by")
+    colour = widgets.choose("Colour by", field, {"": "Nothing", **others})
     with visit.blaming():
         kept_conditions(visit.fields("keep").get(), sql_of)
     keep = widgets.choose_several(
@@ -87,22 +100,10 @@ def _pick(visit: Visit, game: str) -> Results:
 
 
 def _remarks(visit: Visit, series: Series) -> None:
-    results, points = series.results, series.points
-    if differences := series.differences:
-        small(
-            f"These results also differ in {listed(differences)}, so they are drawn apart. "
-            "“Keep only” picks some of them, and “Average over” joins them."
-        )
-    if results.average:
-        fewest, most = points["setups"].min(), points["setups"].max()
-        small(
-            f"A point averages {fewest:,}{f' to {most:,}' * int(most > fewest)} matchups, which "
-            "weigh the same. Points that average different ones are not a fair comparison. "
-            "A click opens a point's longest run."
-        )
-    else:
-        small("Click a point to open its matchup.")
-    say_what_is_left_out(visit, results)
+    if series.differences:
+        small("“Keep only” picks some of the series, and “Average over” joins them.")
+    small(f"Click a point to open its {'longest run' if series.results.average else 'matchup'}.")
+    offer_details(visit, series.results)
     offer_to_fill(visit, series)
 
 
@@ -111,7 +112,9 @@ def of_results(visit: Visit, game: str, controls: DeltaGenerator) -> None:
         results = _pick(visit, game)
     if results.table.empty:
         lead("No stored result fits these choices.")
-        say_what_is_left_out(visit, results)
+        for warning in results.left_out.warnings:
+            small(warning)
+        offer_details(visit, results)
         widgets.link("Start again", "explore", game=game)
         return
     series = Series(results)

@@ -58,6 +58,8 @@ def show(
     elif (row := charts.clicked(panel, key)) is not None and row < len(table):
         opens(row)
     with st.container():
+        for warning in picture.warnings:
+            small(warning)
         remarks()
     if (fold := widgets.fold("Show the table", visit.field("table", False))).open:
         show_table(table, fold)
