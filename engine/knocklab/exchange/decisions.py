@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,7 +23,8 @@ from knocklab.play.result import Result
 from knocklab.play.simulation import check_playable
 
 FORMS = (".csv", ".parquet")
-BATCH_ROWS = 40_000  # about so many are in memory while a file is written
+BATCH_ROWS = 20_000  # about so many are played at a time
+GROUP_BATCHES = 12  # in a row group of Parquet, whose writer holds an index of all groups
 FIRST_DEALS = 8  # of a matchup, which show how many rows a deal has
 GROWTH = 100  # at most, from one batch to the next, since a few deals may all be short
 
@@ -83,12 +84,14 @@ def _write(batches: Iterable[pd.DataFrame], form: str, file: BinaryIO) -> int:
             file.write(as_csv(table, continued=rows > 0))
             rows += len(table)
         return rows
-    groups = (pa.Table.from_pandas(table, preserve_index=False) for table in tables)
-    first = next(groups)
+    packed = (pa.Table.from_pandas(table, preserve_index=False) for table in tables)
+    first = next(packed)
     with parquet.ParquetWriter(file, first.schema) as writer:
-        for group in chain([first], groups):
+        for start in chain([first], packed):
+            group = pa.concat_tables([start, *islice(packed, GROUP_BATCHES - 1)])
             writer.write_table(group)
             rows += len(group)
+            del group  # or two would be in memory
     return rows
 
 

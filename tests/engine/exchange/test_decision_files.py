@@ -30,7 +30,7 @@ def in_one_piece(id):
 
 
 @FORMS
-def test_batches_make_the_same_file(form, cli, tmp_path, deal_by_deal):
+def test_batches_make_the_same_file(form, cli, tmp_path, deal_by_deal, monkeypatch):
     """With a limit of 0 nobody is offered a knock, so the first batches decline nothing."""
     sweep = knocklab.sweep("ninecard", "random", "conservative", "rule.limit=0,100", rounds=10)
     whole = in_one_piece(id := sweep["id"][0])
@@ -39,12 +39,13 @@ def test_batches_make_the_same_file(form, cli, tmp_path, deal_by_deal):
     assert declined.iloc[-1] > 0
 
     deal_by_deal()
+    monkeypatch.setattr(decisions, "GROUP_BATCHES", 4)
     out = tmp_path / f"rows{form}"
     assert cli(f"decisions {id} --json --out", out).json["rows"] == len(whole)
     if form == ".csv":
         assert out.read_bytes() == whole.to_csv(index=False).encode("utf-8-sig")
     else:
-        assert parquet.read_metadata(out).num_row_groups == 10
+        assert parquet.read_metadata(out).num_row_groups == 3
         pd.testing.assert_frame_equal(pd.read_parquet(out), whole)
 
 

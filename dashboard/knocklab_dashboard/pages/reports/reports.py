@@ -36,9 +36,8 @@ def offer_new() -> None:
 
 def offer_to_play(report: Report) -> None:
     """Even a forecast plays a few deals, so for a report from elsewhere that waits for a click."""
-    job, count = asking.job_for(lab(), report.id), len(report.waiting)
-    if job and job.running:
-        activity.watch(job)
+    count = len(report.waiting)
+    if is_running:
         st.info("Working out what it lacks. You can write on, or leave this page.")
         return
     if job and job.error and count:
@@ -82,6 +81,11 @@ def show_report(report: Report, view: str) -> None:
 
 visit, stored = current(), lab().latest(MOST_LISTED, [REPORT])
 id = visit.text("id") or next(iter(stored), None)
+job = asking.job_for(lab(), lab().entry(id).id) if id else None
+# Before the report is read, so that a job which ends in between still redraws the page.
+is_running = job is not None and job.running
+if job and is_running:
+    activity.watch(job)
 report = opened(lab(), id) if id else None
 if report is not None and not isinstance(report, Report):
     redirect(report.kind.page, visit)
