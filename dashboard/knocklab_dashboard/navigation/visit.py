@@ -12,6 +12,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 from uuid import uuid4
 
 import streamlit as st
+from cachetools import LRUCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from knocklab.lab.answer import Answer
@@ -21,6 +22,8 @@ from knocklab.model.game import Game
 from knocklab.model.parameters import as_text
 from knocklab_dashboard.navigation import history
 from knocklab_dashboard.navigation.places import address
+
+MOST_OFFERS = 100
 
 Whole = TypeVar("Whole")
 Part = TypeVar("Part")
@@ -111,7 +114,8 @@ class Visit:
     game: Game | None = None
     strategies: dict[str, tuple[str, str]] = field(default_factory=dict)
     topic: Topic = Topic()
-    offers: dict[str, Any] = field(default_factory=dict)  # see display/offers.py
+    # See display/offers.py. They outlast their redraw, since a click may cut the next one short.
+    offers: LRUCache[str, Any] = field(default_factory=lambda: LRUCache(MOST_OFFERS))
     memory: dict[str, Any] = field(default_factory=dict)  # what a page works out once a visit
     frozen: Answer | None = None  # the link's, if this Knocklab cannot ask it the same way
 
@@ -227,7 +231,7 @@ def begin(place: str) -> Visit:
             query, from_outside = st.session_state.get(f"last-{place}", ({}, False))
         visit = st.session_state["visit"] = Visit(place, query, from_outside)
     visit.title, visit.complaints, visit.game, visit.strategies = "", [], None, {}
-    visit.topic, visit.offers = Topic(), {}
+    visit.topic = Topic()
     return visit
 
 

@@ -29,6 +29,7 @@ MOST_LISTED, MOST_ROWS, NEW = 50, 200, ""
 KEY, LAST = "adding", "last report"  # that this tab added to, or wrote in
 _JS = """export default ({setTriggerValue}) => {
   window.knocklabAdds = setTriggerValue;
+  document.documentElement.dataset.adds = true;
   window.knocklabAdding ??= document.addEventListener("click", ({target}) => {
     const name = target.closest("button.add")?.dataset.offer;
     if (name) window.knocklabAdds("picked", name);
@@ -144,7 +145,7 @@ def _ask(visit: Visit) -> None:
 
 
 def listen() -> None:
-    """Once a redraw. The click is looked up among what was on the page at that moment."""
+    """Once a redraw. The buttons stay hidden until this can hear them: see page.css."""
 
     def take() -> None:
         visit = current()
