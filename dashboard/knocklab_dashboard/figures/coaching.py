@@ -11,6 +11,7 @@ from knocklab.questions.review import wording
 from knocklab.questions.review.findings import GRADES, Round
 from knocklab.questions.review.leaks import Leaks
 from knocklab.verdicts import words
+from knocklab.verdicts.words import counted
 from knocklab_dashboard.figures.panel import Panel
 from knocklab_dashboard.figures.style import band, colour, error_bars, figure, inert
 
@@ -102,7 +103,7 @@ def weeks_panel(leaks: Leaks) -> Panel:
     for index, leak in enumerate([None, *leaks.named[:1]]):
         weeks = leaks.by_week(leak)
         rows = _rows(leaks.game, [it.lost for it in weeks])
-        counts = (wording.counted(it.rounds, wording.round_word(leaks.game)) for it in weeks)
+        counts = (counted(it.rounds, wording.round_word(leaks.game)) for it in weeks)
         traces.append(
             go.Scatter(
                 x=[f"{it.monday.day} {it.monday:%b %Y}" for it in weeks],

@@ -15,7 +15,7 @@ from knocklab.questions.report.clipping import Clipping
 from knocklab.questions.report.commands import SHOW
 from knocklab.questions.report.editing import with_block
 from knocklab.questions.report.keeping import Written, keep, revise
-from knocklab.questions.report.markdown import CLIPPING, COMMAND, UNTITLED, Block, as_text
+from knocklab.questions.report.markdown import CLIPPING, COMMAND, UNTITLED, Block, escaped
 from knocklab.store.entries import REPORT
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
@@ -101,7 +101,7 @@ def block_for(offer: Offer, address: str) -> tuple[Block, dict[str, dict[str, st
 def _add(visit: Visit, id: str, title: str) -> str:
     block, pins = block_for(visit.memory[KEY], visit.address)
     if id == NEW:
-        text = with_block(f"# {as_text(title) or UNTITLED}", block)
+        text = with_block(f"# {escaped(title) or UNTITLED}", block)
         id = keep(lab(), Written(text=text, pins=pins))
     else:
         revise(lab(), id, partial(with_block, block=block), pins)

@@ -17,7 +17,7 @@ from knocklab.questions.review.answer import review_in
 from knocklab.questions.review.findings import Judged, Round
 from knocklab.questions.review.lines import rounds_of
 from knocklab.questions.review.question import Reviewing, table_link
-from knocklab.verdicts.words import capital
+from knocklab.verdicts.words import capital, counted
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
@@ -49,7 +49,7 @@ def decisions_html(played: ReviewRequest, round: Round, *, linked: bool = True) 
         for it in round.graded(game)
     )
     sound = [f"<li>{play(it)}</li>" for it in round.decisions if not it.grade(game)]
-    others = f"<summary>{wording.counted(len(sound), 'decision')} with no sure loss</summary>"
+    others = f"<summary>{counted(len(sound), 'decision')} with no sure loss</summary>"
     folded = f"<details>{others}<ul>{''.join(sound)}</ul></details>" * bool(sound)
     return marked(f'<div class="review"><ol>{graded}</ol>{folded}</div>')
 

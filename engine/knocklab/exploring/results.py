@@ -14,6 +14,7 @@ from knocklab.model.errors import InputError, quoted
 from knocklab.model.measures import PAYOFF
 from knocklab.play.estimates import BRIEF_MEASURES
 from knocklab.store.frames import from_store, literal
+from knocklab.verdicts.words import counted
 
 # Results that differ in these columns are different points, unless somebody asks for an average.
 APART = (
@@ -65,10 +66,6 @@ def kept_conditions(keep: Iterable[str], sql: Callable[[str], str]) -> list[str]
             raise InputError(f"keep cannot be {quoted(key)}: it takes a field, = and a value.")
         values[key].append(literal(value))
     return [f"{sql(key)} IN ({', '.join(texts)})" for key, texts in values.items()]
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * int(number != 1)}"
 
 
 class LeftOut(NamedTuple):

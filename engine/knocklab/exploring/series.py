@@ -15,11 +15,11 @@ from knocklab.exploring.picture import (
     figure_in_words,
     plot_of,
 )
-from knocklab.exploring.results import Results, counted
+from knocklab.exploring.results import Results
 from knocklab.lab.links import command_line
 from knocklab.model.measures import PAYOFF
 from knocklab.model.plot import Kind
-from knocklab.verdicts.words import capital, distinct, listed
+from knocklab.verdicts.words import capital, counted, distinct, listed
 
 MOST_LINES, MOST_ROWS = 30, 201  # series of a chart, and of a heatmap
 MOST_NAMES, MOST_NUMBERS = 40, 201  # values across

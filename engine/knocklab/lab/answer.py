@@ -24,6 +24,7 @@ from knocklab.verdicts.names import Names, table_line
 from knocklab.verdicts.words import listed
 
 UNFINISHED = "It has not been worked out yet."
+ELSEWHERE = "These results were played elsewhere."
 OUTDATED = "Its game or one of its strategies is not here in the version that played."
 Block = str | pd.DataFrame  # a paragraph, or a table of texts
 
@@ -116,7 +117,7 @@ class Answer(ABC):
     def why_no_link(self) -> str:
         """Empty if a link can ask it on another Knocklab."""
         if self.entry.game not in GAMES:
-            return "These results were played elsewhere."
+            return ELSEWHERE
         return "" if self.question else OUTDATED
 
     @property

@@ -94,3 +94,7 @@ def listed(names: Sequence[str], most: int = MAX_NAMED) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"

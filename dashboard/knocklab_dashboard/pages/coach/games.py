@@ -7,7 +7,7 @@ import streamlit as st
 
 from knocklab.questions.review.answer import Reviewed
 from knocklab.questions.review.question import table_link
-from knocklab.questions.review.wording import counted
+from knocklab.verdicts.words import counted
 from knocklab_dashboard.context import read_only
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.controls.confirming import confirm

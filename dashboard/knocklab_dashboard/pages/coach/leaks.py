@@ -9,6 +9,7 @@ from knocklab.model.study import Figure
 from knocklab.questions.review import wording
 from knocklab.questions.review.leaks import LEAST_ROUNDS, Leaks
 from knocklab.verdicts import words
+from knocklab.verdicts.words import counted
 from knocklab_dashboard.context import read_only
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.text import lead, say, small, table
@@ -39,7 +40,7 @@ def show_leaks(visit: Visit, heading: Any, leaks: Leaks, player: str) -> None:
         lead(leaks.sentence)
     with st.container(key="coach-view"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            rounds = wording.counted(len(leaks.rounds), word)
+            rounds = counted(len(leaks.rounds), word)
             small(f"{game.title} · {rounds} of {player or 'yours'}. {leaks.take_backs}")
             if not read_only():
                 if leaks.named:

@@ -7,12 +7,13 @@ from typing import Any
 import streamlit as st
 
 from knocklab.exploring import gaps
-from knocklab.exploring.results import Results, counted
+from knocklab.exploring.results import Results
 from knocklab.exploring.series import Series
 from knocklab.model.experiment import Experiment
 from knocklab.play import jobs
 from knocklab.play.forecast import Forecast, forecast
 from knocklab.play.progress import Progress
+from knocklab.verdicts.words import counted
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.text import compiling, plain, small

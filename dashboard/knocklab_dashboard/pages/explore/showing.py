@@ -8,6 +8,7 @@ import streamlit as st
 
 from knocklab.exchange.spreadsheets import as_csv
 from knocklab.exploring.picture import Picture
+from knocklab.lab.answer import ELSEWHERE
 from knocklab.model.plot import Kind
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
@@ -19,7 +20,6 @@ from knocklab_dashboard.navigation.visit import Field, Visit
 from knocklab_dashboard.runs.sharing import copy_link
 
 CHARTS = {"points": "Points", "line": "Line", "bars": "Bars", "heatmap": "Heatmap"}
-ELSEWHERE = "These results were played elsewhere."
 
 
 def pick_kind(visit: Visit, usual: Kind) -> Kind:

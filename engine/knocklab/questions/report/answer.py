@@ -14,6 +14,7 @@ from knocklab.questions.report.clipping import Clipping
 from knocklab.questions.report.keeping import Written
 from knocklab.questions.report.markdown import Document, read
 from knocklab.questions.report.plan import Planned, plan
+from knocklab.verdicts.words import counted
 
 NOT_PLAYED = "This has not been worked out yet."
 
@@ -58,7 +59,7 @@ class Report(Answer):
         count, faults = len(self.planned), sum(bool(each.fault) for each in self.planned)
         states = {"with a fault": faults, "not worked out yet": len(self.waiting)}
         told = [f"{number} {state}" for state, number in states.items() if number]
-        return ", ".join([f"A report of {count} block{'s' * (count != 1)}", *told]) + "."
+        return ", ".join([f"A report of {counted(count, 'block')}", *told]) + "."
 
     def _said(self, planned: Planned) -> Sequence[tuple[str, str | None, str]]:
         """For each of a block's answers: its label, its id and its sentence."""

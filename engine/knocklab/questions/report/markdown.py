@@ -69,7 +69,7 @@ def notes_html(text: str) -> str:
     return str(_NOTES.render(text))
 
 
-def as_text(words: str) -> str:
+def escaped(words: str) -> str:
     """Markdown that shows just these words, on one line."""
     return re.sub(r"[\\`*_\[\]<&#~]", r"\\\g<0>", " ".join(words.split()))
 

@@ -17,6 +17,7 @@ from knocklab.questions.review import wording
 from knocklab.questions.review.findings import Review
 from knocklab.questions.review.leaks import luck_and_play
 from knocklab.store.entries import Entry
+from knocklab.verdicts.words import counted
 
 COLUMNS = [
     *("round", "step", "turn", "decision", "habit", "played", "better", "grade"),
@@ -57,7 +58,7 @@ class Reviewed(Answer):
 
     @property
     def state(self) -> str:
-        moves = wording.counted(len(actions_in(self.played.moves)), "move")
+        moves = counted(len(actions_in(self.played.moves)), "move")
         told = self.review.ending.capitalize() or f"Not finished, after {moves}"
         return f"{told}." + f" Played by {self.played.player}." * bool(self.played.player)
 

@@ -14,6 +14,7 @@ from knocklab.model.study import Figure
 from knocklab.questions.review import wording
 from knocklab.questions.review.findings import Judged, Review, Round, total
 from knocklab.verdicts import words
+from knocklab.verdicts.words import counted
 
 LEAST_ROUNDS = 5  # for a leak to be named: a few rounds can agree by chance
 LEAST_LEAK = 0.3  # of an inaccuracy, a round
@@ -141,11 +142,11 @@ class Leaks:
         if self.named:
             return f"{self.named[0].told}: about {self.worth(self.named[0].lost)}."
         if count < LEAST_ROUNDS:
-            more = wording.counted(LEAST_ROUNDS - count, f"more {round}")
+            more = counted(LEAST_ROUNDS - count, f"more {round}")
             so_far = f"{wording.tally(self.game, self.rounds)} so far. " * bool(count)
             return f"{so_far}Play {more}, and the coach can look for your leaks."
         return (
-            f"No leak stands out in {wording.counted(count, round)}. In all, your decisions lose "
+            f"No leak stands out in {counted(count, round)}. In all, your decisions lose "
             f"{self.worth(self.lost)}."
         )
 
@@ -179,4 +180,4 @@ class Leaks:
             "Counted as first finished, though you took it back afterwards": undone,
         }
         word = wording.round_word(self.game)
-        return " ".join(f"{how}: {wording.counted(n, word)}." for how, n in said.items() if n)
+        return " ".join(f"{how}: {counted(n, word)}." for how, n in said.items() if n)

@@ -9,6 +9,7 @@ from knocklab.model.game import Game
 from knocklab.model.study import Figure
 from knocklab.questions.review.findings import GRADES, Judged, Round
 from knocklab.verdicts import words
+from knocklab.verdicts.words import counted
 
 # Actions that a player can be too fond of. Of two that meet, the earlier names the habit.
 HABITS = {"pile": "take the pile", "pass": "pass", "stock": "draw from the stock"}
@@ -33,10 +34,6 @@ def habit_words(decision: str, played: str, better: str, declined: int) -> str:
         if (played == action) != (better == action):
             return f"{phrase} too {'often' if played == action else 'seldom'}"
     return ""
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
 def chance(payoff: float) -> float:
