@@ -13,6 +13,7 @@ from knocklab.questions.kinds import opened
 from knocklab.questions.report import editing, question
 from knocklab.questions.report.keeping import Written, keep, revise
 from knocklab.questions.report.markdown import COMMAND, Block, read
+from knocklab_dashboard.pages.reports.showing import drawn
 from tests.dashboard.test_pages import click, text, visit
 from tests.support import ROOT
 
@@ -161,3 +162,19 @@ def test_an_edit_follows_its_text_when_that_has_moved():
 def test_an_open_fence_in_prose_swallows_no_block():
     found = read(editing.with_prose(TEXT, 1, "Before b", "```\ncode"))
     assert [each.source for each in found.blocks] == ["show a", "show b"]
+
+
+def test_the_page_shows_no_command_that_an_edit_has_outdated(build, tmp_path):
+    (bot := tmp_path / "bot.py").write_text(BOT)
+    id = build(f"${MATCH.replace('dynamic', 'mine')}", flags=f"--json --strategies {bot}").json[
+        "id"
+    ]
+
+    def has_command():
+        report = opened(Lab(), id)
+        return "--strategies" in drawn(report, report.planned[0])
+
+    assert has_command()
+    bot.write_text(BOT.replace("None", "None  # edited\nLIMIT = 3"))
+    knocklab.load_strategies(bot)
+    assert not has_command()

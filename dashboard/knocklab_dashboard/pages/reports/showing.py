@@ -33,7 +33,9 @@ def drawn(report: Report, planned: Planned) -> str:
     found = [report.shown.get(id) for id in planned.ids.values()]
     if not found or not all(each and each.status == "done" for each in found):
         return block_html(report, planned)
-    key = report.lab.database.path, planned.block, *(repr(it.entry) for it in found if it)
+    # An edit of a strategy changes no stored answer, but it outdates the command under it.
+    shown = ((repr(it.entry), it.source) for it in found if it)
+    key = report.lab.database.path, planned.block, *shown
     with _remembering:
         markup = _drawn.get(key)
     markup = markup or block_html(report, planned)
