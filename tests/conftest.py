@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from knocklab.cli.main import main
-from knocklab.games import GAMES
+from knocklab.games import GAMES, PLUGINS
 from knocklab.lab.lab import Lab
 
 # The first example may have to compile, and a test must pass or fail alike every time.
@@ -41,7 +41,10 @@ def db(tmp_path, monkeypatch):
 def _forget_strategies():
     before = dict(GAMES)
     yield
-    GAMES.update({name: game for name, game in before.items() if name in GAMES})
+    GAMES.update(before)
+    for name in GAMES.keys() - before.keys():
+        del GAMES[name]
+        PLUGINS.pop(name, None)
 
 
 @pytest.fixture

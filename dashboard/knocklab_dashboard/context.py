@@ -4,6 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
+from knocklab.games import load_game
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError
 from knocklab.store.database import default_path
@@ -31,10 +32,19 @@ def read_only() -> bool:
     return lab().database.read_only
 
 
-def load_user_strategies() -> list[str]:
+def _paths(name: str) -> list[str]:
+    return list(filter(None, os.environ.get(f"KNOCKLAB_{name}", "").split(os.pathsep)))
+
+
+def load_users_code() -> list[str]:
     """On every redraw, so that an edit takes effect at once. Returns why some did not load."""
     causes = []
-    for path in filter(None, os.environ.get("KNOCKLAB_STRATEGIES", "").split(os.pathsep)):
+    for path in _paths("PLUGINS"):
+        try:
+            load_game(path)
+        except InputError as error:
+            causes.append(str(error))
+    for path in _paths("STRATEGIES"):
         try:
             causes += [forfeit.cause for forfeit in load_all([path])]
         except InputError as error:

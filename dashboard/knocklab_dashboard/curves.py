@@ -19,7 +19,7 @@ def curve_panels(
     """By name, the main one first. `unended`: under rules that let no round end early."""
     if own.empty or (unended is not None and unended.empty):
         return {}
-    measure, played_on = game.measures[game.curve.measure], game.curve.full_length_label
+    measure, played_on = game.curve_measure, game.curve.full_length_label
     titles = measure.bucket_label, curve_title(game)
     if (own["going"] == 1).all() and unended is None:
         return {"score_per_turn": Panel(measure.label, BANDS, turns.score_curves(own, *titles))}

@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from knocklab.model.errors import KnocklabError, StoreError
 from knocklab.user_strategies.checks import covered
 from knocklab.user_strategies.versions import UnseenFileError
-from knocklab_dashboard.context import load_user_strategies, read_only
+from knocklab_dashboard.context import load_users_code, read_only
 from knocklab_dashboard.controls import formula_editor, widgets
 from knocklab_dashboard.display.text import SCRIPT, STYLE, plain
 from knocklab_dashboard.navigation import history
@@ -31,7 +31,7 @@ def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
     formula_editor.make_room()
     arrived = dict(visit.query), dict(visit.memory)
     try:
-        for cause in load_user_strategies():
+        for cause in load_users_code():
             top.warning(plain(cause))
         open_stored(visit)
         page.run()

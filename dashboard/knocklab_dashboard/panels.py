@@ -134,12 +134,12 @@ def claim_panel(finding: Finding) -> Panel:
 
 
 def curve_title(game: Game) -> str:
-    label = game.measures[game.curve.measure].label
+    label = game.curve_measure.label
     return f"{label} ({game.curve.unit})" if game.curve.unit else label
 
 
 def curve_panel(result: Result, matchup: int) -> Panel:
-    measure = result.game.measures[result.game.curve.measure]
+    measure = result.game.curve_measure
     sides = range(len(result.experiment.matchup(matchup).sides))
     curves = curves_of([Line(result, matchup, side) for side in sides])
     caption = "Among the rounds still going. Bands are 95% intervals."

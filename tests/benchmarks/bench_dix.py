@@ -10,11 +10,11 @@ import numpy as np
 from endplay.dds.solve import SolveMode, solve_board
 from endplay.types import Deal, Denom, Player
 
-from knocklab.games.cards import members
 from knocklab.games.dix.rules import DECK
 from knocklab.games.dix.solver.solving import new_searches, value_after
 from knocklab.games.tricks.trick import SUITS
 from knocklab.kernel.records import NOBODY
+from knocklab.kit.cards import members
 from knocklab.onze.external_bot import Bot, compile_bot
 from knocklab.onze.folder import write_bot
 from knocklab.onze.player import warmed_up

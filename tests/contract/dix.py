@@ -1,4 +1,4 @@
-from knocklab.games.cards import members
+from knocklab.kit.cards import members
 
 TABLES = [
     {"strategies": ["rules", "random"]},

@@ -1,5 +1,5 @@
-from knocklab.games.cards import members
 from knocklab.games.klaverjas.deck import demoted
+from knocklab.kit.cards import members
 from tests.contract.dix import shuffle_hidden
 
 __all__ = ["shuffle_hidden"]  # `lacks` means the same in both games

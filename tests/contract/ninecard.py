@@ -1,5 +1,5 @@
-from knocklab.games.cards import members
 from knocklab.games.rummy.melds import deadwood
+from knocklab.kit.cards import members
 
 TABLES = [
     {"strategies": ["conservative", "aggressive"]},

@@ -1,7 +1,7 @@
 """The Pig table."""
 
+from knocklab.kit.board import Board, Guide
 from knocklab.play.table.snapshot import Snapshot
-from knocklab_dashboard.table.board import Board, Guide
 
 
 def draw(now: Snapshot, viewer: int | None) -> str:

@@ -4,7 +4,7 @@ import html
 
 import streamlit as st
 
-from knocklab.games.card_words import with_suits
+from knocklab.kit.card_words import with_suits
 from knocklab.model.experiment import Side
 from knocklab.model.facts import Question
 from knocklab.model.game import Game

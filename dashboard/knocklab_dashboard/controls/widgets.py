@@ -12,7 +12,7 @@ from zlib import crc32
 
 import streamlit as st
 
-from knocklab.games.card_words import with_suits, without_suits
+from knocklab.kit.card_words import with_suits, without_suits
 from knocklab.lab.links import Query
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.parameters import Choice, Integer, Parameter, Real, Switch, as_text

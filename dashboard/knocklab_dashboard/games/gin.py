@@ -1,14 +1,15 @@
 """The gin rummy table."""
 
-from knocklab.games.card_words import spoken
 from knocklab.games.gin.notation import Showdown, View
 from knocklab.games.gin.rules import DEAD_STOCK
 from knocklab.games.rummy.melds import DECK
+from knocklab.kit import felt
+from knocklab.kit.board import Board, Field, Guide, Remark, Turn
+from knocklab.kit.card_words import spoken
 from knocklab.model.views import HouseRules, Move
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts.words import listed
-from knocklab_dashboard.games import cards, rummy
-from knocklab_dashboard.table.board import Board, Field, Guide, Remark, Turn
+from knocklab_dashboard.games import rummy
 
 OTHER_CARD = "knock-with"
 
@@ -41,11 +42,11 @@ def remarks(now: Snapshot, viewer: int | None) -> list[Remark]:
 def _laid_down(shown: Showdown) -> tuple[str, list[str]]:
     """The knocker's cards. What was laid off lies in its place in each meld, marked."""
     fans = [
-        cards.fan(sorted((*meld, *added), key=DECK.card), added)
+        felt.fan(sorted((*meld, *added), key=DECK.card), added)
         for meld, added in zip(shown.melds, shown.laid_off, strict=True)
     ]
     said = "has gin" if shown.outcome == "gin" else f"knocked with deadwood {shown.deadwood}"
-    return cards.hand(*fans, cards.fan(shown.loose)), [said]
+    return felt.hand(*fans, felt.fan(shown.loose)), [said]
 
 
 def hand(now: Snapshot, seat: int, viewer: int | None) -> tuple[str, list[str]]:
@@ -58,7 +59,7 @@ def hand(now: Snapshot, seat: int, viewer: int | None) -> tuple[str, list[str]]:
         return _laid_down(shown)
     laid_off = sum(map(len, shown.laid_off))
     facts = [f"deadwood {shown.defender_deadwood}", f"laid off {laid_off}, marked" * bool(laid_off)]
-    return cards.hand(*map(cards.fan, (*shown.defender_melds, shown.defender_loose))), facts
+    return felt.hand(*map(felt.fan, (*shown.defender_melds, shown.defender_loose))), facts
 
 
 def draw(now: Snapshot, viewer: int | None) -> str:

@@ -1,11 +1,11 @@
 """The Nine Card table."""
 
 from knocklab.games.ninecard.notation import View
+from knocklab.kit.board import Board, Field, Guide, Turn
 from knocklab.model.views import HouseRules
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts.words import listed
 from knocklab_dashboard.games import rummy
-from knocklab_dashboard.table.board import Board, Field, Guide, Turn
 
 ANY_HAND = 100  # as a limit on the knock
 

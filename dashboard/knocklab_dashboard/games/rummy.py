@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 
-from knocklab.games.card_words import in_words, spoken
 from knocklab.games.rummy.melds import DECK
+from knocklab.kit import felt
+from knocklab.kit.board import Field, Form, Remark
+from knocklab.kit.card_words import in_words, spoken
 from knocklab.model.views import Move
 from knocklab.play.table.snapshot import Snapshot
-from knocklab_dashboard.games import cards
-from knocklab_dashboard.table.board import Field, Form, Remark
 
 PHRASES = {
     "stock": ("draw from the stock", "draws from the stock"),
@@ -28,7 +28,7 @@ GUESSING = (
     "Hidden hands are guessed to look like those that such opponents really hold at this point. "
     "So is whatever a typed position leaves out."
 )
-STYLE = cards.STYLE + files(__package__).joinpath("rummy.css").read_text("utf-8")
+STYLE = felt.STYLE + files(__package__).joinpath("rummy.css").read_text("utf-8")
 
 
 def name(now: Snapshot, action: str) -> str:
@@ -59,10 +59,10 @@ def hand(now: Snapshot, seat: int, viewer: int | None) -> tuple[str, list[str]]:
     facts = ["has knocked"] * (view.knocker == seat)
     if viewer not in (None, seat) and now.seat is not None:
         known = view.taken[seat]
-        return cards.fan(known, backs=len(view.hand) - len(known)), facts
+        return felt.fan(known, backs=len(view.hand) - len(known)), facts
     new, groups = drawn_card(now, seat), (*view.melds, view.loose)
-    fans = (cards.fan(group, new, own=seat == viewer) for group in groups)
-    return cards.hand(*fans), [f"deadwood {view.deadwood}", *facts]
+    fans = (felt.fan(group, new, own=seat == viewer) for group in groups)
+    return felt.hand(*fans), [f"deadwood {view.deadwood}", *facts]
 
 
 def pile_in_order(now: Snapshot) -> list[str]:
@@ -78,20 +78,20 @@ def _look_through(now: Snapshot) -> str:
     """Not in a typed position, where the pile is known only in part."""
     if not (now.sides and (pile := pile_in_order(now))):
         return ""
-    spread = cards.captioned(cards.spread(pile), "From the first discard to the latest")
+    spread = felt.captioned(felt.spread(pile), "From the first discard to the latest")
     return f"<details><summary>Look through</summary>{spread}</details>"
 
 
 def stock_and_pile(now: Snapshot) -> str:
     view = now.views[0]
-    stock = cards.back("stock", "Draw from the stock") if view.stock_left else cards.NO_CARD
-    top = cards.back() if view.pile else cards.NO_CARD
+    stock = felt.back("stock", "Draw from the stock") if view.stock_left else felt.NO_CARD
+    top = felt.back() if view.pile else felt.NO_CARD
     if card := view.face_up:
-        top = cards.face(card, spot="pile", name=f"Take the {in_words(card)}")
+        top = felt.face(card, spot="pile", name=f"Take the {in_words(card)}")
     left, pile = f"Stock: {view.stock_left}", f"Pile: {len(view.pile)}"
     if now.record["recalled"]:
         left, pile = "Stock", f"{pile} known"
-    piles = cards.row(cards.captioned(stock, left), cards.captioned(cards.landing(top), pile))
+    piles = felt.row(felt.captioned(stock, left), felt.captioned(felt.landing(top), pile))
     return f'<div class="middle">{piles}{_look_through(now)}</div>'
 
 
@@ -106,11 +106,11 @@ def draw(
     for steps in now.seats:
         seat = ((viewer or 0) + steps) % len(now.seats)
         drawn, remarks = hand(now, seat, viewer)
-        seats.append(cards.seat(now, seat, remarks, drawn, near=not steps))
+        seats.append(felt.seat(now, seat, remarks, drawn, near=not steps))
     turn = "not given" if now.record["any_turn"] else now.views[0].table_turn
     crowded = ' style="--card:7cqw;--step:3.6cqw"' * (len(seats) > 2)
-    return cards.felt(
-        cards.line(f"Table turn {turn}", *facts),
+    return felt.table(
+        felt.line(f"Table turn {turn}", *facts),
         f'<div class="row others"{crowded}>{"".join(seats[1:])}</div>',
         stock_and_pile(now),
         seats[0],
@@ -130,4 +130,4 @@ def form(example_hand: str, *more: Field) -> Form:
         Field("my_total", "Your score", "", "With both scores, advice plays to win the game."),
         Field("their_total", "Their score", "", "With more opponents: each, in the order of play."),
     )
-    return cards.form(DECK.ranks, *fields, *more, *totals)
+    return felt.form(DECK.ranks, *fields, *more, *totals)

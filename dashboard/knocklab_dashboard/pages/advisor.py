@@ -14,7 +14,7 @@ from knocklab_dashboard.display.text import compiling, lead, plain, warn_if_untr
 from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.runs.sharing import copy_link
-from knocklab_dashboard.table import component, layout, story
+from knocklab_dashboard.table import component, layout, seats, story
 from knocklab_dashboard.table.advice import show_advice
 from knocklab_dashboard.table.assumptions import assumed, pick_assumptions
 from knocklab_dashboard.table.form import enter_position, in_its_words
@@ -32,7 +32,7 @@ def show_answer(now: Snapshot) -> None:
         if form and form.palette_is_board:
             st.caption(f"{game.seat_name(now.seat)} is to move.")
         else:
-            component.still(board.picture(now, now.seat), "position", board.style)
+            component.still(seats.picture(board, now, now.seat), "position", board.style)
 
 
 visit = current()

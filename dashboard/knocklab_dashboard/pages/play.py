@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlencode
 
 import streamlit as st
 
+from knocklab.kit.board import Panel
 from knocklab.lab.links import Query
 from knocklab.lab.planning import planned
 from knocklab.model.limits import MAX_PLAYER_LENGTH
@@ -21,7 +22,6 @@ from knocklab_dashboard.navigation.visit import Visit, current
 from knocklab_dashboard.runs import own_games
 from knocklab_dashboard.runs.sharing import copy_link
 from knocklab_dashboard.table import assumptions, layout, sheet
-from knocklab_dashboard.table.board import Panel
 from knocklab_dashboard.table.playing import HINT, NEW_GAME, NEXT_ROUND, show_table
 from knocklab_dashboard.table.review import show_review
 

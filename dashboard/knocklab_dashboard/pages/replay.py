@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from knocklab.kit.board import Panel
 from knocklab.lab import asking
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
@@ -25,9 +26,8 @@ from knocklab_dashboard.navigation.visit import current, invitation
 from knocklab_dashboard.runs.opening import linked_matchup, opening, pick_stored
 from knocklab_dashboard.runs.sharing import copy_link
 from knocklab_dashboard.runs.waiting import held_back, offer, warn_if_outdated
-from knocklab_dashboard.table import assumptions, component, layout, sheet, story
+from knocklab_dashboard.table import assumptions, component, layout, seats, sheet, story
 from knocklab_dashboard.table.advice import show_advice
-from knocklab_dashboard.table.board import Panel
 from knocklab_dashboard.table.seats import addressed
 
 SWINGS = 20
@@ -118,9 +118,13 @@ def told(now: Snapshot) -> str:
     return story.line(now, None) + ending
 
 
+def seating(now: Snapshot) -> str:
+    return f"{seats.picture(board, now, None)}<p>{html.escape(told(now))}</p>"
+
+
 def seatings_html(moments: Sequence[Snapshot]) -> str:
     seatings = (
-        f'<div data-seating="{rotation}">{board.draw(now, None)}<p>{html.escape(told(now))}</p>'
+        f'<div data-seating="{rotation}">{seating(now)}'
         f'<p><a class="go" href="{html.escape(invitation("replay", visit.query, **alone))}">'
         f"Follow the reasoning of this seating</a></p>{sheet.sheet_html(now)}</div>"
         for rotation, now in zip(ends, moments, strict=True)
@@ -131,9 +135,7 @@ def seatings_html(moments: Sequence[Snapshot]) -> str:
 
 def offer_position(moments: Sequence[Snapshot], step: int, last: int) -> None:
     def picture() -> str:
-        seatings = (
-            f"<div>{board.draw(it, None)}<p>{html.escape(told(it))}</p></div>" for it in moments
-        )
+        seatings = (f"<div>{seating(it)}</div>" for it in moments)
         return component.alone(board, f'<div class="seatings">{"".join(seatings)}</div>')
 
     title = f"After move {step} of {last}" if step else "The deal"
@@ -173,7 +175,7 @@ def show_replay() -> None:
         return
     left, right = layout.columns()
     with left:
-        steps(board.picture(moments[0], None), told(moments[0]))
+        steps(seats.picture(board, moments[0], None), told(moments[0]))
     with right:
         advised = [] if read_only() else [Panel("advice", "Advice", advice)]
         panels = [*board.panels, layout.STORY, *advised, layout.GUIDE]

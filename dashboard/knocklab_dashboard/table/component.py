@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from knocklab.kit.board import Board, Form, Turn
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.display.terms import marked
 from knocklab_dashboard.navigation.visit import current
-from knocklab_dashboard.table.board import Board, Form, Turn, moment_id
+from knocklab_dashboard.table.seats import moment_id
 
 KEY, HEARD = "game-table", "game-table-heard"
 _TABLE, _MODES, _CSS = (

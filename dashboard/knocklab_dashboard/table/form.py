@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from knocklab.games.card_words import with_suits
+from knocklab.kit.board import Board, Field, Form
+from knocklab.kit.card_words import with_suits
 from knocklab.model.errors import InputError
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.navigation.visit import Field as Linked, Visit
 from knocklab_dashboard.table import component
-from knocklab_dashboard.table.board import Board, Field, Form
 
 
 def _leave_example(visit: Visit, form: Form) -> None:

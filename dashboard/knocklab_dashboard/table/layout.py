@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from knocklab.kit.board import Panel
 from knocklab.model.errors import KnocklabError
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets
@@ -15,7 +16,6 @@ from knocklab_dashboard.display.terms import marked
 from knocklab_dashboard.display.text import plain
 from knocklab_dashboard.navigation.visit import Field, Visit
 from knocklab_dashboard.table import seats
-from knocklab_dashboard.table.board import Panel
 from knocklab_dashboard.table.guide import show_guide
 from knocklab_dashboard.table.sheet import sheet_html
 from knocklab_dashboard.table.story import show_story

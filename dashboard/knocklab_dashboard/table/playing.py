@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from knocklab.kit.board import Panel, Turn
 from knocklab.play.table.human_game import HumanGame
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.display.text import say
@@ -10,7 +11,6 @@ from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.table import assumptions, component, seats, sheet, story
 from knocklab_dashboard.table.advice import answering, show_advice
-from knocklab_dashboard.table.board import Panel, Turn
 
 NEXT_ROUND, NEW_GAME, GO_ON = "next round", "new game", "go-on"
 
@@ -46,7 +46,7 @@ def show_table(human_game: HumanGame, at: str, act: Callable[[str], None]) -> Sn
     moments: list[Snapshot] = _stretches(human_game)[passed]
     *pauses, last = (
         component.Pause(
-            board.picture(moment, seat) + sheet.win_html(moment, seat),
+            seats.picture(board, moment, seat) + sheet.win_html(moment, seat),
             story.lines((each for each in moments[:count] if each.step), seat),
         )
         for count, moment in enumerate(moments, 1)

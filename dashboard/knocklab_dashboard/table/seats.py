@@ -2,7 +2,9 @@
 
 import html
 import re
+from zlib import crc32
 
+from knocklab.kit.board import Board
 from knocklab.lab.answer import Answer
 from knocklab.play.table.snapshot import PERSON, Snapshot
 from knocklab.verdicts.names import table_line
@@ -32,11 +34,22 @@ def players(now: Snapshot) -> list[str]:
     return names
 
 
-def label_html(now: Snapshot, seat: int, *facts: str) -> str:
+def _label(now: Snapshot, seat: int) -> str:
     name = players(now)[seat]
     other = now.game.seat_name(seat) if name != now.game.seat_name(seat) else _strategies(now)[seat]
-    remarks = html.escape("".join(f" · {fact}" for fact in (other, *facts) if fact))
-    return f'<b class="{"acting" * (now.seat == seat)}">{html.escape(name)}</b>{remarks}'
+    remark = html.escape(f" · {other}" * bool(other))
+    return f'<b class="{"acting" * (now.seat == seat)}">{html.escape(name)}</b>{remark}'
+
+
+def moment_id(now: Snapshot) -> int:
+    return crc32(now.key)
+
+
+def picture(board: Board, now: Snapshot, viewer: int | None) -> str:
+    """The drawing with its players, and its moment's id, so that only that one's hint is marked."""
+    drawn = board.draw(now, viewer)
+    seated = re.sub(r'<b data-seat="(\d)">[^<]*</b>', lambda it: _label(now, int(it[1])), drawn)
+    return f'<div data-moment="{moment_id(now)}">{seated}</div>'
 
 
 def _plain_verb(found: re.Match[str]) -> str:

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import streamlit as st
 
+from knocklab.kit.board import Remark
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games import board_of
-from knocklab_dashboard.table.board import Remark
 from knocklab_dashboard.table.seats import addressed
 
 DEALT = "The round begins."

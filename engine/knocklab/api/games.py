@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from knocklab import games
 from knocklab.api.frames import Db
 from knocklab.exchange import files
 from knocklab.games import find_game
@@ -26,6 +27,11 @@ from knocklab.play.table import advice
 from knocklab.play.table.stepping import Table, whole_state
 from knocklab.user_strategies.folders import load_all
 from knocklab.user_strategies.loading import up_to_date
+
+
+def load_game(folder: str | Path) -> str:
+    """Make known the game in a folder, and return its name. Edits count from the next question."""
+    return games.load_game(folder).name
 
 
 def load_strategies(file: str | Path) -> None:

@@ -16,6 +16,10 @@ from knocklab.model.request import FORM_OF, Form
 if TYPE_CHECKING:
     from knocklab.lab.lab import Lab
 
+_PLUGINS = inspect.Parameter(
+    "plugins", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=o.Plugins
+)
+
 
 @dataclass(frozen=True)
 class Asking:
@@ -67,6 +71,7 @@ def spelled_out(name: str, command: Callable[..., None]) -> Any:
 
     @wraps(command)
     def flat(**given: Any) -> None:
+        del given[_PLUGINS.name]  # its callback has loaded them
         _refuse_bad_bytes(given)
         first = {"asking": (form, {it.name: given.pop(it.name) for it in asked})}
         for key, flags in groups.items():
@@ -75,7 +80,7 @@ def spelled_out(name: str, command: Callable[..., None]) -> Any:
         command(**given)
 
     others = (it for it in own.values() if it.name not in groups)
-    return taking(chain(asked, others, *groups.values()), flat)
+    return taking(chain(asked, others, *groups.values(), [_PLUGINS]), flat)
 
 
 def _refuse_bad_bytes(given: dict[str, Any]) -> None:

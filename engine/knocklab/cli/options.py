@@ -40,6 +40,25 @@ TimeLimit = Annotated[
 ]
 
 
+def _load_games(folders: list[Path] | None) -> None:
+    for folder in folders or ():
+        from knocklab.games import load_game
+
+        load_game(folder)
+
+
+Plugins = Annotated[
+    list[Path] | None,
+    Option(
+        "--plugin",
+        metavar="FOLDER",
+        is_eager=True,  # before the strategies that play it
+        callback=_load_games,
+        help="A game of your own. May be repeated.",
+    ),
+]
+
+
 def _load(context: Context, files: list[Path] | None) -> list[Path] | None:
     if files:
         faulthandler.enable(2)  # one that plays in this process and crashes it is named at least

@@ -1,6 +1,7 @@
 """Starts the dashboard with Knocklab's own settings, from any folder."""
 
 import os
+import sys
 import threading
 import tomllib
 from collections.abc import Iterator
@@ -54,6 +55,12 @@ def _host_names(given: list[str] | None) -> list[str]:
     return list(filter(None, names))
 
 
+def _plugin_folders() -> list[str]:
+    """Those of --plugin. Without one the games are not imported, and the server starts sooner."""
+    plugins = getattr(sys.modules.get("knocklab.games"), "PLUGINS", {})
+    return [source.given for source in plugins.values() if source.given]
+
+
 def serve(
     port: Annotated[int | None, Option(min=1, max=65535, help="The port (8501 or next).")] = None,
     host: Annotated[
@@ -88,6 +95,7 @@ def serve(
         "SCHEDULER": scheduler,
         "READ_ONLY": read_only or None,
         "STRATEGIES": paths,
+        "PLUGINS": os.pathsep.join(_plugin_folders()) or None,
     }
     for name, value in handed_on.items():
         if value is not None:

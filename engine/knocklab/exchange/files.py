@@ -100,7 +100,9 @@ def position_in(given: object) -> dict[str, Any]:
 
 
 def analysis(game: Game, position: object) -> dict[str, Any]:
-    return dict(game.notation.analyze(position_in(position)))
+    if game.analyze is None:
+        raise game.lacks("has no analysis", "analyze positions", "analyze(position)", "advice.py")
+    return dict(game.analyze(position_in(position)))
 
 
 def answers(answer: Callable[[object], dict[str, Any]], file: BinaryIO) -> Iterator[dict[str, Any]]:

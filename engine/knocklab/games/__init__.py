@@ -1,9 +1,16 @@
-"""The only list of games."""
+"""The only list of games: our own, the installed ones, and those that are loaded from a folder."""
 
+import threading
+from dataclasses import replace
 from importlib import import_module
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from pathlib import Path
 
-from knocklab.model.errors import look_up
+from knocklab.model.errors import InputError, look_up, quoted
 from knocklab.model.game import Game
+from knocklab.plugins.parts import game_in
+from knocklab.plugins.source import Source
 
 FOLDERS = [
     "ninecard",
@@ -13,7 +20,60 @@ FOLDERS = [
     "morris",
 ]
 GAMES: dict[str, Game] = {name: import_module(f"{__name__}.{name}").GAME for name in FOLDERS}
+PLUGINS: dict[str, Source] = {}  # by name
+BROKEN: dict[str, str] = {}  # why an installed game did not load, by its name
+
+_loading = threading.RLock()
 
 
 def find_game(name: str) -> Game:
-    return look_up("game", name, GAMES)
+    if (key := str(name).strip().lower()) in BROKEN and key not in GAMES:
+        raise InputError(BROKEN[key])
+    try:
+        return look_up("game", name, GAMES)
+    except InputError as error:
+        raise InputError(f"{error} For a game of your own, add --plugin FOLDER.") from None
+
+
+def check_free(name: str) -> None:
+    if name in FOLDERS:
+        raise InputError(f"{quoted(name)} is a game of Knocklab's. Give your folder another name.")
+
+
+def add_game(source: Source) -> Game:
+    """It takes the place of another version, and keeps the strategies that users gave that."""
+    check_free(source.name)
+    with _loading:
+        game, known = game_in(source), GAMES.get(source.name)
+        if known is None or known.package != game.package:
+            taken = {it.name for it in game.strategies}
+            users = [it for it in (known or game).strategies if it.file and it.name not in taken]
+            GAMES[game.name] = replace(game, strategies=(*game.strategies, *users))
+        PLUGINS[game.name] = source
+        return GAMES[game.name]
+
+
+def load_game(folder: str | Path) -> Game:
+    path = Path(folder).expanduser().resolve()
+    return add_game(Source.read(path.name, path, str(folder)))
+
+
+def reload_game(name: str) -> None:
+    """If it comes from a folder: as its files are now."""
+    if (source := PLUGINS.get(str(name).strip().lower())) and source.given:
+        add_game(Source.read(source.name, source.folder, source.given))
+
+
+def _add_installed() -> None:
+    """A broken one stops nothing but itself."""
+    for entry in entry_points(group="knocklab.games"):
+        try:
+            spec = find_spec(entry.module)
+            if not (spec and spec.submodule_search_locations):
+                raise InputError(f"Its entry point must name a package, not {quoted(entry.value)}.")
+            add_game(Source.read(entry.name, Path(next(iter(spec.submodule_search_locations)))))
+        except (InputError, ImportError) as error:
+            BROKEN[entry.name.lower()] = f"The installed game {entry.name} does not work. {error}"
+
+
+_add_installed()

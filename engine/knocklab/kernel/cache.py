@@ -17,6 +17,7 @@ from typing import Any
 import platformdirs
 
 PACKAGE = Path(__file__).parent.parent
+PLUGIN = "knocklab_game_"  # begins the package of a user's game, whose name holds its version
 UNUSED_SECONDS = 30 * 24 * 3600
 
 # Parsing the files properly would add a third of a second to every start.
@@ -48,7 +49,9 @@ def _imported(source: Path) -> set[Path]:
 
 
 def _sources(module: str) -> set[Path]:
-    """Its file and all that this builds on. A package elsewhere, like a game's, counts whole."""
+    """Its file and all that this builds on. A package elsewhere counts whole."""
+    if module.startswith(PLUGIN):
+        return _sources("knocklab.plugins.parts")
     file = Path(inspect.getfile(sys.modules[module]))
     folder = file.parent
     while (folder.parent / "__init__.py").exists():
@@ -83,6 +86,7 @@ def is_empty() -> bool:
 def cache_folder(*modules: str) -> Path:
     """Named by all that these modules build on: Numba alone misses an edit in a callee's file."""
     settings = f"{version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')}"
+    settings += "".join(sorted({it.partition(".")[0] for it in modules if it.startswith(PLUGIN)}))
     folder = _home() / digest_of_sources(set().union(*map(_sources, modules)), settings)
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

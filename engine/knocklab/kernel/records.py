@@ -1,5 +1,6 @@
 """The records that the play loop shares with every game."""
 
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +13,17 @@ Array: TypeAlias = np.ndarray[Any, Any]
 def record(**fields: Any) -> np.dtype[Any]:
     """A record type. A field is a NumPy type, another record, or (type, length)."""
     return np.dtype(list(fields.items()), align=True)
+
+
+def set_of(names: Mapping[int, str]) -> np.dtype[Any]:
+    """A field that holds a set as bits. `names` has the name of each bit that can be in it."""
+    return np.dtype(np.int64, metadata={"names": dict(names)})
+
+
+def names_in(kind: np.dtype[Any]) -> Mapping[int, str] | None:
+    """Of a field, or of an array's items, if `set_of` made it."""
+    metadata = kind.base.metadata
+    return metadata.get("names") if metadata else None
 
 
 MAX_SEATS = 5

@@ -12,7 +12,6 @@ from knocklab.kernel.interface import FactReading
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import Array, Record
 from knocklab.kernel.switch import switch_over
-from knocklab.model.errors import InputError
 
 if TYPE_CHECKING:  # so that an edit there compiles no fact again
     from knocklab.model.game import Game
@@ -132,6 +131,6 @@ def has_facts(game: "Game") -> bool:
 
 def facts_of(game: "Game") -> GameFacts:
     if not has_facts(game):
-        raise InputError(f"{game.title} declares no facts, so it has no formulas.")
+        raise game.lacks("has no formulas", "write formulas", "FACTS and QUESTIONS", "facts.py")
     facts: GameFacts = _facts_in(game.package)
     return facts

@@ -9,10 +9,11 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple, Protocol
 
 from knocklab.kernel import interface
+from knocklab.kernel.cache import PLUGIN
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import MAX_SEATS, Array, Record
 from knocklab.model.advice import Adviser, Reasons
-from knocklab.model.errors import look_up
+from knocklab.model.errors import InputError, look_up
 from knocklab.model.measures import COMMON, Measure, Slots
 from knocklab.model.parameters import Parameter, Values
 from knocklab.model.strategy import Strategy
@@ -53,9 +54,6 @@ class Notation(Protocol):
     def readable_view(self, view: Record, /) -> SeatView:
         """All that the record holds, in immutable values."""
 
-    def analyze(self, position: Mapping[str, Any], /) -> Mapping[str, Any]:
-        """For `knocklab analyze`: picks an `Analysis` by the keys, and returns its answer."""
-
 
 @inline
 def _first(view: Record) -> int:
@@ -90,7 +88,7 @@ class Decisions:
 class Curve:
     """The game's score-per-turn curve."""
 
-    measure: str
+    measure: str = ""  # none in a game that has no curve
     unit: str = ""  # where the measure's label does not say it
     against: str = ""  # the usual opponent, where a strategy against itself would always draw level
     # Rules under which no strategy can end a round early, and their name on a page.
@@ -133,11 +131,11 @@ class Knock:
 class Showcase:
     """What the pages open with."""
 
-    pair: tuple[str, str]
-    field: tuple[str, ...]
-    swept: str
-    axis: str
-    rounds: int  # about a tenth of a second of play
+    pair: tuple[str, str] = ("", "")
+    field: tuple[str, ...] = ()
+    swept: str = ""
+    axis: str = ""  # none if no strategy has a parameter
+    rounds: int = 20_000  # about a tenth of a second of play
     games: int = 0  # the Heatmap opens on so many whole games a cell, and not on single rounds
     replier: str = ""  # among whose parameters a best reply is searched; `swept` without it
     free: tuple[str, ...] = ()  # those parameters; its first without it
@@ -202,18 +200,36 @@ class Game:
     total_keys: tuple[str, ...] = ()  # of a typed position: with all of them, its totals are known
     # For the Advisor: sets up a freshly dealt state as a typed position says.
     read_position: Callable[[Mapping[str, Any], Record], None] | None = None
+    # For `knocklab analyze`: picks an `Analysis` by the position's keys, and returns its answer.
+    analyze: Callable[[Mapping[str, Any]], Mapping[str, Any]] | None = None
     why_illegal: Callable[[Record, int], str] | None = None  # of an action in a view
     dealt_moves: Callable[[Record], tuple[Move, ...]] = lambda _: ()  # that a state's deal made
+
+    @property
+    def is_plugin(self) -> bool:
+        return self.package.startswith(PLUGIN)
+
+    def lacks(self, what: str, purpose: str, part: str, file: str) -> InputError:
+        """A refusal, which tells the author of a game what to add."""
+        mend = f" To {purpose}, declare {part} in {file}." * self.is_plugin
+        return InputError(f"{self.title} {what}.{mend}")
 
     @cached_property
     def measures(self) -> Mapping[str, Measure]:
         return {measure.name: measure for measure in (*COMMON, *self.measuring.SLOTS.measures)}
 
+    @property
+    def curve_measure(self) -> Measure:
+        if not self.curve.measure:
+            raise self.lacks("has no score for each turn", "draw its curve", "CURVE", "measures.py")
+        return self.measures[self.curve.measure]
+
     @cached_property
     def study(self) -> Study | None:
         """The published claims, in the game's `claims.py` if it has one."""
         name = f"{self.package}.claims"
-        return importlib.import_module(name).STUDY if find_spec(name) else None
+        has_claims = not self.is_plugin and find_spec(name)
+        return importlib.import_module(name).STUDY if has_claims else None
 
     def strategy(self, name: str) -> Strategy:
         return look_up(f"{self.title} strategy", name, {s.name: s for s in self.strategies})

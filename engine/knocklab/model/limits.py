@@ -57,3 +57,4 @@ MAX_MATRIX_CHOICES = 10
 MAX_MATRIX_LENGTH = 5000
 MAX_MATRIX_DIGITS = 100  # of the payoffs' common denominator
 MAX_CHOICE_LENGTH = 40
+MAX_GAME_FILES, MAX_GAME_BYTES = 200, 20 * 10**6  # in the folder of a user's game

@@ -46,7 +46,7 @@ class Strategy:
     name: str
     title: str = ""  # what people call it, where that is not its name
     summary: str
-    version: str  # changes when its play does
+    version: str = "1"  # changes when its play does
     parameters: tuple[Parameter, ...] = ()  # `choose` gets them as a record
     choose: Choose | PythonCode
     knock: Choose | None = None  # a quicker way to ask it only that: it knocks, or gives DECLINE

@@ -132,7 +132,7 @@ class Result:
 
     def curve(self, matchup: int | None = None) -> pd.DataFrame:
         """The score after each turn, with the share of the rounds that it rests on."""
-        name = self.game.curve.measure
+        name = self.game.curve_measure.name
         going = self.measure(name, matchup, as_share=True)
         table = self.measure(name, matchup).rename(columns={"bucket": "turn"})
         return table.assign(going=going["mean"], going_low=going["low"], going_high=going["high"])

@@ -50,6 +50,7 @@ class Simulation:
     ) -> None:
         """A worker passes the `game`, with the strategies in Python that it was sent."""
         self.game = game = game or find_game(experiment.game)
+        check_version(game.title, experiment.game_version, game.version)  # edited during a run?
         self._experiment, self._sides, inlined = experiment, sides, game.strategies[0]
         assert callable(inlined.choose)
         self._loop = bind(game.rules, game.measuring, inlined.choose)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from knocklab.games import GAMES, find_game
+from knocklab.games import GAMES, find_game, reload_game
 from knocklab.model.encodings import text_of
 from knocklab.model.errors import InputError, KnocklabError, one_line
 from knocklab.model.formula import Formula, toml_table
@@ -107,6 +107,7 @@ def _renew(strategies: list[Strategy], *, with_values: bool) -> None:
 def up_to_date(game: str, mentioned: object) -> None:
     """Before a question is asked: its strategies get the versions of their files and values now."""
     words = set(re.findall(r"\w+", str(mentioned).lower()))
+    reload_game(game)
     for each in find_game(game).strategies:
         if each.python and declared_name(each.name) in words:
             if (home := each.python.home).given and not home.executing:

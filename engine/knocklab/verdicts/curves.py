@@ -52,7 +52,7 @@ def curve_verdict(game: Game, curves: pd.DataFrame, unended: pd.DataFrame | None
         return "No turn has been played here."
     name = curves["name"].iloc[0]
     own = curves[curves["name"] == name]
-    measure, figure = game.measures[game.curve.measure], ["mean", "low", "high"]
+    measure, figure = game.curve_measure, ["mean", "low", "high"]
 
     def latest(share: float) -> tuple["pd.Series[Any]", str, str]:
         row = own[own["going"] >= min(share, own["going"].max())].iloc[-1]

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from knocklab.games.card_words import with_suits
+from knocklab.kit.card_words import with_suits
 from tests.browser.harness import new_page
 from tests.browser.table.at_table import click, ready, spot
 from tests.support import wait_until

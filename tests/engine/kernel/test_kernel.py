@@ -3,10 +3,10 @@ import numpy as np
 from hypothesis import given, strategies as st
 from scipy.stats import chisquare
 
-from knocklab.games.cards import members
 from knocklab.kernel.bits import highest, nth, quick_nth
 from knocklab.kernel.records import STREAM
 from knocklab.kernel.streams import below, fork
+from knocklab.kit.cards import members
 from knocklab.play.table.stepping import Table
 from tests.support import experiment
 

@@ -1,16 +1,16 @@
 """The Dix table."""
 
-from knocklab.games.card_words import SUIT_NAME, SUIT_SIGN, spoken
 from knocklab.games.dix.house_rules import ALL_POINTS, BID_STEP, GAME_BID, LOWEST_BID
 from knocklab.games.dix.notation import View
 from knocklab.games.dix.rules import DECK, GAME_BID_PRIZE, points_needed
 from knocklab.games.tricks import SEAT_NAMES
+from knocklab.kit import felt
+from knocklab.kit.board import Board, Field, Guide, Remark, Turn
+from knocklab.kit.card_words import SUIT_NAME, SUIT_SIGN, spoken
 from knocklab.model.views import HouseRules, Move
 from knocklab.play.table.snapshot import Snapshot
-from knocklab_dashboard.games import cards
 from knocklab_dashboard.games.dix.panels import PANELS
-from knocklab_dashboard.games.tricks import felt
-from knocklab_dashboard.table.board import Board, Field, Guide, Remark, Turn
+from knocklab_dashboard.games.tricks import drawing
 
 CALLS = {"pass": "Pass"} | {str(n): str(n) for n in range(LOWEST_BID, GAME_BID + 1, BID_STEP)}
 
@@ -43,10 +43,10 @@ def draw(now: Snapshot, viewer: int | None) -> str:
         own = (str(bid or "pass") for caller, bid in view.bids if caller == seat)
         return "" if view.trump else ", ".join(own)
 
-    return felt.draw(
+    return drawing.draw(
         now,
         viewer,
-        order=lambda hand: felt.in_order(hand, DECK.ranks),
+        order=lambda hand: drawing.in_order(hand, DECK.ranks),
         contract=_contract(view),
         taken=[f"{points} taken" for points in view.points],
         calls=calls,
@@ -58,7 +58,7 @@ def turn(now: Snapshot) -> Turn:
     if view.bidding:
         prompt = "Bid the points that your side will take, or pass."
         return Turn(prompt, {call: CALLS[call] for call in now.legal})
-    return Turn(felt.card_prompt(now) if view.trump else "Click a card: its suit becomes trump.")
+    return Turn(drawing.card_prompt(now) if view.trump else "Click a card: its suit becomes trump.")
 
 
 def remarks(now: Snapshot, viewer: int | None) -> list[Remark]:
@@ -67,7 +67,7 @@ def remarks(now: Snapshot, viewer: int | None) -> list[Remark]:
         return [Remark(f"That makes {SUIT_NAME[view.trump]} trump.")]
     if not (view.bidding or view.played):
         return [Remark(f"{_contract(view)[0]}.")]
-    return felt.winner_remarks(now)
+    return drawing.winner_remarks(now)
 
 
 def outcome(now: Snapshot) -> str:
@@ -75,7 +75,9 @@ def outcome(now: Snapshot) -> str:
     declarer = view.declarer or 0
     taken = view.points[declarer % 2]
     made = "is made" if taken >= points_needed(view.contract) else "has failed"
-    return f"{felt.team(now, declarer)} bid {view.contract} and took {taken}: the contract {made}."
+    return (
+        f"{drawing.team(now, declarer)} bid {view.contract} and took {taken}: the contract {made}."
+    )
 
 
 def guide(rules: HouseRules) -> Guide:
@@ -96,7 +98,7 @@ def guide(rules: HouseRules) -> Guide:
         f"A bid of {GAME_BID}": f"It needs all 100 points, and gives {GAME_BID_PRIZE} to the "
         "declarers if they make it, or else to the defenders.",
     }
-    return Guide(steps, {**felt.WORDS, **words})
+    return Guide(steps, {**drawing.WORDS, **words})
 
 
 BOARD = Board(
@@ -104,16 +106,16 @@ BOARD = Board(
     describe=describe,
     name=name,
     guide=guide,
-    style=felt.STYLE,
+    style=drawing.STYLE,
     turn=turn,
     remarks=remarks,
-    pause=felt.pause,
+    pause=drawing.pause,
     outcome=outcome,
     guessing="Hidden hands are drawn from the beliefs about them.",
     panels=PANELS,
-    form=cards.form(
+    form=felt.form(
         DECK.ranks,
-        Field("hand", "Your hand", "AS KS 9S 6S 5S AH 7H TD 8D JC", felt.OWN_HAND, drawn=True),
+        Field("hand", "Your hand", "AS KS 9S 6S 5S AH 7H TD 8D JC", drawing.OWN_HAND, drawn=True),
         Field("bids", "Bids so far", "50 pass", "In order. South bids first.", buttons=CALLS),
         Field("cards", "Cards played so far", "", "In order, your own included.", drawn=True),
         Field("totals_before", "Totals", "0 0", "South and North's, then the other team's."),

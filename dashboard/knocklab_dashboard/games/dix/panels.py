@@ -4,12 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from knocklab.games.card_words import spoken
 from knocklab.games.dix.house_rules import ALL_POINTS, BID_STEP
 from knocklab.games.dix.notation import View, beliefs, worlds
 from knocklab.games.dix.rules import DECK, points_needed
 from knocklab.games.dix.solver.values import card_values, ending_of
 from knocklab.games.tricks import SEAT_NAMES
+from knocklab.kit.board import Panel
+from knocklab.kit.card_words import spoken
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.charts import show
@@ -17,10 +18,9 @@ from knocklab_dashboard.display.text import compiling, say
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.dix import figures
 from knocklab_dashboard.games.dix.calibration import Calibration
-from knocklab_dashboard.games.tricks import felt
+from knocklab_dashboard.games.tricks import drawing
 from knocklab_dashboard.games.tricks.holders import Holders, pick_observer
 from knocklab_dashboard.navigation.visit import current
-from knocklab_dashboard.table.board import Panel
 from knocklab_dashboard.table.thinking import attend
 
 CALIBRATION_DEALS, CALIBRATION_SECONDS = 60, 15.0
@@ -45,7 +45,7 @@ def _beliefs(now: Snapshot, viewer: int | None) -> None:
     seat = pick_observer(viewer)
     with st.container(), compiling():
         chances, count = beliefs(now.state, seat, {}), worlds(now.state, seat)
-    ordered = {card: chances[card] for card in felt.in_order(chances, DECK.ranks)}
+    ordered = {card: chances[card] for card in drawing.in_order(chances, DECK.ranks)}
     Holders(now, seat, ordered).show(open_handed=viewer is None)
     field = widgets.member(current().fields("open"), "calibration")
     if (fold := widgets.fold("Are the beliefs right?", field, type="compact")).open:
@@ -69,10 +69,10 @@ def _exact_values(now: Snapshot, seat: int) -> None:
     needed = points_needed(view.contract)
     needed = needed if declares else ALL_POINTS - needed + BID_STEP
     sentence = (
-        f"With all hands open and best play, {felt.team(now, seat)} end with "
+        f"With all hands open and best play, {drawing.team(now, seat)} end with "
         f"{max(finals.values())}. They need {needed} to {'make' if declares else 'defeat'} the bid."
     )
-    values = {spoken(card): finals[card] for card in felt.in_order(finals, DECK.ranks)}
+    values = {spoken(card): finals[card] for card in drawing.in_order(finals, DECK.ranks)}
     say(sentence)
     show(Chart("Each card's exact value", sentence, figures.value_bars(values, needed)), "values")
 
@@ -82,7 +82,7 @@ def _values(now: Snapshot, viewer: int | None) -> None:
         say("Each card's exact value shows while the cards are played.")
     else:
         _exact_values(now, now.seat)
-    teams = [felt.team(now, team) for team in range(2)]
+    teams = [drawing.team(now, team) for team in range(2)]
     lines = figures.points_by_trick(now.views[0].points_by_trick, teams)
     show(Chart("Points by trick", "What each team has taken.", lines), "points-by-trick")
 

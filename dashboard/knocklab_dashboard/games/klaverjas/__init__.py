@@ -1,19 +1,19 @@
 """The klaverjas table."""
 
-from knocklab.games.card_words import SUIT_NAME, SUIT_SIGN, spoken
 from knocklab.games.klaverjas.deck import DECK
 from knocklab.games.klaverjas.house_rules import MATCH_DEALS, TRICKS
 from knocklab.games.klaverjas.notation import View
 from knocklab.games.klaverjas.rules import is_nat
 from knocklab.games.tricks import SEAT_NAMES
+from knocklab.kit import felt
+from knocklab.kit.board import Board, Field, Guide, Remark, Turn
+from knocklab.kit.card_words import SUIT_NAME, SUIT_SIGN, spoken
 from knocklab.model.views import HouseRules, Move
 from knocklab.play.table.snapshot import Snapshot
-from knocklab_dashboard.games import cards
 from knocklab_dashboard.games.klaverjas import signals
 from knocklab_dashboard.games.klaverjas.order import in_order
 from knocklab_dashboard.games.klaverjas.panels import PANELS
-from knocklab_dashboard.games.tricks import felt
-from knocklab_dashboard.table.board import Board, Field, Guide, Remark, Turn
+from knocklab_dashboard.games.tricks import drawing
 
 TRUMPS = {name: f"{SUIT_SIGN[suit]} {name}" for suit, name in SUIT_NAME.items()}
 CANNOT_FOLLOW = {
@@ -39,10 +39,10 @@ def draw(now: Snapshot, viewer: int | None) -> str:
     if view.trump:
         contract = [
             f"trump {SUIT_SIGN[view.trump]}",
-            f"{felt.team(now, view.maker)} are the makers",
+            f"{drawing.team(now, view.maker)} are the makers",
         ]
     taken = zip(view.points, view.roem, strict=True)
-    return felt.draw(
+    return drawing.draw(
         now,
         viewer,
         order=lambda hand: in_order(hand, view.trump),
@@ -58,14 +58,14 @@ def turn(now: Snapshot) -> Turn:
     trumps = [card for card in view.hand if card[1] == view.trump]
     if view.trick and view.trick[0][1] == view.trump and len(now.legal) < len(trumps):
         return Turn("Click a card. You must play a higher trump.")
-    return Turn(felt.card_prompt(now))
+    return Turn(drawing.card_prompt(now))
 
 
 def remarks(now: Snapshot, viewer: int | None) -> list[Remark]:
     view, before = now.views[0], (now.previous or now).views[0]
     roem = sum(view.roem) - sum(before.roem)
     extra = [Remark(f"It has {roem} roem too.")] * bool(roem)
-    return [*signals.told_by_last_card(now, viewer), *felt.winner_remarks(now), *extra]
+    return [*signals.told_by_last_card(now, viewer), *drawing.winner_remarks(now), *extra]
 
 
 def outcome(now: Snapshot) -> str:
@@ -77,7 +77,7 @@ def outcome(now: Snapshot) -> str:
         verdict = "they are nat, so all goes to the others"
     elif view.tricks[makers] == TRICKS:
         verdict = "all eight tricks, so pit adds 100"
-    return f"The makers, {felt.team(now, makers)}, took {own} to {other}: {verdict}."
+    return f"The makers, {drawing.team(now, makers)}, took {own} to {other}: {verdict}."
 
 
 def guide(rules: HouseRules) -> Guide:
@@ -103,7 +103,7 @@ def guide(rules: HouseRules) -> Guide:
         "card”, and a J, Q or K “nothing good here”.",
         "World": "One way in which the unseen cards may lie.",
     }
-    return Guide(steps, {**felt.WORDS, **words})
+    return Guide(steps, {**drawing.WORDS, **words})
 
 
 BOARD = Board(
@@ -111,18 +111,18 @@ BOARD = Board(
     describe=describe,
     name=name,
     guide=guide,
-    style=felt.STYLE,
+    style=drawing.STYLE,
     turn=turn,
     remarks=remarks,
     landmarks=(signals.LANDMARK,),
-    pause=felt.pause,
+    pause=drawing.pause,
     outcome=outcome,
     guessing="Hidden hands are drawn from the beliefs about them.",
     panels=PANELS,
     first_deal=2,  # the first with a signal
-    form=cards.form(
+    form=felt.form(
         DECK.ranks,
-        Field("hand", "Your hand", "JH 8H AS 10S 7S KD 9C", felt.OWN_HAND, drawn=True),
+        Field("hand", "Your hand", "JH 8H AS 10S 7S KD 9C", drawing.OWN_HAND, drawn=True),
         Field("trump", "Trump", "hearts", options={"": "Not named: which is best?", **TRUMPS}),
         Field("cards", "Cards played so far", "AC 7C QC 8C", "In order. South leads.", drawn=True),
     ),

@@ -4,11 +4,11 @@ import re
 
 import streamlit as st
 
-from knocklab.games.card_words import SUIT_NAME, spoken
 from knocklab.games.klaverjas.deck import DECK
 from knocklab.games.klaverjas.knowledge.answers import answer
 from knocklab.games.klaverjas.knowledge.questions import read_question
 from knocklab.games.tricks import SEAT_NAMES, SEATS
+from knocklab.kit.card_words import SUIT_NAME, spoken
 from knocklab.model.errors import InputError
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets

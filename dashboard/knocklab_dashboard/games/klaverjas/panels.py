@@ -5,8 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 import streamlit as st
 
-from knocklab.games.card_words import spoken
-from knocklab.games.cards import members
 from knocklab.games.klaverjas.deck import RANKED
 from knocklab.games.klaverjas.knowledge.answers import ruled_out
 from knocklab.games.klaverjas.knowledge.beliefs import Mind
@@ -15,6 +13,9 @@ from knocklab.games.klaverjas.solver.values import card_values
 from knocklab.games.klaverjas.strategies.signals.endgame import PRUNE, USUAL_PRUNE
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.kernel.records import Record
+from knocklab.kit.board import Panel
+from knocklab.kit.card_words import spoken
+from knocklab.kit.cards import members
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts.words import listed
 from knocklab_dashboard.controls import widgets
@@ -27,7 +28,6 @@ from knocklab_dashboard.games.klaverjas.order import in_order
 from knocklab_dashboard.games.tricks.holders import Holders, percent, pick_observer
 from knocklab_dashboard.navigation.visit import current
 from knocklab_dashboard.table import component
-from knocklab_dashboard.table.board import Panel
 
 
 def _spoken(card: int) -> str:

@@ -1,12 +1,12 @@
 """What cards prove and signal, for the story, and what one seat makes of each hint."""
 
-from knocklab.games.card_words import SUIT_NAME, spoken
 from knocklab.games.klaverjas.deck import RANKED
 from knocklab.games.klaverjas.knowledge.beliefs import Mind, Reading
 from knocklab.games.klaverjas.knowledge.remarks import remarks
 from knocklab.games.tricks import SEAT_NAMES, SEATS
+from knocklab.kit.board import Remark
+from knocklab.kit.card_words import SUIT_NAME, spoken
 from knocklab.play.table.snapshot import Snapshot
-from knocklab_dashboard.table.board import Remark
 
 LANDMARK = "signal"
 STANDINGS = {

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from knocklab.games.card_words import spoken
 from knocklab.games.klaverjas.house_rules import TRICKS
 from knocklab.games.tricks import SEAT_NAMES, SEATS
+from knocklab.kit.card_words import spoken
 from knocklab_dashboard.figures.style import colour
 
 MOST_DRAWN = 12

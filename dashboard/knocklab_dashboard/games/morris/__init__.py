@@ -2,12 +2,11 @@
 
 from knocklab.games.morris.house_rules import FEWEST_MEN, MAX_TURNS, MEN
 from knocklab.games.morris.words import COLOURS, View, turn_points
+from knocklab.kit.board import Board, Field, Form, Guide, Remark, Turn, label
 from knocklab.model.views import HouseRules, Move
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.games.morris import drawing
 from knocklab_dashboard.games.morris.panels import PANELS
-from knocklab_dashboard.table import seats
-from knocklab_dashboard.table.board import Board, Field, Form, Guide, Remark, Turn
 
 IN_HAND = {"": "None"} | {str(men): str(men) for men in range(1, MEN + 1)}
 TAKE = "A mill! Click the man to take, or your own to go back."
@@ -28,7 +27,7 @@ def _side(now: Snapshot, view: View, seat: int) -> str:
         remarks.append("flying")
     return (
         f'<div class="morris-side"><i class="{COLOURS[seat]}"></i>'
-        f"{seats.label_html(now, seat, *remarks)}</div>"
+        f"{label(now, seat, *remarks)}</div>"
     )
 
 

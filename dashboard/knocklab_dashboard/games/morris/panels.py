@@ -8,6 +8,7 @@ from knocklab.games.morris.search import analysis
 from knocklab.games.morris.strategies.champion import TABLES
 from knocklab.games.morris.strategies.minimax import DEPTH
 from knocklab.games.morris.words import read_action
+from knocklab.kit.board import Panel
 from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
@@ -15,7 +16,6 @@ from knocklab_dashboard.display.text import compiling, say, table
 from knocklab_dashboard.figures.panel import Panel as Chart
 from knocklab_dashboard.games.morris import figures
 from knocklab_dashboard.navigation.visit import current
-from knocklab_dashboard.table.board import Panel
 
 GAME_DEPTH, EFFORT_DEPTH = 4, 7
 

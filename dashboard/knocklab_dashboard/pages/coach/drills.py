@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from knocklab.kit.board import Turn
 from knocklab.model.errors import InputError
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.questions.review import drills, wording
@@ -21,7 +22,6 @@ from knocklab_dashboard.games import board_of
 from knocklab_dashboard.navigation.visit import Visit
 from knocklab_dashboard.table import component, layout, seats, sheet, story
 from knocklab_dashboard.table.advice import answering
-from knocklab_dashboard.table.board import Turn
 
 NEXT, QUESTION = "next drill", "What is the best play here?"
 
@@ -55,7 +55,7 @@ def _show_table(visit: Visit, now: Snapshot, at: str, is_answered: bool) -> None
 
     component.playing(
         board,
-        board.picture(now, seat),
+        seats.picture(board, now, seat),
         story.lines(now.story[1:][-len(now.seats) :], seat),
         at=f"{at} {is_answered}",
         pauses=[],

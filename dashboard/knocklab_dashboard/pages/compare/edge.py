@@ -6,7 +6,7 @@ import streamlit as st
 
 from knocklab.exchange.decisions import FORMS, as_download
 from knocklab.games import find_game
-from knocklab.games.card_words import with_suits
+from knocklab.kit.card_words import with_suits
 from knocklab.model.request import ExplainRequest, Request
 from knocklab.model.text import read_side
 from knocklab.play.result import Result

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from knocklab.games.cards import SUIT_BITS, SUITS, members
 from knocklab.games.dix.beliefs import EVIDENCE, belief_of
 from knocklab.games.dix.positions import (
     HARD_EVIDENCE,
@@ -17,6 +16,7 @@ from knocklab.games.dix.solver.values import card_values
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.games.tricks.worlds import chances, tally
 from knocklab.kernel.records import NOBODY, Record
+from knocklab.kit.cards import SUIT_BITS, SUITS, members
 from knocklab.model.errors import InputError
 from knocklab.model.parameters import Values, read_values
 from knocklab.model.positions import Analysis, Position, check_advice_keys

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knocklab.games.cards import SUIT_BITS, SUIT_NAMES, members
 from knocklab.games.dix.beliefs import belief_of
 from knocklab.games.dix.house_rules import BID_STEP, GAME_BID, LOWEST_BID, TARGET
 from knocklab.games.dix.rules import CARDS, DECK, PASS, STATE, apply, open_deal
@@ -25,6 +24,7 @@ from knocklab.games.tricks.reading import (
     suit_word,
 )
 from knocklab.kernel.records import NOBODY, Record
+from knocklab.kit.cards import SUIT_BITS, SUIT_NAMES, members
 from knocklab.model.errors import InputError, look_up, quoted
 from knocklab.model.parameters import Values
 from knocklab.model.positions import Position

@@ -24,6 +24,7 @@ GAME = Game(
     rules=rules,
     measuring=measures,
     notation=notation,
+    analyze=notation.analyze,
     strategies=STRATEGIES,
     decisions=Decisions(
         names=DECISIONS,

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knocklab.games.cards import EVERY_SUIT
 from knocklab.games.gin.house_rules import HOUSE_RULES
 from knocklab.games.gin.rules import KNOCK_WITH, limit_under, may_knock
 from knocklab.games.gin.showdown import OUTCOMES, SHOWDOWN, extending, settle
@@ -24,6 +23,7 @@ from knocklab.games.rummy.notation import (
     shared_fields,
 )
 from knocklab.kernel.records import NOBODY, Record
+from knocklab.kit.cards import EVERY_SUIT
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.parameters import packed, read_values
 from knocklab.model.positions import Analysis, Position

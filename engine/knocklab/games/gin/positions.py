@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.gin.rules import DEAD_STOCK, limit_under, pick_up
 from knocklab.games.rummy.positions import (
     ME,
@@ -15,6 +14,7 @@ from knocklab.games.rummy.positions import (
     set_up,
 )
 from knocklab.kernel.records import Record
+from knocklab.kit.cards import SUIT_BITS
 from knocklab.model.errors import InputError
 
 NO_CARD = SUIT_BITS - 1  # as a past turn's discard

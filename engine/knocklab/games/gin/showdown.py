@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from knocklab.games.cards import EVERY_SUIT
 from knocklab.games.rummy.melds import deadwood, in_runs, in_sets, points, ranks_of
 from knocklab.kernel.jit import inline, kernel
 from knocklab.kernel.records import Record, record
 from knocklab.kernel.streams import below
+from knocklab.kit.cards import EVERY_SUIT
 
 OUTCOMES = ("knock", "gin", "undercut")
 KNOCK_WINS, GIN, UNDERCUT = range(3)

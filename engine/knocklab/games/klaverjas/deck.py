@@ -6,11 +6,11 @@ jack (the *jas*) are *promoted* to the two places above the ace. An action is ne
 
 import numpy as np
 
-from knocklab.games.cards import EVERY_SUIT, SUIT_BITS, Deck
 from knocklab.games.tricks.trick import ONE_SUIT
 from knocklab.kernel.bits import lowest
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import Record
+from knocklab.kit.cards import EVERY_SUIT, SUIT_BITS, Deck
 
 DECK = Deck("789JQKTA")
 RANKED = Deck(DECK.ranks + "9J")  # names promoted cards too

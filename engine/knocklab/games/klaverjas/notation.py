@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from knocklab.games.cards import SUIT_BITS, SUIT_NAMES, SUITS, members
 from knocklab.games.klaverjas.deck import ALL_CARDS, DECK, RANKED, promoted
 from knocklab.games.klaverjas.house_rules import TRICKS, VARIANT
 from knocklab.games.klaverjas.knowledge.beliefs import EVERYBODY, Mind
@@ -28,6 +27,7 @@ from knocklab.games.tricks.reading import (
     suit_word,
 )
 from knocklab.kernel.records import NOBODY, Record
+from knocklab.kit.cards import SUIT_BITS, SUIT_NAMES, SUITS, members
 from knocklab.model.errors import InputError
 from knocklab.model.positions import Analysis, Position, check_advice_keys
 from knocklab.model.views import SeatView

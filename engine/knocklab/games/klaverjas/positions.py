@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from knocklab.games.cards import members
 from knocklab.games.klaverjas.deck import DECK, RANKED, promoted
 from knocklab.games.klaverjas.house_rules import TRICKS, VARIANT
 from knocklab.games.klaverjas.knowledge.hints import belief_of
@@ -27,6 +26,7 @@ from knocklab.games.tricks.reading import (
     suit_word,
 )
 from knocklab.kernel.records import Record
+from knocklab.kit.cards import members
 from knocklab.model.errors import InputError, look_up
 from knocklab.model.positions import Position
 

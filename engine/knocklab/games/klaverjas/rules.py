@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.klaverjas.deck import (
     ALL_CARDS,
     ALL_POINTS,
@@ -23,6 +22,7 @@ from knocklab.kernel.bits import lowest
 from knocklab.kernel.jit import inline, kernel
 from knocklab.kernel.records import NOBODY, Array, Record, record
 from knocklab.kernel.streams import below
+from knocklab.kit.cards import SUIT_BITS
 from knocklab.model.parameters import record_of
 
 CARDS = SEATS * TRICKS

@@ -20,6 +20,7 @@ GAME = Game(
     rules=rules,
     measuring=measures,
     notation=notation,
+    analyze=notation.analyze,
     strategies=STRATEGIES,
     decisions=Decisions(names=rules.DECISIONS, at=rules.decision),
     adviser=Search,

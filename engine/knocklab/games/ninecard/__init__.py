@@ -37,6 +37,7 @@ GAME = Game(
     rules=rules,
     measuring=measures,
     notation=notation,
+    analyze=notation.analyze,
     strategies=STRATEGIES,
     decisions=Decisions(
         names=rules.DECISIONS,

@@ -1,11 +1,11 @@
 """One discard in place of another, as a player would say it."""
 
-from knocklab.games.card_words import spoken
-from knocklab.games.cards import EVERY_SUIT, SUIT_BITS
 from knocklab.games.rummy.actions import DRAW_STOCK
 from knocklab.games.rummy.melds import DECK, in_melds, neighbours
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import Record
+from knocklab.kit.card_words import spoken
+from knocklab.kit.cards import EVERY_SUIT, SUIT_BITS
 from knocklab.model.game import Contrast
 
 PLURALS = {"A": "aces", "T": "10s", "J": "jacks", "Q": "queens", "K": "kings"}

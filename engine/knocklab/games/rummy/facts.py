@@ -1,6 +1,5 @@
 """The facts of every rummy."""
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.rummy import melds
 from knocklab.games.rummy.actions import DRAW_PILE, KNOCK
 from knocklab.games.rummy.knock_chart import knock_chart
@@ -8,6 +7,7 @@ from knocklab.games.rummy.stock import unseen_by
 from knocklab.kernel.bits import count
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import NOBODY, Record
+from knocklab.kit.cards import SUIT_BITS
 from knocklab.model.facts import COMPILED, Facts, Question
 
 QUESTIONS = (

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from knocklab.games.cards import members
 from knocklab.games.rummy.melds import ALL_CARDS
 from knocklab.kernel.records import Array
+from knocklab.kit.cards import members
 from knocklab.model.facts import Chart
 
 TURNS, MOST_DEADWOOD = range(1, 13), 60

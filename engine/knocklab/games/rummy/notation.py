@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from knocklab.games.cards import EVERY_SUIT, members
 from knocklab.games.rummy.melds import (
     DECK,
     best_runs,
@@ -15,6 +14,7 @@ from knocklab.games.rummy.melds import (
     ranks_of,
 )
 from knocklab.kernel.records import NOBODY
+from knocklab.kit.cards import EVERY_SUIT, members
 from knocklab.model.errors import InputError
 from knocklab.model.views import SeatView
 

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from knocklab.games.cards import members
 from knocklab.games.rummy.actions import MAX_TURNS
 from knocklab.games.rummy.melds import ALL_CARDS, DECK, deadwood
 from knocklab.games.rummy.sampling.layouts import turns_had
 from knocklab.kernel.records import Record
+from knocklab.kit.cards import members
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.game import Standing
 from knocklab.model.parameters import Integer

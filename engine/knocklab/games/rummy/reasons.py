@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from knocklab.games.card_words import spoken
-from knocklab.games.cards import EVERY_SUIT, members
 from knocklab.games.rummy.actions import DRAW_PILE, KNOCK
 from knocklab.games.rummy.melds import (
     DECK,
@@ -18,6 +16,8 @@ from knocklab.games.rummy.melds import (
     ranks_of,
 )
 from knocklab.kernel.records import NOBODY, Array, Record
+from knocklab.kit.card_words import spoken
+from knocklab.kit.cards import EVERY_SUIT, members
 from knocklab.model.advice import Reasons, Tried, how_often, more_often
 from knocklab.model.study import Z95
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import beating, from_up, seat_after, suit_of
 from knocklab.kernel.bits import count
 from knocklab.kernel.records import Record
+from knocklab.kit.cards import SUIT_BITS
 from knocklab.model.facts import Facts
 
 FACTS = Facts()

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from knocklab.games.cards import SUIT_BITS, SUIT_NAMES, SUITS, Deck, plainly
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.games.tricks.trick import ONE_SUIT
 from knocklab.games.tricks.worlds import draw, tally
 from knocklab.kernel.records import STREAM, Record
+from knocklab.kit.cards import SUIT_BITS, SUIT_NAMES, SUITS, Deck, plainly
 from knocklab.model.errors import InputError, look_up, quoted
 from knocklab.model.parameters import Integer
 from knocklab.model.positions import Position

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import pandas as pd
 
 from knocklab.games import find_game
-from knocklab.games.card_words import with_suits
+from knocklab.kit.card_words import with_suits
 from knocklab.lab.answer import Answer, Block, figure_keys
 from knocklab.model.frozen import Frozen
 from knocklab.model.request import ExplainRequest

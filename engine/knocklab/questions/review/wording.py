@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from knocklab.games.card_words import with_suits
+from knocklab.kit.card_words import with_suits
 from knocklab.model.game import Game
 from knocklab.model.study import Figure
 from knocklab.questions.review.findings import GRADES, Judged, Round

@@ -5,8 +5,8 @@ from itertools import combinations, cycle
 
 import pandas as pd
 
-from knocklab.games.card_words import spoken
 from knocklab.games.rummy.solver.card import Band, Bands, Card, Flags
+from knocklab.kit.card_words import spoken
 from knocklab.verdicts.words import listed
 
 GIN, THIN_MARK, NEVER_MARK = "gin", "*", "–"

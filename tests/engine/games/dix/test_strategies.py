@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from knocklab.games.cards import members
 from knocklab.games.dix.notation import analyze, beliefs, read_position
 from knocklab.games.dix.positions import HARD_EVIDENCE, new_state
 from knocklab.games.dix.rules import DECK
 from knocklab.games.dix.sampling import imagine
 from knocklab.games.dix.solver.values import card_values, ending_of
 from knocklab.kernel.records import STREAM
+from knocklab.kit.cards import members
 from knocklab.play.table.advice import think
 from knocklab.play.table.rehearsals import assumed_at
 from knocklab.play.table.stepping import Table, whole_state

@@ -9,13 +9,13 @@ import numpy as np
 import pyspiel
 from pyspiel import gin_rummy as theirs
 
-from knocklab.games.cards import members
 from knocklab.games.gin import GAME, rules
 from knocklab.games.gin.showdown import best_layoffs
 from knocklab.games.rummy.actions import DRAW_PILE, DRAW_STOCK, KNOCK, PASS
 from knocklab.games.rummy.melds import DECK, deadwood, in_runs, in_sets
 from knocklab.games.rummy.notation import arrange
 from knocklab.kernel.records import NOBODY, STREAM
+from knocklab.kit.cards import members
 from knocklab.model.parameters import packed
 
 ENGINE = pyspiel.load_game("gin_rummy")

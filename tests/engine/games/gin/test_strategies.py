@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 import knocklab
-from knocklab.games.cards import members
 from knocklab.games.gin import GAME, claims, rules
 from knocklab.games.gin.positions import read_position
 from knocklab.games.gin.strategies.champion import beliefs, network, stakes, strategy, training
 from knocklab.games.rummy.melds import DECK
 from knocklab.games.rummy.stock import unseen_by
 from knocklab.kernel.records import DEFER, NOBODY
+from knocklab.kit.cards import members
 from knocklab.model.parameters import packed
 from tests.contract.harness import stepped
 from tests.engine.games.gin import open_spiel

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from knocklab.games.cards import members
 from knocklab.games.ninecard.positions import read_position
 from knocklab.games.ninecard.strategies.champion import network, strategy, training
 from knocklab.games.ninecard.strategies.champion.features import NAMES
 from knocklab.games.ninecard.strategies.champion.strategy import LEANINGS, weigh_turn
 from knocklab.games.rummy.melds import DECK, in_melds, outs
 from knocklab.kernel.records import DEFER, NOBODY, STREAM
+from knocklab.kit.cards import members
 from knocklab.model.parameters import packed
 from tests.contract.harness import stepped
 from tests.support import ROOT, experiment, played

@@ -6,9 +6,9 @@ from hypothesis import given, settings, strategies as st
 
 import knocklab
 from knocklab.games import GAMES
-from knocklab.games.cards import members
 from knocklab.games.rummy.melds import ALL_CARDS, deadwood
 from knocklab.kernel.records import STREAM
+from knocklab.kit.cards import members
 from knocklab.play.table.advice import state_at
 from knocklab.play.table.rehearsals import assumed_at
 from knocklab.play.table.stepping import whole_state

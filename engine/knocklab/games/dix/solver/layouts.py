@@ -6,7 +6,6 @@ ten-pointers and its five. The planes say who holds each card, and which are wor
 
 import numpy as np
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.dix.solver.ranks import without
 from knocklab.games.dix.solver.transpositions import KEY_WORDS, OPEN, PLANES, TABLE
 from knocklab.games.tricks import MAX_HAND, SEATS
@@ -22,6 +21,7 @@ from knocklab.games.tricks.turns import TURN
 from knocklab.kernel.bits import count, highest, lowest
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import NOBODY, Record, record
+from knocklab.kit.cards import SUIT_BITS
 
 LENGTHS, COUNTERS = range(2)
 ODD_SEATS, FAR_SEATS, TENS = range(3)

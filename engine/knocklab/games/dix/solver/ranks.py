@@ -3,10 +3,10 @@
 Endings that differ only in which cards have gone then look alike, and neighbours are adjacent bits.
 """
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.tricks.trick import from_up, suit_of
 from knocklab.kernel.bits import count, highest, lowest
 from knocklab.kernel.jit import inline, kernel
+from knocklab.kit.cards import SUIT_BITS
 
 
 @inline

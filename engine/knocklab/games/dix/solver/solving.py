@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.dix.rules import FIVES, TEN_POINTERS, worth
 from knocklab.games.dix.solver import layouts
 from knocklab.games.dix.solver.layouts import COUNTERS, FAR_SEATS, LENGTHS, ODD_SEATS, SEARCH, TENS
@@ -13,6 +12,7 @@ from knocklab.games.tricks.trick import seat_after
 from knocklab.kernel.bits import lowest
 from knocklab.kernel.jit import inline, kernel
 from knocklab.kernel.records import NOBODY, Array, Record
+from knocklab.kit.cards import SUIT_BITS
 
 TEAM_0 = 0b0101
 STEP = 5  # every value is a multiple of this

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from knocklab.games.card_words import spoken
 from knocklab.games.klaverjas.knowledge.beliefs import Mind
 from knocklab.games.klaverjas.knowledge.kripke import (
     Fact,
@@ -16,6 +15,7 @@ from knocklab.games.klaverjas.knowledge.questions import ask
 from knocklab.games.klaverjas.knowledge.remarks import remarks, story
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.kernel.records import Record
+from knocklab.kit.card_words import spoken
 
 
 def clause(statement: Statement | Holder) -> str:

@@ -7,7 +7,6 @@ from math import prod
 
 import numpy as np
 
-from knocklab.games.cards import members
 from knocklab.games.klaverjas.deck import unseen
 from knocklab.games.klaverjas.knowledge.hints import (
     IMPOSSIBLE,
@@ -29,6 +28,7 @@ from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import beating, suit_of
 from knocklab.games.tricks.worlds import chances, scale, tally
 from knocklab.kernel.records import Array, Record
+from knocklab.kit.cards import members
 
 EVERYBODY = (1 << SEATS) - 1
 STANDINGS = ("true", "impossible", "unheeded", "believed", "confirmed")

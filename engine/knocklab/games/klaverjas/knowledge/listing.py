@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from knocklab.games.cards import members
 from knocklab.games.klaverjas.knowledge.kripke import Model
 from knocklab.games.tricks import SEATS
 from knocklab.kernel.records import Array, Record
+from knocklab.kit.cards import members
 from knocklab.model.errors import InputError
 
 MOST_LISTED = 369_600  # all the worlds of the last three tricks

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knocklab.games.card_words import SUIT_NAME, spoken
-from knocklab.games.cards import SUITS
 from knocklab.games.klaverjas.deck import ALL_CARDS, RANKED, action_of, promoted
 from knocklab.games.klaverjas.knowledge.hints import LEAD, NOTHING_GOOD, hint_at
 from knocklab.games.klaverjas.rules import apply, proved_by, rewind
 from knocklab.games.tricks.reading import SUIT_SETS
 from knocklab.kernel.records import Record
+from knocklab.kit.card_words import SUIT_NAME, spoken
+from knocklab.kit.cards import SUITS
 
 
 @dataclass(frozen=True)

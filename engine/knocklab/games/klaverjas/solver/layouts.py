@@ -5,7 +5,6 @@ Values are *margins*: what the makers still take, less what the defenders still 
 
 import numpy as np
 
-from knocklab.games.cards import EVERY_SUIT
 from knocklab.games.klaverjas.deck import (
     FOUR_IN_A_ROW,
     FOUR_OF_A_KIND,
@@ -31,6 +30,7 @@ from knocklab.kernel.bits import count, highest
 from knocklab.kernel.jit import inline, kernel
 from knocklab.kernel.records import Record, record
 from knocklab.kernel.streams import fork
+from knocklab.kit.cards import EVERY_SUIT
 
 TABLE_BITS = 19
 STAMPS = 1 << 20

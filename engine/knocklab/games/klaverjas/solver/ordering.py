@@ -1,12 +1,12 @@
 """Which card the solver tries first. This changes its speed and never its answer."""
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.klaverjas.deck import points_of, roem_of
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import beating, following, from_up, seat_after, strongest, suit_of
 from knocklab.kernel.bits import count
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import Record
+from knocklab.kit.cards import SUIT_BITS
 
 
 @inline

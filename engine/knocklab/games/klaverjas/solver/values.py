@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from knocklab.games.cards import members
 from knocklab.games.klaverjas.deck import LAST_TRICK, action_of, worth
 from knocklab.games.klaverjas.rules import allowed, apply
 from knocklab.games.klaverjas.solver.layouts import SEARCH, UNLIMITED, lay_out
@@ -10,6 +9,7 @@ from knocklab.games.klaverjas.solver.solving import solve_for
 from knocklab.kernel.bits import count
 from knocklab.kernel.jit import kernel
 from knocklab.kernel.records import MAX_PAYOFF, NOBODY, Array, Record
+from knocklab.kit.cards import members
 
 
 def new_searches() -> Array:

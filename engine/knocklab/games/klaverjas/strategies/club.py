@@ -3,7 +3,6 @@
 A player who reads hints passes `cleared`: cards that it trusts the opponents not to hold.
 """
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.klaverjas.deck import (
     ACES,
     JACKS,
@@ -29,6 +28,7 @@ from knocklab.games.tricks.trick import (
 from knocklab.kernel.bits import count, lowest
 from knocklab.kernel.jit import inline, kernel
 from knocklab.kernel.records import Record
+from knocklab.kit.cards import SUIT_BITS
 from knocklab.model.strategy import Strategy
 
 

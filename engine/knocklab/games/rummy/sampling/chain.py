@@ -7,7 +7,6 @@ All sums are integers, so that every machine guesses alike.
 
 import numpy as np
 
-from knocklab.games.cards import EVERY_SUIT
 from knocklab.games.rummy.melds import (
     ALL_CARDS,
     ONE_SUIT,
@@ -26,6 +25,7 @@ from knocklab.kernel.bits import count, lowest, quick_nth
 from knocklab.kernel.jit import inline, kernel
 from knocklab.kernel.records import MAX_SEATS, Array, Record
 from knocklab.kernel.streams import below
+from knocklab.kit.cards import EVERY_SUIT
 
 STEPS_A_TURN, MOST_STEPS = 40, 240  # for each opponent
 STEPS_A_DISCARD = 10  # whose place is not known

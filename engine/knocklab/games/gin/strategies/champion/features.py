@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.gin.strategies.champion.beliefs import CLUES, LOOSE, MELDED, WANTED, of_rank
 from knocklab.games.gin.strategies.champion.stakes import needed, stake
 from knocklab.games.rummy.melds import (
@@ -16,6 +15,7 @@ from knocklab.games.rummy.stock import unseen_by
 from knocklab.kernel.bits import count, lowest
 from knocklab.kernel.jit import inline, kernel
 from knocklab.kernel.records import Array, Record, record
+from knocklab.kit.cards import SUIT_BITS
 
 PAYOFFS = (-50, -30, -12, -4, 4, 12, 30, 50)  # whose stakes it is told
 SLOTS = 7  # the dearest loose cards are described one by one

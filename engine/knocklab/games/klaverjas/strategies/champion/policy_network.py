@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knocklab.games.cards import SUIT_BITS
 from knocklab.games.klaverjas.deck import ACES, TENS, in_sequence, roem_of, unseen, worth
 from knocklab.games.klaverjas.rules import legal_cards, may_hold, taken
 from knocklab.games.klaverjas.strategies.club import holds_trick
@@ -19,6 +18,7 @@ from knocklab.games.tricks.trick import beating, from_up, seat_after, suit_of
 from knocklab.kernel.bits import count, highest, lowest
 from knocklab.kernel.jit import inline, kernel
 from knocklab.kernel.records import Array, Record, record
+from knocklab.kit.cards import SUIT_BITS
 
 
 class TurnFeatures(NamedTuple):

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from knocklab.games.cards import EVERY_SUIT, SUIT_BITS
 from knocklab.games.rummy.melds import (
     ALL_CARDS,
     TEN_POINTERS,
@@ -19,6 +18,7 @@ from knocklab.games.rummy.melds import (
 from knocklab.kernel.bits import count, lowest
 from knocklab.kernel.jit import inline, kernel
 from knocklab.kernel.records import Record
+from knocklab.kit.cards import EVERY_SUIT, SUIT_BITS
 
 _TABLE = (
     *("players", "hand_size", "penalty", "knocking", "table_turn", "own_turn", "first_turn"),

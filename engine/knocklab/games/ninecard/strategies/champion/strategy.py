@@ -1,6 +1,5 @@
 """The champion: the move with the highest learned worth, and exact sums on its last turn."""
 
-from knocklab.games.cards import EVERY_SUIT
 from knocklab.games.ninecard.house_rules import HOUSE_RULES
 from knocklab.games.ninecard.rules import DRAW_PILE, DRAW_STOCK, KNOCK, may_knock
 from knocklab.games.ninecard.strategies.champion.features import (
@@ -27,6 +26,7 @@ from knocklab.kernel.bits import lowest
 from knocklab.kernel.jit import inline, kernel
 from knocklab.kernel.records import NOBODY, Record
 from knocklab.kernel.streams import below
+from knocklab.kit.cards import EVERY_SUIT
 from knocklab.model.parameters import Real, Switch, Values, with_defaults
 from knocklab.model.strategy import Strategy
 

@@ -3,7 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
+import numpy as np
+
+from knocklab.kernel.records import set_of
 from knocklab.model.errors import InputError, quoted
 
 SUITS = "CDHS"
@@ -20,11 +24,21 @@ def plainly(text: object) -> str:
 
 @dataclass(frozen=True)
 class Deck:
-    ranks: str  # low to high
+    ranks: str = "A23456789TJQK"  # low to high
 
     @property
     def all(self) -> int:
         return ((1 << len(self.ranks)) - 1) * EVERY_SUIT
+
+    @property
+    def actions(self) -> dict[int, str]:
+        """The name of each card, by its number."""
+        return {card: self.name(card) for card in members(self.all)}
+
+    @property
+    def field(self) -> np.dtype[Any]:
+        """For a record: a set of these cards."""
+        return set_of(self.actions)
 
     def card(self, text: object) -> int:
         """From rank then suit, as people type it: `TH`, `10h` or `T♥`."""

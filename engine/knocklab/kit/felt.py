@@ -4,13 +4,11 @@ import html
 from collections.abc import Collection, Iterable
 from importlib.resources import files
 
-from knocklab.games.card_words import SUIT_SIGN, in_words, rank_sign
-from knocklab.games.cards import plainly
-from knocklab.play.table.snapshot import Snapshot
-from knocklab_dashboard.table import seats
-from knocklab_dashboard.table.board import Field, Form
+from knocklab.kit.board import Field, Form, Snapshot, label
+from knocklab.kit.card_words import SUIT_SIGN, in_words, rank_sign
+from knocklab.kit.cards import plainly
 
-STYLE = files(__package__).joinpath("cards.css").read_text("utf-8")
+STYLE = files(__package__).joinpath("felt.css").read_text("utf-8")
 SUIT_ORDER = "SHCD"  # colours alternate
 COURT_SIGNS = {"J": "♞", "Q": "♛", "K": "♚"}
 
@@ -81,11 +79,11 @@ def line(*facts: str) -> str:
 
 def seat(now: Snapshot, seat: int, facts: Iterable[str], cards: str, *, near: bool = False) -> str:
     """A player's name, who plays there, these facts, and below them its cards."""
-    label = seats.label_html(now, seat, *facts)
-    return f'<div class="{"near" * near}"><div class="who">{label}</div>{cards}</div>'
+    who = label(now, seat, *facts)
+    return f'<div class="{"near" * near}"><div class="who">{who}</div>{cards}</div>'
 
 
-def felt(*parts: str) -> str:
+def table(*parts: str) -> str:
     return f'<div class="felt"><div>{"".join(parts)}</div></div>'
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from knocklab.games.cards import SUIT_NAMES, SUITS, plainly
+from knocklab.kit.cards import SUIT_NAMES, SUITS, plainly
 
 SUIT_NAME = dict(zip(SUITS, SUIT_NAMES, strict=True))
 SUIT_SIGN = {"C": "♣\ufe0e", "D": "♦\ufe0e", "H": "♥\ufe0e", "S": "♠\ufe0e"}  # as text, not emoji

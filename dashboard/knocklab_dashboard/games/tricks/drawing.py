@@ -4,15 +4,15 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from importlib.resources import files
 from typing import Any
 
-from knocklab.games.card_words import SUIT_NAME
 from knocklab.games.tricks import SEAT_NAMES, SEATS
+from knocklab.kit import felt
+from knocklab.kit.board import Remark
+from knocklab.kit.card_words import SUIT_NAME
 from knocklab.play.table.scores import team_name
 from knocklab.play.table.snapshot import Snapshot
-from knocklab_dashboard.games import cards
-from knocklab_dashboard.table.board import Remark
 from knocklab_dashboard.table.seats import addressed
 
-STYLE = cards.STYLE + files(__package__).joinpath("tricks.css").read_text("utf-8")
+STYLE = felt.STYLE + files(__package__).joinpath("tricks.css").read_text("utf-8")
 PLACES = ("near", "left", "far", "right")
 SIDE_ROW = 5  # cards in a row of the hands at the left and the right
 OWN_HAND = "As it is now. You sit in the seat that is next to bid or play."
@@ -24,7 +24,7 @@ WORDS = {
 
 
 def in_order(hand: Collection[str], ranks: str) -> list[str]:
-    return sorted(hand, key=lambda card: (cards.SUIT_ORDER.index(card[1]), -ranks.index(card[0])))
+    return sorted(hand, key=lambda card: (felt.SUIT_ORDER.index(card[1]), -ranks.index(card[0])))
 
 
 def team(now: Snapshot, seat: int) -> str:
@@ -64,11 +64,11 @@ def card_prompt(now: Snapshot) -> str:
 def _hand(steps: int, shown: Sequence[str], backs: int, own: bool) -> str:
     """Face up or face down; in short rows at the sides of the table."""
     if not (shown or backs):
-        return cards.NO_CARD
+        return felt.NO_CARD
     if steps % 2 == 0:
-        return cards.fan(shown, backs=backs, own=own)
+        return felt.fan(shown, backs=backs, own=own)
     return "".join(
-        cards.fan(shown[first : first + SIDE_ROW], backs=min(max(backs - first, 0), SIDE_ROW))
+        felt.fan(shown[first : first + SIDE_ROW], backs=min(max(backs - first, 0), SIDE_ROW))
         for first in range(0, len(shown) + backs, SIDE_ROW)
     )
 
@@ -79,10 +79,10 @@ def _last_trick(now: Snapshot, played: Sequence[tuple[int, str]], first: int) ->
         return ""
     trick, winner = dict(played[first - SEATS : first]), played[first][0]
     fan, won = (
-        cards.fan(trick.values(), [trick[winner]]),
+        felt.fan(trick.values(), [trick[winner]]),
         addressed(now, f"{SEAT_NAMES[winner]} won"),
     )
-    return f'<div class="last-trick">{cards.captioned(fan, won)}</div>'
+    return f'<div class="last-trick">{felt.captioned(fan, won)}</div>'
 
 
 def draw(
@@ -104,22 +104,22 @@ def draw(
         held = now.views[seat].hand
         shown = order(held) if viewer in (None, seat) else []
         hand = _hand(steps, shown, len(held) - len(shown), own=seat == viewer)
-        drawn = cards.seat(now, seat, [calls(seat)], hand, near=not steps)
+        drawn = felt.seat(now, seat, [calls(seat)], hand, near=not steps)
         around.append(
             f'<div class="{"side" * (steps % 2)}" style="grid-area:{place}">{drawn}</div>'
         )
-        card = cards.NO_CARD
+        card = felt.NO_CARD
         if seat in trick:
-            card = cards.face(trick[seat], marked=seat == public.winner)
+            card = felt.face(trick[seat], marked=seat == public.winner)
         middle.append(
-            f'<div style="grid-area:{place}">{card if steps else cards.landing(card)}</div>'
+            f'<div style="grid-area:{place}">{card if steps else felt.landing(card)}</div>'
         )
     played = f'<div class="trick">{"".join(middle)}</div>{_last_trick(now, public.played, first)}'
     teams = "".join(
-        cards.line(addressed(now, f"{team(now, side)}: {text}")) for side, text in enumerate(taken)
+        felt.line(addressed(now, f"{team(now, side)}: {text}")) for side, text in enumerate(taken)
     )
-    return cards.felt(
-        cards.line(*(addressed(now, fact) for fact in contract)),
+    return felt.table(
+        felt.line(*(addressed(now, fact) for fact in contract)),
         f'<div class="compass">{"".join(around)}{played}</div>',
         f'<div class="row teams">{teams}</div>',
     )

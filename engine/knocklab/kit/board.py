@@ -1,16 +1,20 @@
-"""What the table needs of a game's drawing module, which calls it `BOARD`. See docs/new-game.md.
+"""What the table needs of a game's `BOARD`. See docs/kit.md.
 
 A *viewer* is the seat whose hand alone is shown, or None to lay every card open.
 A *spot* is a thing to click: an element of the drawing with `data-spot`, or a button below it.
 """
 
+import html
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
-from zlib import crc32
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from knocklab.model.views import HouseRules, Move
-from knocklab.play.table.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from knocklab.play.table.snapshot import Snapshot as Snapshot
+else:
+    Snapshot = Any  # the table builds on the kit
 
 Position = Mapping[str, str]  # as typed in the Advisor, by field
 
@@ -41,7 +45,7 @@ class Guide:
     """How to play."""
 
     steps: Sequence[str]
-    words: Mapping[str, str]
+    words: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -79,8 +83,10 @@ class Panel:
     peeks: bool = False  # at hidden cards, so Play does not offer it
 
 
-def moment_id(now: Snapshot) -> int:
-    return crc32(now.key)
+def label(now: Snapshot, seat: int, *facts: str) -> str:
+    """HTML: a seat's name with these facts. The table puts whoever sits there in its place."""
+    remarks = html.escape("".join(f" · {fact}" for fact in facts if fact))
+    return f'<b data-seat="{seat}">{html.escape(now.game.seat_name(seat))}</b>{remarks}'
 
 
 def _all_buttons(now: Snapshot) -> Turn:
@@ -90,8 +96,8 @@ def _all_buttons(now: Snapshot) -> Turn:
 @dataclass(frozen=True, kw_only=True)
 class Board:
     draw: Callable[[Snapshot, int | None], str]  # HTML
-    describe: Callable[[Move], str]  # "takes the pile"
-    guide: Callable[[HouseRules], Guide]
+    describe: Callable[[Move], str] = lambda move: f"plays {move.action}"
+    guide: Callable[[HouseRules], Guide] | None = None  # without it, the docstring of the rules
     name: Callable[[Snapshot, str], str] = lambda now, action: action  # as advice: "take the pile"
     style: str = ""  # CSS
     turn: Callable[[Snapshot], Turn] = _all_buttons
@@ -105,7 +111,3 @@ class Board:
     panels: Sequence[Panel] = ()
     form: Form | None = None
     first_deal: int = 0  # that Replay opens with
-
-    def picture(self, now: Snapshot, viewer: int | None) -> str:
-        """The drawing with the id of its moment, so that only that moment's hint is marked."""
-        return f'<div data-moment="{moment_id(now)}">{self.draw(now, viewer)}</div>'

@@ -1,0 +1,1 @@
+"""Games from outside the engine: from a folder of files to a `Game`."""

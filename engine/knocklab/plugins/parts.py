@@ -1,0 +1,248 @@
+"""Makes a `Game` of a folder, in which each file is a part. docs/kit.md lists the parts."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from knocklab.kernel.jit import Compiled
+from knocklab.kernel.records import MAX_ACTIONS
+from knocklab.kit import (
+    MAX_SEATS,
+    Board,
+    Curve,
+    Decisions,
+    Facts,
+    InputError,
+    Question,
+    Showcase,
+    Slots,
+    Strategy,
+)
+from knocklab.model.errors import KnocklabError
+from knocklab.model.game import Game
+from knocklab.model.parameters import Parameter, record_of
+from knocklab.model.strategy import checked_name
+from knocklab.plugins import defaults
+from knocklab.plugins.source import SOURCES, Source
+
+_NEEDED: Any = object()
+_RULES = {
+    "deal": "state, chance",
+    "to_act": "state",
+    "observe": "state, seat",
+    "legal": "view, actions",
+    "apply": "state, action",
+    "payoff": "state, seat",
+    "turns": "state",
+}
+
+
+class Part:
+    """One file of a game, which may be missing. It checks the names that are taken from it."""
+
+    def __init__(self, source: Source, name: str) -> None:
+        self.module: Any = source.part(name)
+        self._source, self._file = source, f"{name}.py"
+
+    def fault(self, text: str) -> InputError:
+        return InputError(f"{self._file}: {text}")
+
+    def get(self, name: str, kind: Any, default: Any = _NEEDED, *, words: str = "") -> Any:
+        """A name without a default is needed, if the file is there at all."""
+        words = words or f"a {kind.__name__}"
+        if not hasattr(self.module, name):
+            if default is _NEEDED and self.module:
+                raise self.fault(f"Declare {name}, {words}.")
+            return None if default is _NEEDED else default
+        if not isinstance(value := getattr(self.module, name), kind):
+            raise self.fault(f"{name} must be {words}.")
+        return value
+
+    def several(self, name: str, kind: type, default: Any = _NEEDED) -> tuple[Any, ...]:
+        words = f"a list with a {kind.__name__} in each place"
+        items = self.get(name, list | tuple, default, words=words) or ()
+        if not all(isinstance(item, kind) for item in items):
+            raise self.fault(f"{name} must be {words}.")
+        if len({item.name for item in items}) < len(items):
+            raise self.fault(f"Two in {name} have the same name.")
+        return tuple(items)
+
+    def function(self, name: str, takes: str, default: Any = _NEEDED) -> Any:
+        found = self.get(name, object, default, words=f"a function {name}({takes}) under @inline")
+        return found if found is default or not self.module else self.compiled(found, name, takes)
+
+    def compiled(self, function: Any, name: str, takes: str) -> Any:
+        if not inspect.isfunction(plain := inspect.unwrap(function)):
+            raise self.fault(f"{name} must be a function {name}({takes}) under @inline.")
+        code = plain.__code__
+        where = self._source.place(code.co_filename, code.co_firstlineno) or self._file
+        if not isinstance(function, Compiled):
+            raise InputError(f"{where}: Put @inline above {plain.__name__}, to compile it.")
+        if code.co_argcount != len(takes.split(",")):
+            raise InputError(f"{where}: {plain.__name__} must take ({takes}).")
+        return function
+
+
+def _actions(rules: Part) -> dict[int, str]:
+    words = "the names of the actions, as a list or as a dict by their numbers"
+    given = rules.get("ACTIONS", list | tuple | Mapping, words=words)
+    actions = dict(given if isinstance(given, Mapping) else enumerate(given))
+    if not actions or not all(it in range(MAX_ACTIONS) for it in actions):
+        raise rules.fault(f"ACTIONS needs actions, with numbers from 0 to {MAX_ACTIONS - 1}.")
+    names = [it.lower() for it in actions.values() if isinstance(it, str) and len(it.split()) == 1]
+    if len(set(names)) < len(actions) or any("," in it or it != it.strip() for it in names):
+        raise rules.fault("Each name in ACTIONS must differ, and have no space or comma.")
+    return actions
+
+
+def _sides(rules: Part) -> range:
+    words = f"a number from 2 to {MAX_SEATS}, or a range of them"
+    given = rules.get("PLAYERS", int | range, 2, words=words)
+    sides = range(given, given + 1) if isinstance(given, int) else given
+    if not (sides and sides.step == 1 and 2 <= sides[0] <= sides[-1] <= MAX_SEATS):
+        raise rules.fault(f"PLAYERS must be {words}.")
+    return sides
+
+
+def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game: bool) -> None:
+    """The loop calls the module's functions, so the missing ones are put there."""
+    for name in ("STATE", "VIEW"):
+        if not rules.get(name, np.dtype, words="a record(…)").names:
+            raise rules.fault(f"{name} must be a record(…) with a field.")
+    module = rules.module
+    if "seat" not in module.VIEW.names or {"history", "rules"} & {*module.VIEW.names}:
+        raise rules.fault("VIEW needs a field `seat`, and may have no `history` or `rules`.")
+    for name, takes in _RULES.items():
+        rules.function(name, takes)
+    needs_start = house_rules or len(_sides(rules)) > 1
+    start = rules.function(
+        "start", "state, rules, seats", _NEEDED if needs_start else defaults.no_start
+    )
+    vars(module).update(
+        RULES=record_of(house_rules),
+        start=defaults.blank_start(module, start),
+        game_over=rules.function(
+            "game_over", "state", _NEEDED if whole_game else defaults.one_round
+        ),
+        won_game=rules.function(
+            "won_game", "state, seat", _NEEDED if whole_game else defaults.won_round(module)
+        ),
+    )
+
+
+def _measuring(measures: Part, rules: Part) -> Any:
+    module = measures.module or rules.module
+    vars(module).update(
+        SLOTS=measures.get("SLOTS", Slots) or Slots(),
+        measure_move=measures.function(
+            "measure_move", "state, seat, sheet", defaults.no_move_measures
+        ),
+        measure_round=measures.function(
+            "measure_round", "state, sheet", defaults.no_round_measures
+        ),
+    )
+    return module
+
+
+def _curve(measures: Part, slots: Slots) -> Curve:
+    curve: Curve = measures.get("CURVE", Curve, Curve())
+    if curve.measure not in ["", *(it.name for it in slots.measures if len(it.buckets) > 1)]:
+        raise measures.fault("CURVE must name a measure that has a bucket for each turn.")
+    return curve
+
+
+def _strategies(part: Part, random: Strategy) -> tuple[Strategy, ...]:
+    own = part.several("STRATEGIES", Strategy)
+    for each in own:
+        if checked_name(each.name) != each.name.lower() or each.name == random.name:
+            raise part.fault(f"A strategy's name is in lower case, and not {random.name}.")
+        part.compiled(each.choose, "choose", "view, params, stream, tables")
+    return (random, *own)
+
+
+def _span(parameter: Parameter) -> str:
+    if options := getattr(parameter, "options", ()):
+        return ",".join(options)
+    if not hasattr(parameter, "low"):
+        return "off,on"
+    low, high = (getattr(parameter, end) for end in ("low", "high"))
+    step = (high - low) / 10 if isinstance(parameter.default, float) else (high - low) // 10 or 1
+    return f"{low}:{high}:{step:g}"
+
+
+def _showcase(part: Part, strategies: tuple[Strategy, ...]) -> Showcase:
+    """What it leaves out is taken from the first strategy of its own."""
+    given: Showcase = part.get("SHOWCASE", Showcase, Showcase(samples=1000))
+    names = [it.name for it in (*strategies[1:], strategies[0])]
+    first = next((it for it in strategies if it.parameters), strategies[0])
+    swept = next((it for it in strategies if it.name == given.swept.partition(":")[0]), first)
+    axes = (f"{it.name}={it.span or _span(it)}" for it in swept.parameters)
+    return replace(
+        given,
+        pair=given.pair if all(given.pair) else (names[0], names[1 % len(names)]),
+        field=given.field or tuple(names),
+        swept=given.swept or swept.name,
+        axis=given.axis or next(axes, ""),
+    )
+
+
+def _game(source: Source) -> Game:
+    rules, measures, strategies, facts, advice = (
+        Part(source, name) for name in ("rules", "measures", "strategies", "facts", "advice")
+    )
+    house_rules = rules.several("HOUSE_RULES", Parameter, ())
+    whole_game = rules.get("WHOLE_GAME", str, None)
+    actions = _actions(rules)
+    _complete_rules(rules, house_rules, bool(whole_game))
+    measuring = _measuring(measures, rules)
+    playing = _strategies(strategies, defaults.random_strategy(rules.module, len(actions)))
+    if declared := facts.get("FACTS", Facts):
+        vars(facts.module).update(
+            QUESTIONS=facts.several("QUESTIONS", Question), read=declared.reader()
+        )
+    Part(source, "board").get("BOARD", Board)
+    imagine = advice.function("imagine", "state, seat, stream", None)
+    return Game(
+        name=source.name,
+        title=rules.get("TITLE", str, source.name.replace("_", " ").capitalize()),
+        version=source.version,
+        package=source.package,
+        sides=_sides(rules),
+        unit=rules.get("UNIT", str, "points"),
+        house_rules=house_rules,
+        rules=rules.module,
+        measuring=measuring,
+        notation=defaults.PlainNotation(rules.module, actions),
+        decisions=rules.get("DECISIONS", Decisions, Decisions()),
+        strategies=playing,
+        curve=_curve(measures, measuring.SLOTS),
+        whole_game=whole_game,
+        showcase=_showcase(strategies, playing),
+        is_open=rules.get("IS_OPEN", bool, False),
+        imagine=imagine and defaults.imagining(rules.module, imagine),
+        read_position=getattr(advice.module, "read_position", None),
+        analyze=getattr(advice.module, "analyze", None),
+    )
+
+
+_games: dict[str, Game] = {}  # by package, since its modules are completed only once
+
+
+def game_in(source: Source) -> Game:
+    if source.package not in _games:
+        try:
+            _games[source.package] = _game(source)
+        except (Exception, SystemExit) as error:
+            source.forget()
+            raise InputError(f"{source.name} cannot be loaded. {source.explained(error)}") from (
+                None if isinstance(error, KnocklabError) else error
+            )
+    return _games[source.package]
+
+
+def board_in(package: str) -> Board:
+    board: Board | None = Part(SOURCES[package], "board").get("BOARD", Board)
+    return board or defaults.PLAIN_BOARD
