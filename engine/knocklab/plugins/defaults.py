@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Mapping
-from dataclasses import make_dataclass
+from dataclasses import make_dataclass, replace
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from knocklab.kit import (
     MAX_SEATS,
     Array,
     Board,
+    Decisions,
     Deck,
     Record,
     Snapshot,
@@ -83,6 +84,24 @@ def blank_start(rules: ModuleType, start: Any) -> Callable[[Record, Record, int]
         start(state, house_rules, seats)
 
     return inline_in(rules, start_from_nothing)
+
+
+def declining(rules: ModuleType, decisions: Decisions, field: str) -> Decisions:
+    """For a game with one offer, which stands while this field of the view is true."""
+    [(name, yes)] = decisions.offers.items()
+    at, offer = decisions.at, decisions.names.index(name)
+
+    def decline_offer(view: Record, action: int) -> bool:
+        declines = at(view) == offer and action != yes
+        if declines:
+            view[field] = False
+        return declines
+
+    def renew_offer(view: Record) -> None:
+        view[field] = True
+
+    hooks = inline_in(rules, decline_offer), inline_in(rules, renew_offer)
+    return replace(decisions, decline=hooks[0], offer_again=hooks[1])
 
 
 def random_strategy(rules: ModuleType, actions: int) -> Strategy:

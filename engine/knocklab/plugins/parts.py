@@ -133,6 +133,19 @@ def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game:
     )
 
 
+def _decisions(rules: Part) -> Decisions:
+    given: Decisions = rules.get("DECISIONS", Decisions, Decisions())
+    rules.compiled(given.at, "The `at` of DECISIONS", "view")
+    if not given.offers or given.decline is not Decisions.decline:
+        return given
+    offer, *others = given.offers
+    if others or offer not in given.names:
+        raise rules.fault("DECISIONS can have one offer, which must be among its names.")
+    if (field := f"may_{offer}") not in rules.module.VIEW.names:
+        raise rules.fault(f"VIEW needs a field `{field}`, which is true while that is on offer.")
+    return defaults.declining(rules.module, given, field)
+
+
 def _measuring(measures: Part, rules: Part) -> Any:
     module = measures.module or rules.module
     vars(module).update(
@@ -198,6 +211,7 @@ def _game(source: Source) -> Game:
     actions = _actions(rules)
     _complete_rules(rules, house_rules, bool(whole_game))
     measuring = _measuring(measures, rules)
+    decisions = _decisions(rules)
     playing = _strategies(strategies, defaults.random_strategy(rules.module, len(actions)))
     if declared := facts.get("FACTS", Facts):
         vars(facts.module).update(
@@ -216,7 +230,7 @@ def _game(source: Source) -> Game:
         rules=rules.module,
         measuring=measuring,
         notation=defaults.PlainNotation(rules.module, actions),
-        decisions=rules.get("DECISIONS", Decisions, Decisions()),
+        decisions=decisions,
         strategies=playing,
         curve=_curve(measures, measuring.SLOTS),
         whole_game=whole_game,
