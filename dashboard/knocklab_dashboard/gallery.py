@@ -7,7 +7,6 @@ from dataclasses import replace
 import pandas as pd
 
 from knocklab.games import find_game
-from knocklab.games.rummy.solver.strategy import GROUPS
 from knocklab.lab.answer import Answer
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError, look_up
@@ -21,6 +20,7 @@ from knocklab.questions.solving.answer import Solved
 from knocklab.questions.study import Findings
 from knocklab.questions.tournament.answer import Tournament
 from knocklab.questions.tuning.answer import Tuned
+from knocklab.solver.strategy import GROUPS
 from knocklab.store.entries import REPORT
 from knocklab.verdicts import contrasts
 from knocklab.verdicts.curves import Line, curves_of

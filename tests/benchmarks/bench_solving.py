@@ -7,10 +7,10 @@ import time
 
 import knocklab
 from knocklab.games import GAMES
-from knocklab.games.rummy.solver.strategy import solved_text
 from knocklab.play.probes.noted_play import ScoutedOnce, Watched
 from knocklab.play.progress import Progress
 from knocklab.questions.scouting import NEVER, scouted_rounds
+from knocklab.solver.strategy import solved_text
 from knocklab.verdicts.words import signed
 from tests.benchmarks.measuring import cpu_seconds, report, scratch
 from tests.support import KNOCKLAB, experiment

@@ -12,7 +12,6 @@ from knocklab.verdicts.names import Names
 from knocklab_dashboard.navigation.visit import current
 
 GLOSSARY = tomllib.loads((files("knocklab_data") / "glossary.toml").read_text("utf-8"))
-_MEANINGS = [entry["means"] for entry in GLOSSARY.values()]
 _WHOLE = r"(?<![\w&#])(?:{})(?!\w)"  # and no part of an entity
 PLAIN_WORDS = {"rules", "random", "signals", "simple", "solved", "highest", "lowest"}
 # A tag, or an element within which nothing can take the focus.
@@ -50,14 +49,22 @@ def know_as_typed(game: Game) -> None:
 
 
 @cache
-def _words(game: str) -> re.Pattern[str]:
-    """A group for each word, named by its place in the glossary."""
-    words = (
-        f"(?P<w{place}>{entry.get('found', word)})"
-        for place, (word, entry) in enumerate(GLOSSARY.items())
-        if game in entry.get("games", [game])
-    )
-    return re.compile(_WHOLE.format("|".join(words)), re.IGNORECASE)
+def _words(game: Game | None) -> tuple[re.Pattern[str], list[str]]:
+    """A group for each word, named by its place among the meanings."""
+    name = game.name if game else ""
+    meanings = {
+        entry.get("found", word): entry["means"]
+        for word, entry in GLOSSARY.items()
+        if name in entry.get("games", [name])
+    }
+    if game and game.knock and not (terms := game.knock.terms).is_rummy:
+        enough = f"your {terms.name} is {terms.either('low', 'high')} enough"
+        meanings[GLOSSARY["knock"]["found"]] = (
+            f"To call the end of the round, betting that {enough}."
+        )
+        meanings |= {re.escape(terms.name): terms.meaning} if terms.meaning else {}
+    words = (f"(?P<w{place}>{found})" for place, found in enumerate(meanings))
+    return re.compile(_WHOLE.format("|".join(words)), re.IGNORECASE), list(meanings.values())
 
 
 def _term(text: str, means: str, exact: str = "") -> str:
@@ -69,14 +76,14 @@ def _term(text: str, means: str, exact: str = "") -> str:
 def marked(markup: str) -> str:
     """With every strategy's name marked, and each word of the glossary where it first stands."""
     visit, seen = current(), set[str]()
-    known, words = visit.strategies, _words(visit.game.name if visit.game else "")
+    known, (words, meanings) = visit.strategies, _words(visit.game)
     names = "|".join(map(re.escape, sorted(known, key=len, reverse=True))) or "(?!)"
 
     def word(found: re.Match[str]) -> str:
         if (group := found.lastgroup or "") in seen:
             return found[0]
         seen.add(group)
-        return _term(found[0], _MEANINGS[int(group[1:])])
+        return _term(found[0], meanings[int(group[1:])])
 
     def mark(text: str) -> str:
         pieces = re.split(

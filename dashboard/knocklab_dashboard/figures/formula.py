@@ -10,9 +10,10 @@ DASHES = ("solid", "dash", "dot")
 
 
 def yes_or_no(chart: Chart, cases: dict[str, Array], answers: tuple[str, str]) -> Sketch:
-    """The first case is shaded. With more, each has a line at its highest yes."""
+    """The first case is shaded. With more, each has a line at its last yes along y."""
     first, x, y = next(iter(cases.values())), list(chart.x), list(chart.y)
     across, up = map(inert, chart.titles)
+    past = chart.y.step / 2
     shading = {
         "type": "heatmap",
         "x": x,
@@ -32,7 +33,7 @@ def yes_or_no(chart: Chart, cases: dict[str, Array], answers: tuple[str, str]) -
             "name": inert(label),
             "x": x,
             "y": [
-                y[np.flatnonzero(column)[-1]] + 0.5 if column.any() else None for column in yes.T
+                y[np.flatnonzero(column)[-1]] + past if column.any() else None for column in yes.T
             ],
             "mode": "lines",
             "line": {"shape": "hvh", "color": colour(index), "dash": DASHES[index % len(DASHES)]},

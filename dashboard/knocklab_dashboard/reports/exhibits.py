@@ -9,7 +9,6 @@ from typing import Any
 import pandas as pd
 
 from knocklab.games import find_game
-from knocklab.games.rummy.solver.strategy import GROUPS, HANDS
 from knocklab.lab.answer import Answer, Block
 from knocklab.lab.question import Question
 from knocklab.questions.experiment import Played
@@ -18,6 +17,7 @@ from knocklab.questions.solving.answer import Solved
 from knocklab.questions.study import Findings, study_of
 from knocklab.questions.tournament.answer import Tournament
 from knocklab.questions.tuning.answer import Tuned
+from knocklab.solver.strategy import GROUPS, HANDS
 from knocklab.verdicts import matches, words
 from knocklab_dashboard import gallery, panels
 from knocklab_dashboard.figures.panel import Panel

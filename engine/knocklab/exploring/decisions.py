@@ -30,7 +30,6 @@ FEW_ACTIONS = 12  # of a decision whose every action has a measure
 MOST_VALUES = 20  # along an axis, before they are taken in steps
 STEPS = (1, 2, 5, 10, 20, 50, 100, 1000)
 NO_FIELDS = ("matchup", "deal", "rotation", "side", "strategy", "decision", "declined", "payoff")
-USUAL_AXES = ("own_turn", "deadwood")  # where a game has such facts
 
 _QUERY = """\
 WITH deals AS (  -- The decisions of one deal share their luck, so they are one observation.
@@ -135,7 +134,9 @@ class Decisions:
     @property
     def usual_axes(self) -> list[str]:
         """Two where it is known which go well together, and else one."""
-        known = [key for key in USUAL_AXES if key in self.values]
+        knock = self.names.game.knock if self.names.game else None
+        usual = ["own_turn", *([knock.terms.key] if knock else [])]
+        known = [key for key in usual if key in self.values]
         return known or [next(key for key in self.values if key != "action")]
 
     def _column(self, key: str) -> str:

@@ -10,9 +10,10 @@ from knocklab.kit import felt
 from knocklab.kit.board import Board, Field, Form, Guide, Remark, Snapshot, Turn, label
 from knocklab.kit.card_words import spoken
 from knocklab.kit.cards import SUIT_BITS, Deck, members
+from knocklab.kit.knock import Knock
 from knocklab.model.errors import InputError
 from knocklab.model.facts import Facts, Question
-from knocklab.model.game import Curve, Decisions, Knock, Showcase
+from knocklab.model.game import Curve, Decisions, Showcase
 from knocklab.model.measures import Slots
 from knocklab.model.parameters import Choice, Integer, IntegerList, Real, Switch
 from knocklab.model.strategy import Strategy

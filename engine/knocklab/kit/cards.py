@@ -53,7 +53,8 @@ class Deck:
     def cards(self, texts: Iterable[object] | str) -> int:
         """The set of a list of cards, or of one text with spaces or commas between them."""
         cards = 0
-        for text in texts.replace(",", " ").split() if isinstance(texts, str) else texts:
+        is_text = isinstance(texts, str) or not isinstance(texts, Iterable)
+        for text in str(texts).replace(",", " ").split() if is_text else texts:
             card = self.card(text)
             if cards >> card & 1:
                 raise InputError(f"Duplicate card: {self.name(card)} appears twice.")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.util import find_spec
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from knocklab.kernel import interface
 from knocklab.kernel.cache import PLUGIN
@@ -19,6 +19,9 @@ from knocklab.model.parameters import Parameter, Values
 from knocklab.model.strategy import Strategy
 from knocklab.model.study import Study
 from knocklab.model.views import FactReader, HouseRules, Move, SeatView
+
+if TYPE_CHECKING:
+    from knocklab.solver.strategy import Solvable
 
 
 class Assumed(NamedTuple):
@@ -118,16 +121,6 @@ class Contrast:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Knock:
-    """What the knock solver needs of a rummy. See games/rummy/solver/strategy.py."""
-
-    situation: Callable[[Record], int]  # compiled
-    hands: int = 1  # the kinds of hand that it tells apart
-    counting: str = ""  # for a knock card: how its deadwood is counted
-    proviso: Callable[[Values], str] = lambda _: ""  # and a limit that it cannot show, by the rules
-
-
-@dataclass(frozen=True, kw_only=True)
 class Showcase:
     """What the pages open with."""
 
@@ -185,7 +178,7 @@ class Game:
     showcase: Showcase
     starting_hand: StartingHand | None = None  # without it, the seat
     contrast: Contrast | None = None
-    knock: Knock | None = None  # if it can be solved
+    knock: "Solvable | None" = None
     # For advice: imagine(worlds, seat, assumed, stream) replaces what the seat that has to act
     # cannot know by a guess, in each of some copies of a state. Without it there is no advice,
     # unless the game declares that it is open.
@@ -230,6 +223,13 @@ class Game:
         name = f"{self.package}.claims"
         has_claims = not self.is_plugin and find_spec(name)
         return importlib.import_module(name).STUDY if has_claims else None
+
+    @cached_property
+    def plain_strategy(self) -> Strategy:
+        """The one that a name like "Knock under 25" means."""
+        by_knock = (it for it in self.strategies if it.parameters and it.parameters[0].only_knock)
+        own = self.strategies[self.is_plugin :] or self.strategies  # `random` is not its own
+        return next((it for it in by_knock if not it.base), own[0])
 
     def strategy(self, name: str) -> Strategy:
         return look_up(f"{self.title} strategy", name, {s.name: s for s in self.strategies})

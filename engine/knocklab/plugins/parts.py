@@ -3,7 +3,8 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from knocklab.kit import (
     Decisions,
     Facts,
     InputError,
+    Knock,
     Question,
     Showcase,
     Slots,
@@ -24,9 +26,12 @@ from knocklab.kit import (
 from knocklab.model.errors import KnocklabError
 from knocklab.model.game import Game
 from knocklab.model.parameters import Parameter, record_of
-from knocklab.model.strategy import checked_name
+from knocklab.model.strategy import KNOCK, checked_name
 from knocklab.plugins import defaults
+from knocklab.plugins.knocks import knock_chart, with_knock
 from knocklab.plugins.source import SOURCES, Source
+from knocklab.solver.strategy import NAME as SOLVED
+from knocklab.solver.terms import LEVELS
 
 _NEEDED: Any = object()
 _RULES = {
@@ -170,10 +175,33 @@ def _curve(measures: Part, slots: Slots) -> Curve:
 def _strategies(part: Part, random: Strategy) -> tuple[Strategy, ...]:
     own = part.several("STRATEGIES", Strategy)
     for each in own:
-        if checked_name(each.name) != each.name.lower() or each.name == random.name:
-            raise part.fault(f"A strategy's name is in lower case, and not {random.name}.")
+        if checked_name(each.name) != each.name.lower() or each.name in (random.name, SOLVED):
+            raise part.fault(f"A strategy's name is in lower case, and not random or {SOLVED}.")
         part.compiled(each.choose, "choose", "view, params, stream, tables")
     return (random, *own)
+
+
+def _knock(part: Part, view: np.dtype[Any], decisions: Decisions) -> Knock | None:
+    if (knock := part.get("KNOCK", Knock, None)) is None:
+        return None
+    if KNOCK not in decisions.offers:
+        raise part.fault('KNOCK needs DECISIONS in rules.py, with "knock" among its offers.')
+    for field in (knock.number, knock.turn, knock.taken):
+        if field not in (view.names or ()) or view[field].kind not in "iu":
+            raise part.fault(f"VIEW needs a field `{field}` that holds a whole number.")
+    if not 0 < abs(knock.best - knock.worst) < LEVELS:
+        raise part.fault(f"`best` and `worst` must lie from 1 to {LEVELS - 1} apart.")
+    return cast(Knock, knock)
+
+
+def _complete_facts(facts: Part, knock: Knock | None) -> None:
+    if declared := facts.get("FACTS", Facts):
+        chart = partial(knock_chart, knock, declared) if knock else None
+        questions = tuple(
+            replace(it, chart=chart) if it.name == KNOCK and not it.chart else it
+            for it in facts.several("QUESTIONS", Question)
+        )
+        vars(facts.module).update(QUESTIONS=questions, read=declared.reader())
 
 
 def _span(parameter: Parameter) -> str:
@@ -213,13 +241,11 @@ def _game(source: Source) -> Game:
     measuring = _measuring(measures, rules)
     decisions = _decisions(rules)
     playing = _strategies(strategies, defaults.random_strategy(rules.module, len(actions)))
-    if declared := facts.get("FACTS", Facts):
-        vars(facts.module).update(
-            QUESTIONS=facts.several("QUESTIONS", Question), read=declared.reader()
-        )
+    knock = _knock(Part(source, "knock"), rules.module.VIEW, decisions)
+    _complete_facts(facts, knock)
     Part(source, "board").get("BOARD", Board)
     imagine = advice.function("imagine", "state, seat, stream", None)
-    return Game(
+    game = Game(
         name=source.name,
         title=rules.get("TITLE", str, source.name.replace("_", " ").capitalize()),
         version=source.version,
@@ -240,6 +266,7 @@ def _game(source: Source) -> Game:
         read_position=getattr(advice.module, "read_position", None),
         analyze=getattr(advice.module, "analyze", None),
     )
+    return with_knock(game, rules.module, knock) if knock else game
 
 
 _games: dict[str, Game] = {}  # by package, since its modules are completed only once

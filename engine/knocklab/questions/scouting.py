@@ -1,27 +1,37 @@
 """Finds a best knock: it plays without knocking, and notes what each knock would have paid."""
 
-from functools import partial
-
 import numpy as np
 
-from knocklab.games import find_game
-from knocklab.games.rummy.solver.stopping import Gains, Rounds, best_policy
-from knocklab.games.rummy.solver.strategy import GROUPS, LEVELS, TURNS
+from knocklab.games import GAMES, find_game
 from knocklab.kernel.records import Array
 from knocklab.kernel.watchers import OF_VIEW
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
+from knocklab.model.strategy import KNOCK
 from knocklab.play.passes import allows_passes, cards_of
 from knocklab.play.probes.noted_play import ScoutedOnce, Watched, scout, watch
 from knocklab.play.progress import Progress
+from knocklab.solver.stopping import Gains, Rounds, best_policy
+from knocklab.solver.strategy import GROUPS, TURNS, Solvable
+from knocklab.solver.terms import LEVELS
+from knocklab.verdicts.words import listed
 
-NEVER = np.zeros((2, GROUPS, TURNS), np.int64)  # the policy that knocks only with no deadwood
+NEVER = np.zeros((2, GROUPS, TURNS), np.int64)  # the policy that knocks only with the best hand
 
 
 class NoKnockError(InputError):
     pass
+
+
+def knock_of(game: Game) -> Solvable:
+    if game.knock:
+        return game.knock
+    if game.is_plugin:
+        raise game.lacks("has no knock to solve", "solve the knock", "KNOCK", "knock.py")
+    names = listed([each.name for each in GAMES.values() if each.knock])
+    raise InputError(f"{game.title} has no knock to solve. These have one: {names}.")
 
 
 def scouted_rounds(
@@ -46,15 +56,22 @@ def scouted_rounds(
     return Rounds(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
+def _scouted_knocks(
+    experiment: Experiment, played_by: type[Watched], threads: int, progress: Progress
+) -> Rounds:
+    """A worker finds the compiled situation itself, once it has loaded the game."""
+    situation = knock_of(find_game(experiment.game)).situation
+    return scouted_rounds(experiment, KNOCK, situation, threads, progress, played_by)
+
+
 def scouted(lab: Lab, experiment: Experiment, progress: Progress) -> Rounds:
     """Of a match whose first side knocks by `NEVER`, with one strategy in all the other seats."""
     game = find_game(experiment.game)
-    assert game.knock is not None
     is_once = (
         allows_passes(experiment) and len({cards_of(game, it) for it in experiment.sides}) == 1
     )
-    work = partial(scouted_rounds, played_by=ScoutedOnce if is_once else Watched)
-    rounds = lab.cores.watching(progress, work, experiment, "knock", game.knock.situation)
+    played_by = ScoutedOnce if is_once else Watched
+    rounds = lab.cores.watching(progress, _scouted_knocks, experiment, played_by)
     if not len(rounds.situations):
         raise NoKnockError(
             "There is no knock to solve: under these rules, and with this draw and "
@@ -64,5 +81,4 @@ def scouted(lab: Lab, experiment: Experiment, progress: Progress) -> Rounds:
 
 
 def best_knock(game: Game, rounds: Rounds) -> tuple[Array, Gains]:
-    assert game.knock is not None
-    return best_policy(rounds, (GROUPS * game.knock.hands, TURNS, LEVELS))
+    return best_policy(rounds, (GROUPS * knock_of(game).hands, TURNS, LEVELS))

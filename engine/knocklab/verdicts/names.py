@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import pairwise
 
 from knocklab.games import GAMES
-from knocklab.games.rummy.solver.strategy import SHIFT
 from knocklab.model.errors import InputError
 from knocklab.model.game import Game
 from knocklab.model.parameters import Parameter, Value, as_text, by_name
@@ -16,6 +15,7 @@ from knocklab.model.planning import players_parameter
 from knocklab.model.strategy import Strategy
 from knocklab.model.text import Part, examples, parts_of, strategy_named, typed_pairs
 from knocklab.play.result import Result
+from knocklab.solver.strategy import SHIFT
 from knocklab.verdicts.words import capital, distinct, listed
 
 LONGEST_LIST = 3  # values of a schedule that a name spells out
@@ -90,8 +90,10 @@ class Names:
 
     def as_knockers(self, label: str) -> str:
         """As "players who knock under 25", where that says all."""
-        if self.game and self.game.knock and label == (plain := self.game.strategies[0]).name:
-            label += f":{plain.parameters[0].name}={as_text(plain.parameters[0].default or 0)}"
+        if self.game and self.game.knock and label == (plain := self.game.plain_strategy).name:
+            label += "".join(
+                f":{it.name}={as_text(it.default or 0)}" for it in plain.parameters[:1]
+            )
         name = self.of(label)
         return f"players who k{name[1:]}" if re.fullmatch("Knock [^,]*", name) else name
 
@@ -129,8 +131,9 @@ class Names:
         """Of the built-in strategy that has this name. Hybrids are not read."""
         said = [each.strip() for each in name.lower().split(",")]
         built_in = [it for it in self.game.strategies if it.is_built_in] if self.game else []
+        plain = [self.game.plain_strategy] if self.game else []
         titled = [(it, said[1:]) for it in built_in if self.of(it.name).lower() == said[0]]
-        for strategy, phrases in titled or [(it, said) for it in built_in[:1]]:
+        for strategy, phrases in titled or [(it, said) for it in plain]:
             pairs = [_pair_said(strategy, each) for each in phrases]
             if all(pairs):
                 return f"{strategy.name}:{','.join(pairs)}".removesuffix(":")
@@ -180,7 +183,7 @@ class Names:
         if strategy and part.head in _shipped(self.game):
             title = strategy.title or capital(title.replace("_", " "))
         # The game's plain strategy is known by its knock alone, if its text gives one.
-        is_plain = strategy is self.game.strategies[0]
+        is_plain = strategy is self.game.plain_strategy
         differing = {key for head, key in varied if head == part.head}
         wanted = {*self._unusual(part), *(given.keys() & {*differing, lead if is_plain else None})}
         texts = self._usual(part.head) | given

@@ -6,8 +6,6 @@ import pytest
 
 import knocklab
 from knocklab.games import GAMES
-from knocklab.games.rummy.solver.stopping import gains_under, stops_of
-from knocklab.games.rummy.solver.strategy import GROUPS, LEVELS, TURNS, solved_text
 from knocklab.lab import asking
 from knocklab.model.request import SolveRequest
 from knocklab.play.probes.noted_play import ScoutedOnce
@@ -15,6 +13,9 @@ from knocklab.play.progress import Progress
 from knocklab.questions.kinds import opened
 from knocklab.questions.scouting import NEVER, scouted, scouted_rounds
 from knocklab.questions.solving.question import Solving
+from knocklab.solver.stopping import gains_under, stops_of
+from knocklab.solver.strategy import GROUPS, TURNS, solved_text
+from knocklab.solver.terms import LEVELS
 from tests.support import experiment, played, playing_threads, wait_until
 
 

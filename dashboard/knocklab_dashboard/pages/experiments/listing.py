@@ -11,12 +11,12 @@ import streamlit as st
 from cachetools import LRUCache
 
 from knocklab.games import GAMES
-from knocklab.games.rummy.solver import strategy as solved
 from knocklab.lab.house_rules import NamedRules
 from knocklab.lab.question import Inquiry
 from knocklab.model.request import FORMS
 from knocklab.model.text import typed_pairs
 from knocklab.questions.kinds import kind_named, opened_together
+from knocklab.solver import strategy as solved
 from knocklab.store.entries import REPORT
 from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets

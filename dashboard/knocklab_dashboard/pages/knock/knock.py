@@ -3,20 +3,21 @@
 import streamlit as st
 
 from knocklab.games import GAMES
-from knocklab.games.rummy.solver.strategy import GROUP_NAMES
 from knocklab.lab.links import query_of
 from knocklab.model.game import Game
 from knocklab.model.limits import MAX_SOLVE_ROUNDS
 from knocklab.model.request import Request, SolveRequest
+from knocklab.questions.scouting import knock_of
 from knocklab.questions.solving.answer import Solution, Solved
 from knocklab.questions.solving.question import LEAST_ROUNDS, Solving, usual_rounds
+from knocklab.solver.strategy import GROUP_NAMES
 from knocklab_dashboard.controls import pickers, settings, widgets
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.text import copy_button, lead, say, small
 from knocklab_dashboard.figures.knocks import (
-    GAINS_CAPTION,
     GAINS_TITLE,
     boundaries_panel,
+    gains_caption,
     gains_panel,
 )
 from knocklab_dashboard.navigation.visit import current, invitation
@@ -33,7 +34,7 @@ METHOD = (
 
 def pick_request(game: Game) -> SolveRequest:
     usual = game.showcase.assumed_strategy
-    settings.pick_game(visit, game, lambda each: each.knock)
+    settings.pick_game(visit, game, lambda each: each.knock or each.is_plugin)  # told what to add
     players = settings.pick_players(game, visit.field("players", game.sides[0]))
     settings.pick_rules(visit, game)
     help = (
@@ -67,7 +68,7 @@ def show_charts(solution: Solution) -> None:
             options = {str(hand): name for hand, name in enumerate(solution.hands)}
             hand = int(widgets.toggle_between("Your hand", visit.field("hand", 0), options))
     grid = st.grid(2, min_column_width=380)
-    with grid.card(GAINS_TITLE, caption=GAINS_CAPTION):
+    with grid.card(GAINS_TITLE, caption=gains_caption(solution.terms)):
         charts.show(gains_panel(solution, held, hand), "knock-gains")
     with charts.card(panel := boundaries_panel(solution, hand), grid):
         charts.show(panel, "knock-boundaries")
@@ -78,12 +79,13 @@ def show_uses(found: Solved) -> None:
     pair = [solution.strategy, request.against or request.strategy]
     match = Request.of(game=request.game, strategies=pair, rules=request.rules)
     match = match.but(players=request.players if request.players > 2 else None)
+    shifted = match.but(x=f"shift={solution.terms.shifts}")
     small(f"It is in every list of strategies now, as {found.names.of(solution.strategy)}.")
     widgets.links(
         {
             "Play against it": invitation("play", query_of(match), s=solution.strategy),
             "Open its match": invitation("compare", id=solution.experiment),
-            "Shift its limits": invitation("heatmap", query_of(match.but(x="shift=-10:10:2"))),
+            "Shift its limits": invitation("heatmap", query_of(shifted)),
         }
     )
     copy_button("Copy the strategy", solution.strategy)
@@ -105,7 +107,8 @@ def draw(found: Solved) -> None:
 
 
 def introduce() -> None:
-    lead("With how much deadwood should you knock?")
+    terms = knock_of(game).terms
+    lead(f"With {'how much' if terms.is_rummy else 'what'} {terms.name} should you knock?")
     say("The answer is a small card to take to the table, made for these players and rules.")
 
 

@@ -9,9 +9,10 @@ from knocklab.games.gin.strategies import STRATEGIES
 from knocklab.games.rummy.actions import DECISIONS, KNOCK
 from knocklab.games.rummy.discards import CONTRAST
 from knocklab.games.rummy.facts import deadwood
+from knocklab.games.rummy.knocks import situation_by_hand
 from knocklab.games.rummy.positions import TOTALS, standing
-from knocklab.games.rummy.solver.strategy import HANDS, situation_by_hand
-from knocklab.model.game import Curve, Decisions, Game, Knock, Showcase, StartingHand
+from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+from knocklab.solver.strategy import HANDS, Solvable
 
 GAME = Game(
     name="gin",
@@ -50,7 +51,7 @@ GAME = Game(
     whole_game="game to {target}",
     starting_hand=StartingHand("Deadwood dealt", deadwood),
     contrast=CONTRAST,
-    knock=Knock(
+    knock=Solvable(
         situation=situation_by_hand,
         hands=len(HANDS),
         counting="Count it after your discard.",

@@ -13,11 +13,12 @@ from knocklab.games.ninecard.strategies import STRATEGIES
 from knocklab.games.ninecard.strategies.presets import SCHEDULE
 from knocklab.games.rummy.discards import CONTRAST
 from knocklab.games.rummy.facts import deadwood
+from knocklab.games.rummy.knocks import situation
 from knocklab.games.rummy.positions import TOTALS, standing
 from knocklab.games.rummy.reasons import REASONS
-from knocklab.games.rummy.solver.strategy import situation
 from knocklab.model.experiment import strategy_text
-from knocklab.model.game import Curve, Decisions, Game, Knock, Showcase, StartingHand
+from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+from knocklab.solver.strategy import Solvable
 
 
 def learn_schedule(deadwood_by_turn: Sequence[float]) -> str:
@@ -64,7 +65,7 @@ GAME = Game(
     whole_game="game to {target}",
     starting_hand=StartingHand("Deadwood dealt", deadwood),
     contrast=CONTRAST,
-    knock=Knock(situation=situation),
+    knock=Solvable(situation=situation),
     showcase=Showcase(
         pair=("conservative", "conservative:knock=40"),
         field=("conservative", "aggressive", "dynamic", "thumb"),

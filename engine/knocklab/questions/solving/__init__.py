@@ -1,4 +1,4 @@
-"""The best knock of a rummy game."""
+"""The best knock of a game."""
 
 from knocklab.questions.solving.question import Solving
 

@@ -5,34 +5,35 @@ from functools import cached_property
 from typing import Any, cast
 
 import pandas as pd
+from pydantic import SerializerFunctionWrapHandler, model_serializer
 
-from knocklab.games import find_game
-from knocklab.games.rummy.solver.card import Card
-from knocklab.games.rummy.solver.strategy import GROUP_NAMES, GROUPS, HANDS
+from knocklab.games import GAMES
 from knocklab.lab.answer import Answer, Block, figure_keys
 from knocklab.model.frozen import Frozen
 from knocklab.model.request import SolveRequest
 from knocklab.model.study import Figure
 from knocklab.questions.solving.card import KnockCard
+from knocklab.solver.card import Card
+from knocklab.solver.strategy import GROUP_NAMES, GROUPS, HANDS
+from knocklab.solver.terms import DEADWOOD, Terms
 from knocklab.verdicts import words
 from knocklab.verdicts.names import Names
-
-GAIN_COLUMNS = ("held", "turn", "deadwood", "visits", "mean", "low", "high")
 
 
 class Solution(Frozen):
     """Every figure is from deals that no limit was fitted to."""
 
     request: SolveRequest  # with its rounds, and the rules that differ from the usual ones
+    terms: Terms = DEADWOOD  # so that it can be told without its game
     base: str  # labels: of the request's strategy, and of whom `score` is against
     opponent: str
     strategy: str
-    # [group][turn at the table]: it knocks with 0, and above the floor up to the limit. A group is
-    # a number of cards held, for each of the game's kinds of hand in turn.
+    # [group][turn at the table]: it knocks with the best hand, and past the floor as far as the
+    # limit. A group is a number of cards held, for each of the game's kinds of hand in turn.
     floors: tuple[tuple[int, ...], ...]
     limits: tuple[tuple[int, ...], ...]
     known_turns: tuple[tuple[int, int] | None, ...]  # by group: the first and last with data
-    gains: tuple[tuple[int, int, int, int, float, float, float], ...]  # rows of GAIN_COLUMNS
+    gains: tuple[tuple[int, int, int, int, float, float, float], ...]  # rows of `gain_table`
     score: Figure
     experiment: str  # the stored match behind it
     gain: Figure | None = None  # of a best reply, over the base's own knock
@@ -45,10 +46,16 @@ class Solution(Frozen):
     card_cost: Figure
     card_score: Figure | None = None  # as `score`, of the card itself
 
+    @model_serializer(mode="wrap")
+    def _as_stored(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A rummy's has no terms, which an earlier Knocklab would refuse."""
+        return {k: v for k, v in dump(self).items() if k != "terms" or not self.terms.is_rummy}
+
     @property
     def gain_table(self) -> pd.DataFrame:
         """What a knock gains over playing on, in the situations that came up often enough."""
-        return pd.DataFrame(self.gains, columns=GAIN_COLUMNS)
+        columns = "held", "turn", "number", "visits", "mean", "low", "high"
+        return pd.DataFrame(self.gains, columns=columns)
 
     @property
     def hands(self) -> tuple[str, ...]:
@@ -62,7 +69,7 @@ class Solution(Frozen):
 
     @property
     def unit(self) -> str:
-        return f"{find_game(self.request.game).unit} a round"
+        return f"{self.terms.unit} a round"
 
     def verdict(self, names: Names) -> str:
         if self.exploitability is not None:
@@ -100,9 +107,9 @@ class Solution(Frozen):
         loose = " It also counts the loose cards." * bool(self.hands[1:])
         return (
             f"{who} draws and discards like {base}. The claim covers knocks that go by a "
-            "range of deadwood, set for each turn at the table and each number of cards from the "
-            "pile that the opponents hold, and it counts single rounds. A player who reads more, "
-            f"or draws or discards otherwise, may do better.{loose}"
+            f"range of {self.terms.name}, set for each turn at the table and each number of cards "
+            "from the pile that the opponents hold, and it counts single rounds. A player who "
+            f"reads more, or draws or discards otherwise, may do better.{loose}"
         )
 
     def data_text(self) -> str:
@@ -123,12 +130,18 @@ class Solved(Answer):
 
     @cached_property
     def card(self) -> KnockCard:
-        found, game = self.solution, find_game(self.entry.game)
-        assert game.knock is not None
-        remarks = game.knock.counting, game.knock.proviso(found.request.rules)
+        found, game = self.solution, GAMES.get(self.entry.game)
+        knock = game.knock if game else None
+        remarks = (knock.counting, knock.proviso(found.request.rules)) if knock else ("", "")
         own = f"For a player who draws and discards like {self.names.of(found.base)}."
         return KnockCard(
-            found.card, found.hands, found.request.players, self.setting(), *remarks, own
+            found.card,
+            found.terms,
+            found.hands,
+            found.request.players,
+            self.setting(),
+            *remarks,
+            own,
         )
 
     @property
@@ -148,7 +161,7 @@ class Solved(Answer):
 
     def keys(self) -> dict[str, Any]:
         found = self.solution
-        left_out = {"gains", "score", "card_cost", "card_score", "base"}
+        left_out = {"gains", "score", "card_cost", "card_score", "base", "terms"}
         keys = found.model_dump(mode="json", exclude=left_out)
         for name in ("floors", "limits", "known_turns"):
             rows = keys[name]
@@ -173,7 +186,9 @@ class Solved(Answer):
         table.attrs.update(keys.items())
         for hand, prefix in enumerate(self.solution.prefixes):
             own = gains[gains["held"] // GROUPS == hand]
-            table.attrs[f"{prefix}gains"] = own.assign(held=own["held"] % GROUPS).to_dict("records")
+            own = own.assign(held=own["held"] % GROUPS)
+            named = own.rename(columns={"number": self.solution.terms.key})
+            table.attrs[f"{prefix}gains"] = named.to_dict("records")
         return table
 
     def blocks(self) -> Iterable[Block]:

@@ -5,22 +5,15 @@ from itertools import combinations, cycle
 
 import pandas as pd
 
-from knocklab.games.rummy.solver.card import Band, Bands, Card, Flags
 from knocklab.kit.card_words import spoken
+from knocklab.solver.card import Band, Bands, Card, Flags
+from knocklab.solver.terms import Terms
 from knocklab.verdicts.words import listed
 
-GIN, THIN_MARK, NEVER_MARK = "gin", "*", "–"
+THIN_MARK, NEVER_MARK = "*", "–"
 HELD = ("none", "one", "two or more")
 POINTS = dict(zip("KQJT98765432A", (10, 10, 10, *range(10, 0, -1)), strict=True))
 MOST_LOOSE = 4  # cards: six in melds leave so many in any hand of ten
-
-
-def _cell(band: Band, is_thin: bool) -> str:
-    if band is None:
-        return NEVER_MARK
-    low, high = band
-    text = GIN if not high else f"{low}–{high}" if low else str(high)
-    return text + THIN_MARK * is_thin
 
 
 def _loose_cards(deadwood: int, fewest: int) -> str:
@@ -35,12 +28,24 @@ def _loose_cards(deadwood: int, fewest: int) -> str:
 @dataclass(frozen=True)
 class KnockCard:
     card: Card
+    terms: Terms
     hands: tuple[str, ...]
     players: int
     setting: str
     counting: str
     proviso: str
     own_play: str
+
+    def _levels(self, band: Band) -> list[int]:
+        """Of the best and the worst hand in it."""
+        return sorted(map(self.terms.level, band)) if band else [0, 0]
+
+    def _cell(self, band: Band, is_thin: bool = False) -> str:
+        if band is None:
+            return NEVER_MARK
+        floor, limit = self._levels(band)
+        text = f"{band[0]}–{band[1]}" if floor else str(self.terms.number(limit))
+        return (text if limit else self.terms.ideal) + THIN_MARK * is_thin
 
     @property
     def turn_heading(self) -> str:
@@ -53,9 +58,9 @@ class KnockCard:
 
     @property
     def rule(self) -> str:
-        deadwood = "Deadwood is the points of your loose cards: those in no set or run."
-        rule = ["Knock if your deadwood is this or less.", deadwood, self.counting, self.proviso]
-        return " ".join(filter(None, rule))
+        terms = self.terms
+        rule = f"Knock if your {terms.name} is this or {terms.either('less', 'more')}."
+        return " ".join(filter(None, [rule, terms.meaning, self.counting, self.proviso]))
 
     @property
     def _by_hand(self) -> dict[str, tuple[Bands, Flags]]:
@@ -69,13 +74,13 @@ class KnockCard:
         return {
             hand: pd.DataFrame(
                 [
-                    [turns, *map(_cell, *row)]
+                    [turns, *map(self._cell, *row)]
                     for turns, *row in zip(self.card.turns, *part, strict=True)
                 ],
                 columns=[self.turn_heading, *HELD],
             )
             for hand, part in self._by_hand.items()
-            if hand == self.hands[0] or any(band and band[1] for row in part[0] for band in row)
+            if hand == self.hands[0] or any(self._levels(it)[1] for row in part[0] for it in row)
         }
 
     @property
@@ -88,9 +93,14 @@ class KnockCard:
             cell for table in self.tables.values() for cell in table[list(HELD)].to_numpy().flat
         ]
         ranged = next((cell for cell in cells if "–" in cell[1:]), "").rstrip(THIN_MARK)
+        ideal, better = self.terms.ideal, self.terms.either("less", "more")
+        within = f"knock within that range, or with {ideal}. With {better}, wait for {ideal}."
+        only = f"with any other {self.terms.name}, play on."
+        if self.terms.is_rummy:
+            only = "knock only with no deadwood at all."
         marks = {
-            f"{GIN}: knock only with no deadwood at all.": any(GIN in cell for cell in cells),
-            f"{ranged}: knock within that range, or with gin. With less, wait for gin.": ranged,
+            f"{ideal}: {only}": any(cell.rstrip(THIN_MARK) == ideal for cell in cells),
+            f"{ranged}: {within}": ranged,
             f"{THIN_MARK} rests on few rounds.": any(THIN_MARK in cell for cell in cells),
             f"{NEVER_MARK} cannot happen.": NEVER_MARK in cells,
         }
@@ -101,8 +111,8 @@ class KnockCard:
 
     @property
     def example_row(self) -> int:
-        """The middle one of those rows in which the first column allows more than gin."""
-        rows = [row for row, (band, *_) in enumerate(self.card.bands) if band and band[1]]
+        """The middle one of those rows in which the first column allows more than the best hand."""
+        rows = [row for row, (band, *_) in enumerate(self.card.bands) if self._levels(band)[1]]
         return rows[len(rows) // 2] if rows else len(self.card.bands) - 1
 
     @property
@@ -112,23 +122,22 @@ class KnockCard:
             self.card.bands[self.example_row],
             self.card.turns[self.example_row],
         )
-        low, high = band or (0, 0)
+        (low, high), terms = self._levels(band), self.terms
         turn = turns.split("–")[0].split()[0].replace("any", "3")
         when = f"It is turn {turn}, and nobody else has"
         if self.players == 2:
             when = f"Your opponent has had {turn} turn{'s' * (turn != '1')}, and has not"
         text = f"{when} kept a card from the discard pile."
         if not high:
-            return f"{text} The card says gin, so with any deadwood at all you play on."
-        deadwood = max(high - 2 * (high >= 8), low)  # a low limit may be the least that occurs
-        cards = _loose_cards(deadwood, len(self.hands))
-        held = (
-            f"Your loose cards are {cards}: deadwood {deadwood}."
-            if cards
-            else f"Your deadwood is {deadwood}."
-        )
+            worse = "any deadwood at all" if terms.is_rummy else "any other hand"
+            return f"{text} The card says {terms.ideal}, so with {worse} you play on."
+        level = max(high - 2 * (high >= 8), low)  # a low limit may be the least that occurs
+        number = int(terms.number(level))
+        held = f"Your {terms.name} is {number}."
+        if terms.is_rummy and (cards := _loose_cards(number, len(self.hands))):
+            held = f"Your loose cards are {cards}: deadwood {number}."
         allowed = ", if the upcard allows it" * bool(self.proviso)
-        text += f" {held} The card says {_cell(band, False)}, so you knock{allowed}."
-        if other and not other[0] <= deadwood <= other[1]:
-            text += f" Had they kept one, it says {_cell(other, False)}, and you would play on."
+        text += f" {held} The card says {self._cell(band)}, so you knock{allowed}."
+        if other and not other[0] <= number <= other[1]:
+            text += f" Had they kept one, it says {self._cell(other)}, and you would play on."
         return text

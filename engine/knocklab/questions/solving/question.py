@@ -1,4 +1,4 @@
-"""Solves the knock of a rummy game: a best reply, or the equilibrium of replies."""
+"""Solves the knock of a game: a best reply, or the equilibrium of replies."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -8,16 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knocklab.analysis.intervals import t_quantile
-from knocklab.games import GAMES, find_game
-from knocklab.games.rummy.solver import strategy as solved
-from knocklab.games.rummy.solver.card import ENOUGH_VISITS, knock_card, visits_near
-from knocklab.games.rummy.solver.stopping import (
-    Gains,
-    Rounds,
-    gains_under,
-    improved,
-    stops_of,
-)
+from knocklab.games import find_game
 from knocklab.kernel.records import Array
 from knocklab.lab.house_rules import changed_rules
 from knocklab.lab.lab import Lab
@@ -36,9 +27,18 @@ from knocklab.model.text import read_side
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
 from knocklab.play.simulation import plays_python
-from knocklab.questions.scouting import NEVER, NoKnockError, best_knock, scouted
+from knocklab.questions.scouting import NEVER, NoKnockError, best_knock, knock_of, scouted
 from knocklab.questions.solving.answer import Solution, Solved
-from knocklab.verdicts import words
+from knocklab.solver import strategy as solved
+from knocklab.solver.card import ENOUGH_VISITS, knock_card, visits_near
+from knocklab.solver.stopping import (
+    Gains,
+    Rounds,
+    gains_under,
+    improved,
+    stops_of,
+)
+from knocklab.solver.terms import LEVELS, Terms
 
 ROUNDS_FACTOR = 5  # times the game's usual rounds
 PYTHON_ROUNDS = 20_000
@@ -55,16 +55,16 @@ def usual_rounds(game: Game) -> int:
     return game.showcase.rounds * ROUNDS_FACTOR
 
 
-def _gain_rows(gains: Gains) -> list[tuple[Any, ...]]:
-    """With no deadwood the solver always knocks, so there it has nothing to compare."""
-    shown = (gains.visits >= FEWEST_SHOWN) & (np.arange(solved.LEVELS) > 0)
-    held, turn, deadwood = np.nonzero(shown)
+def _gain_rows(gains: Gains, terms: Terms) -> list[tuple[Any, ...]]:
+    """With the best hand the solver always knocks, so there it has nothing to compare."""
+    shown = (gains.visits >= FEWEST_SHOWN) & (np.arange(LEVELS) > 0)
+    held, turn, level = np.nonzero(shown)
     visits = gains.visits[shown]
     mean = gains.total[shown] / visits
     variance = np.maximum(gains.squares[shown] - visits * mean**2, 0) / (visits - 1)
     half = t_quantile(visits - 1) * np.sqrt(variance / visits)
     figures = (each.round(2) for each in (mean, mean - half, mean + half))
-    columns = (held, turn + 1, deadwood, visits.astype(np.int64), *figures)
+    columns = (held, turn + 1, terms.number(level), visits.astype(np.int64), *figures)
     return list(zip(*(each.tolist() for each in columns), strict=True))
 
 
@@ -86,10 +86,8 @@ class Solving(Inquiry[SolveRequest]):
             raise InputError(
                 "Ask for one of the two: the best reply with --against OPPONENT, or --equilibrium."
             )
-        if not game.knock:
-            names = words.listed([each.name for each in GAMES.values() if each.knock])
-            raise InputError(f"{game.title} has no knock to solve. These have one: {names}.")
-        self.request = request
+        knock = knock_of(game)
+        self.request, self._terms = request, knock.terms
         asked = planned(self._request(request.strategy, request.against or request.strategy))
         base, opponent = asked.sides[:2]
         usual = PYTHON_ROUNDS if plays_python(asked) else usual_rounds(game)
@@ -110,7 +108,7 @@ class Solving(Inquiry[SolveRequest]):
         read_side(game, self._text(NEVER))  # it may have no room for another part
         self.work, self.further_seconds = REPLY_WORK if request.against else EQUILIBRIUM_WORK
         self.experiments = [self._match(base.text, opponent.text)]
-        self.method = game.knock.hands, request.equilibrium  # other hands, another solution
+        self.method = knock.hands, request.equilibrium  # other hands, another solution
         self.subject = f"Best knock for {base.label} against {opponent.label}"
         if request.equilibrium:
             self.subject = f"Equilibrium knock for {base.label}"
@@ -130,7 +128,7 @@ class Solving(Inquiry[SolveRequest]):
         return planned(self._request(first, others).but(rounds=self.request.rounds, seed=seed))
 
     def _text(self, policy: Array) -> str:
-        return solved.solved_text(policy, self._base.text)
+        return solved.solved_text(policy, self._base.text, self._terms)
 
     def see_through(self, lab: Lab, notes: Notes | None, progress: Progress) -> bool:
         """Only play shows that there is no knock to solve, and then nothing must be stored."""
@@ -168,7 +166,7 @@ class Solving(Inquiry[SolveRequest]):
 
         strategy = self._text(policy)
         result = work.kept(self._match(strategy, opponent), part())
-        card, card_policy = knock_card(policy, gains.visits, self.request.players)
+        card, card_policy = knock_card(policy, gains.visits, self.request.players, self._terms)
         card_strategy = self._text(card_policy)
         by_card = tried(card_strategy, opponent)
         if is_reply:
@@ -181,15 +179,16 @@ class Solving(Inquiry[SolveRequest]):
         known = [np.flatnonzero(row >= ENOUGH_VISITS) for row in visits_near(policy, gains.visits)]
         return Solution(
             request=self.request,
+            terms=self._terms,
             base=self._base.label,
             opponent=self._opponent.label,
             strategy=strategy,
-            floors=policy[0].tolist(),
-            limits=policy[1].tolist(),
+            floors=self._terms.number(policy[0]).tolist(),
+            limits=self._terms.number(policy[1]).tolist(),
             known_turns=tuple(
                 (int(at[0]) + 1, int(at[-1]) + 1) if len(at) else None for at in known
             ),
-            gains=tuple(_gain_rows(gains)),
+            gains=tuple(_gain_rows(gains, self._terms)),
             score=Figure.of(result.matchups.iloc[0]),
             experiment=result.id,
             card=card,
@@ -209,7 +208,7 @@ def _replies(game: Game, policy: Array, against: Callable[[Array, int], Rounds])
     totals: Array | None = None
     for number in range(MOST_STEPS):
         rounds = against(policy, number)
-        own = gains_under(rounds, stops_of(policy, solved.LEVELS))
+        own = gains_under(rounds, stops_of(policy, LEVELS))
         reply, gains = best_knock(game, rounds)
         yield (step := _Step(policy, own, reply, gains.payoff - own.payoff))
         if _is_settled(step):

@@ -13,7 +13,6 @@ from cachetools import LRUCache, cached
 
 from knocklab.analysis.search import Point, search, search_in_batches
 from knocklab.games import find_game
-from knocklab.games.rummy.solver.strategy import solved_text
 from knocklab.lab.house_rules import changed_rules
 from knocklab.lab.lab import Lab
 from knocklab.lab.links import Query
@@ -32,9 +31,10 @@ from knocklab.play.forecast import Forecast, forecast
 from knocklab.play.passes import allows_passes
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
-from knocklab.questions.scouting import NEVER, NoKnockError, best_knock, scouted
+from knocklab.questions.scouting import NEVER, NoKnockError, best_knock, knock_of, scouted
 from knocklab.questions.tuning.answer import Rung, Search, Tuned
 from knocklab.questions.tuning.space import space_of
+from knocklab.solver.strategy import solved_text
 from knocklab.verdicts import words
 
 FRESH_FACTOR = 10  # times a trial's rounds
@@ -243,10 +243,11 @@ class Tuning(Inquiry[TuneRequest]):
 
     def _solved(self, work: Work, base: str, opponent: str) -> str:
         """The best knock for this draw and discard, fitted on deals that no trial plays."""
-        match = self._match(solved_text(NEVER, base), opponent, fresh=False)
+        terms = knock_of(self.game).terms
+        match = self._match(solved_text(NEVER, base, terms), opponent, fresh=False)
         match = match.but(seed=(match.seed ^ SCOUTING_SEED_BIT) & MAX_SEED)
         policy, _ = best_knock(self.game, scouted(work.lab, match, work.progress.aside()))
-        return solved_text(policy, base)
+        return solved_text(policy, base, terms)
 
     def _confirm(self, work: Work, rung: Rung) -> None:
         matches = (self._match(rung.strategy, opponent, fresh=True) for opponent in rung.against)

@@ -8,20 +8,21 @@ import numpy as np
 import pytest
 
 from knocklab.games import GAMES
-from knocklab.games.rummy.solver.card import knock_card
-from knocklab.games.rummy.solver.stopping import (
+from knocklab.kernel.jit import inline, kernel
+from knocklab.model.game import Decisions
+from knocklab.model.strategy import Strategy
+from knocklab.play.progress import Progress
+from knocklab.questions.scouting import scouted_rounds
+from knocklab.solver.card import knock_card
+from knocklab.solver.stopping import (
     Rounds,
     best_policy,
     gains_under,
     smoothest_best,
     stops_of,
 )
-from knocklab.games.rummy.solver.strategy import GROUPS, LEVELS, TURNS
-from knocklab.kernel.jit import inline, kernel
-from knocklab.model.game import Decisions
-from knocklab.model.strategy import Strategy
-from knocklab.play.progress import Progress
-from knocklab.questions.scouting import scouted_rounds
+from knocklab.solver.strategy import GROUPS, TURNS
+from knocklab.solver.terms import LEVELS
 from tests import pig
 from tests.pig.rules import GOAL, HOLD, PRIZE, ROLL
 from tests.support import experiment

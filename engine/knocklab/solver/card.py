@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from knocklab.games.rummy.solver.stopping import stops_of
-from knocklab.games.rummy.solver.strategy import GROUP_NAMES, GROUPS, LEVELS, TURNS
 from knocklab.kernel.records import Array
 from knocklab.model.frozen import Frozen
+from knocklab.solver.stopping import stops_of
+from knocklab.solver.strategy import GROUP_NAMES, GROUPS, TURNS
+from knocklab.solver.terms import DEADWOOD, LEVELS, Terms
 
 MOST_ROWS = 5
 LATEST_ROW = 16  # the last row starts among the first so many turns that a card can tell apart
@@ -23,7 +24,7 @@ Flags = tuple[tuple[bool, ...], ...]
 
 
 class Card(Frozen):
-    """A band is the least and the most deadwood to knock with, beside 0. None cannot happen."""
+    """A band is the least and the most to knock with, beside the best hand. None cannot happen."""
 
     turn_heading: str
     turns: tuple[str, ...]
@@ -69,12 +70,19 @@ def _best_band(urgency: Array) -> tuple[float, int, int]:
     return float(sums[limit]), int(up_to[: limit + 1].argmin()), limit
 
 
+def _band(terms: Terms, floor: int, limit: int) -> Band:
+    least, most = sorted(terms.number([floor + (floor > 0), limit]).tolist())
+    return least, most
+
+
 def _by_hand(rows: list[Any]) -> tuple[Any, ...]:
     starts = range(0, len(rows[0]), len(COLUMNS))
     return tuple(tuple(row[start : start + len(COLUMNS)] for row in rows) for start in starts)
 
 
-def knock_card(policy: Array, visits: Array, players: int) -> tuple[Card, Array]:
+def knock_card(
+    policy: Array, visits: Array, players: int, terms: Terms = DEADWOOD
+) -> tuple[Card, Array]:
     """The card that lies nearest to the policy where that matters, and its own policy."""
     hands = range(0, policy.shape[1], GROUPS)
     columns = [[first + group for group in groups] for first in hands for groups in COLUMNS]
@@ -107,7 +115,7 @@ def knock_card(policy: Array, visits: Array, players: int) -> tuple[Card, Array]
         their_turns = span[1] - 1 - (span[1] - 1) // players  # before the span's last turn
         seen = np.array([groups[0] % GROUPS <= their_turns for groups in columns])
         pairs = zip(rows[span], seen, strict=True)
-        bands.append(tuple((low + (low > 0), high) if on else None for (_, low, high), on in pairs))
+        bands.append(tuple(_band(terms, *levels) if on else None for (_, *levels), on in pairs))
         near = np.array(by_column(visits_near(policy, visits), span))
         thin.append((seen & (near < ENOUGH_VISITS)).tolist())
     all_bands, all_thin = (_by_hand(each) for each in (bands, thin))
