@@ -42,15 +42,19 @@ def _any_hand(state: Record, seat: int, turns: int, stream: Record) -> int:
 @inline
 def _doubts(view: Record, seat: int, turns: int, hand: int, stream: Record) -> int:
     """How much speaks against this hand, if that seat plays like `greedy`."""
-    worth, refused = value(view, hand), view.refused[seat] & ~hand
+    worth, shown = value(view, hand), view.refused[seat] | view.taken[seat]
     doubts = 100 * (worth == BEST)
     if seat == view.knocker:
         doubts += 10 * (worth < USUAL_KNOCK)
-    elif worth >= USUAL_KNOCK:  # then it has not knocked only if its last card made the hand
+    elif worth >= USUAL_KNOCK:  # it would have knocked, unless its last card made the hand
         doubts += below(stream, turns + 3) >= 3
-    while refused:
-        doubts += value_with(view, hand, 1 << lowest(refused)) > worth
-        refused &= refused - 1
+    while shown:
+        card = 1 << lowest(shown)
+        if card & hand:  # it was taken, so it should count
+            doubts += value(view, hand ^ card) == worth
+        else:
+            doubts += value_with(view, hand, card) > worth
+        shown ^= card
     return int(doubts)
 
 

@@ -129,8 +129,8 @@ BOARD = Board(
     landmarks=("knock",),
     outcome=outcome,
     guessing="Hidden hands are guessed as if the others played like Greedy: no card that they "
-    f"discarded or left would raise their hand, and they knock with {USUAL_KNOCK} or more. Against "
-    "players who wait longer, the advice is too hopeful.",
+    f"discarded or left would raise their hand, and they knock with {USUAL_KNOCK} or more. After "
+    "a knock this is too hopeful if they knock later, or if more than two play.",
     form=felt.form(
         DECK.ranks,
         Field("hand", "Your hand", "AS 9S 4D", "A fourth card asks what to discard.", drawn=True),

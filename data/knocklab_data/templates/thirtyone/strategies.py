@@ -39,7 +39,7 @@ STRATEGIES = [
 SHOWCASE = Showcase(
     pair=("greedy", "greedy:knock=27"),
     field=("greedy:knock=17", "greedy", "greedy:knock=27", "random"),
-    rounds=50_000,
+    rounds=100_000,
     samples=4000,
     grades=(0.05, 0.15, 0.4),
 )

@@ -27,6 +27,7 @@ from knocklab.play.progress import Progress
 from knocklab.questions.explanation.answer import ANOTHER, PLAY_ON, Disagreement, Hands
 
 HAND_BANDS, TURN_BANDS = 8, 3
+NO_MOVE = "No move"  # in place of a hand: the round was over at the deal
 EXAMPLES = 200  # cases, from which a typical one is picked
 NAMED_SHARE = 0.3  # of a decision's disputed actions, for one to be told apart by its name
 
@@ -99,6 +100,9 @@ class Comparison:
                 share=share if self.game.starting_hand else Figure.exact(share.value),
                 edge=_figure(intervals.mean(self._sums(counts, self._by_deal(own, "gain")))),
             )
+        if (unplayed := everyone - self._by_deal(dealt)).any():
+            share, rounds = intervals.rate(self._sums(everyone, unplayed)), int(unplayed.sum())
+            yield Hands(hands=NO_MOVE, rounds=rounds, share=_figure(share), edge=Figure.exact(0))
 
     def _named(self, decision: str, parted: pd.DataFrame) -> pd.DataFrame:
         """With `does` and `would`: the two actions in words, or just that they differ."""
