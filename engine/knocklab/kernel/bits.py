@@ -6,7 +6,7 @@ from typing import Any
 from knocklab.kernel.jit import inline, intrinsic
 
 
-def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Any:
+def _instruction(emit: Callable[[Any, Any, Any], Any], plain: Callable[[int], int]) -> Any:
     """One LLVM instruction on an int64."""
 
     def typed(_context: Any, _bits: Any) -> Any:
@@ -18,13 +18,18 @@ def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Any:
 
         return types.int64(types.int64), generate
 
-    return intrinsic(typed)
+    return intrinsic(typed, lambda bits: plain(int(bits) % 2**64))
 
 
 OfBits = Callable[[int], int]
-count: OfBits = _instruction(lambda builder, bits, _: builder.ctpop(bits))
-lowest: OfBits = _instruction(lambda builder, bits, flag: builder.cttz(bits, flag))
-_leading_zeros: OfBits = _instruction(lambda builder, bits, flag: builder.ctlz(bits, flag))
+count: OfBits = _instruction(lambda builder, bits, _: builder.ctpop(bits), int.bit_count)
+lowest: OfBits = _instruction(
+    lambda builder, bits, flag: builder.cttz(bits, flag),
+    lambda bits: (bits & -bits).bit_length() - 1,
+)
+_leading_zeros: OfBits = _instruction(
+    lambda builder, bits, flag: builder.ctlz(bits, flag), lambda bits: 64 - bits.bit_length()
+)
 
 
 @inline

@@ -51,7 +51,7 @@ def _imported(source: Path) -> set[Path]:
 def _sources(module: str) -> set[Path]:
     """Its file and all that this builds on. A package elsewhere counts whole."""
     if module.startswith(PLUGIN):
-        return _sources("knocklab.plugins.parts")
+        return _sources("knocklab.plugins.parts") | {*(PACKAGE / "plugins").glob("*.py")}
     file = Path(inspect.getfile(sys.modules[module]))
     folder = file.parent
     while (folder.parent / "__init__.py").exists():

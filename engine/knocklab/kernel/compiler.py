@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from knocklab.kernel.cache import cache_folder, modules_of
+from knocklab.kernel.jit import COMPILERS
 
 # Code for a record also serves one that only adds fields, as strategies' parameters often do.
 warnings.filterwarnings("ignore", r"Record\(.* subtype", numba.NumbaExperimentalFeatureWarning)
@@ -58,10 +60,12 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
-def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
-        function
-    )
+def _dispatcher(function: Callable[..., Any], **options: Any) -> Any:
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    for package, module in COMPILERS.items():
+        if package in function.__module__ + function.__qualname__:  # see `kernel_for`
+            options |= import_module(module).options(function)
+    compiled = numba.njit(**options)(function)
     # Numba would compile the function again for each constant that a caller passes.
     resolve = compiled.get_call_template
     compiled.get_call_template = lambda types, keywords: resolve(

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from knocklab.kernel.jit import intrinsic
 from knocklab.kernel.records import Record
 
@@ -29,5 +31,16 @@ def _clear_record(_context: Any, target: Any) -> Any:
     return types.none(target), generate
 
 
-clear_record: Callable[[Record], None] = intrinsic(_clear_record)
-copy_record: Callable[[Record, Record], None] = intrinsic(_copy_record)  # target, source
+def _copy_plainly(target: Record, source: Record) -> None:
+    if target.dtype != source.dtype:
+        raise TypeError("copy_record needs two records of one kind")
+    for name in target.dtype.names:
+        target[name] = source[name]
+
+
+def _clear_plainly(target: Record) -> None:
+    _copy_plainly(target, np.zeros(1, target.dtype)[0])
+
+
+clear_record: Callable[[Record], None] = intrinsic(_clear_record, _clear_plainly)
+copy_record: Callable[[Record, Record], None] = intrinsic(_copy_record, _copy_plainly)

@@ -32,7 +32,7 @@ def _scoring(*fields: str) -> Callable[[int, Record, Record, int], None]:
     def typed(_context: Any, address: Any, view: Any, tables: Any, count: Any) -> Any:
         from llvmlite import ir
         from numba import types
-        from numba.core import cgutils
+        from numba.core import callconv, cgutils
 
         def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
             parameters, actions, scores = (
@@ -40,8 +40,13 @@ def _scoring(*fields: str) -> Callable[[int, Record, Record, int], None]:
                 for name in ("parameters", *fields)
             )
             arguments = [values[1], parameters, actions, values[3], scores]
-            kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments]).as_pointer()
-            builder.call(builder.inttoptr(values[0], kind), arguments)
+            kind = ir.FunctionType(callconv.excinfo_ptr_t, [each.type for each in arguments])
+            raised = builder.call(builder.inttoptr(values[0], kind.as_pointer()), arguments)
+            with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, raised)):
+                status = context.call_conv._get_return_status(
+                    builder, callconv.RETCODE_USEREXC, raised
+                )
+                context.call_conv.return_status_propagate(builder, status)
             return context.get_dummy_value()
 
         return types.none(types.int64, view, tables, types.int64), generate

@@ -1,10 +1,16 @@
 """Marks functions for compiling. Numba loads only when one is called, so browsing needs none."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import update_wrapper
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# By how the package of some functions begins: the module whose `options` Numba takes for them.
+COMPILERS: dict[str, str] = {}
+# While it is set, it gets each call from Python, with the function and its arguments.
+INTERPRETER = ContextVar[Callable[[Any, tuple[Any, ...]], Any] | None]("interpreter", default=None)
 
 
 class Compiled:
@@ -12,8 +18,9 @@ class Compiled:
 
     __qualname__: str
 
-    def __init__(self, function: Callable[..., Any], kind: str) -> None:
+    def __init__(self, function: Callable[..., Any], kind: str, plain: Any = None) -> None:
         update_wrapper(self, function)
+        self.plain = plain or function  # as Python can run it
         self._function, self._kind = function, kind
         self._built: dict[str, Any] = {}
 
@@ -36,7 +43,9 @@ class Compiled:
         return compiler.type_of(self._as(self._kind))
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._as("kernel")(*arguments)
+        if interpreter := INTERPRETER.get():
+            return interpreter(self, arguments)
+        return (self.plain if self._kind == "intrinsic" else self._as("kernel"))(*arguments)
 
     def __reduce__(self) -> str:
         """By name, as a function is: the compile cache keys on what a kernel closes over."""
@@ -62,6 +71,6 @@ def kernel_for(owner: Any, function: Function) -> Function:
     return kernel(function)
 
 
-def intrinsic(typed: Callable[..., Any]) -> Any:
-    """A step in LLVM, as for `numba.extending.intrinsic`. Only compiled code can call it."""
-    return Compiled(typed, "intrinsic")
+def intrinsic(typed: Callable[..., Any], plain: Callable[..., Any] | None = None) -> Any:
+    """A step in LLVM, as for `numba.extending.intrinsic`. Python can call only its `plain` twin."""
+    return Compiled(typed, "intrinsic", plain)

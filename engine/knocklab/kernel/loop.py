@@ -111,9 +111,25 @@ def _note_payoff(sheet: Record, seat: int, payoff: int) -> None:
     note(sheet, seat, WON, int(payoff > 0))
 
 
+@inline
+def _trust_move(table: Record, seat: int, view: Record, action: int) -> None:
+    pass
+
+
+@inline
+def _trust_round(table: Record) -> None:
+    pass
+
+
+def guards_of(game: Rules) -> tuple[Callable[..., None], Callable[..., None]]:
+    """For before each move and after each round. Only a user's game pays for them."""
+    return getattr(game, "guard_move", _trust_move), getattr(game, "guard_round", _trust_round)
+
+
 @cache
 def bind(game: Rules, measuring: Measuring, inlined: Choose) -> Loop:
     """The loop for one game. It calls every strategy but the `inlined` one by its address."""
+    guard_move, guard_round = guards_of(game)
 
     def run_loop(tables: Array, sheets: Array, kept: Array, worlds: Array) -> int:
         """Play on to the last deal or a pause, or return the seat that it has stopped for.
@@ -165,12 +181,14 @@ def bind(game: Rules, measuring: Measuring, inlined: Choose) -> Loop:
                             return int(seat)
                 if action == DEFER:
                     action = inlined(view, table.inlined_params[side], stream, None)
+                guard_move(table, seat, view, action)
                 if attended:
                     table.history[table.moved % np.uint64(MAX_HISTORY)] = action * MAX_SEATS + seat
                     table.moved += np.uint64(1)
                 game.apply(state, action)
                 measuring.measure_move(state, seat, sheet)
 
+            guard_round(table)
             if table.stepwise and table.stage == IN_ROUND:
                 table.stage = ROUND_OVER
                 return NOBODY

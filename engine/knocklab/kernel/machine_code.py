@@ -45,12 +45,15 @@ def _facts_code(rules: Rules, facts: FactReading) -> tuple[bytes, str]:
 
 
 class _Writer:
-    """Writes `score(view, parameters, actions, count, scores)`, where count is at least 1."""
+    """Writes `score(view, parameters, actions, count, scores)`, where count is at least 1.
+
+    It returns what a fact has raised, or null.
+    """
 
     def __init__(self, module: ir.Module, read_fact: str) -> None:
         kind = ir.FunctionType(ir.IntType(32), [POINTER, POINTER, WHOLE, POINTER, WHOLE, WHOLE])
         self._module, self._read_fact = module, ir.Function(module, kind, read_fact)
-        kind = ir.FunctionType(ir.VoidType(), [POINTER, POINTER, POINTER, WHOLE, POINTER])
+        kind = ir.FunctionType(POINTER, [POINTER, POINTER, POINTER, WHOLE, POINTER])
         self._function = ir.Function(module, kind, "score")
         self._function.args[-1].add_attribute("noalias")  # so the view is read once for all
         self._ir = ir.IRBuilder(self._function.append_basic_block())
@@ -80,7 +83,7 @@ class _Writer:
         index.add_incoming(following := code.add(index, WHOLE(1)), code.block)
         code.cbranch(code.icmp_signed("<", following, count), loop, end)
         code.position_at_end(end)
-        code.ret_void()
+        code.ret(POINTER(None))
 
     def _value(self, step: Step, inputs: list[Any], action: Any) -> Any:
         code, (view, parameters, *_), operation = self._ir, self._function.args, step.operation
@@ -91,7 +94,9 @@ class _Writer:
         if operation in (GIVEN, FACT):
             given = inputs[0] if inputs else WHOLE(0)
             arguments = [self._returned, self._raised, WHOLE(step.value), view, action, given]
-            code.call(self._read_fact, arguments)
+            status = code.call(self._read_fact, arguments)
+            with code.if_then(code.icmp_signed(">", status, status.type(0)), likely=False):
+                code.ret(code.load(self._raised))
             found = code.load(self._returned)
             return found if operation == GIVEN else code.sitofp(found, REAL)
         if operation == IF:

@@ -15,7 +15,7 @@ from knocklab.kernel.addresses import ask
 from knocklab.kernel.copying import copy_record
 from knocklab.kernel.interface import Rules
 from knocklab.kernel.jit import inline, kernel, kernel_for
-from knocklab.kernel.loop import restart_streams, shuffle
+from knocklab.kernel.loop import guards_of, restart_streams, shuffle
 from knocklab.kernel.records import (
     BLOCKS,
     DECLINE,
@@ -163,6 +163,8 @@ def bind_pass(
     decline: Callable[[Record, int], bool],
     offer_again: Callable[[Record], None],
 ) -> Callable[[Array, Array, int, Array, Array], None]:
+    guard_move, guard_round = guards_of(game)
+
     def play_pass(tables: Array, books: Array, offer: int, steps: Array, blocks: Array) -> None:
         table, book = tables[0], books[0]
         state, grid, sides = table.state, book.grid, table.sides
@@ -185,6 +187,7 @@ def bind_pass(
                     seat = game.to_act(state)
                     is_offered = knocker == NOBODY
                     if seat == NOBODY:
+                        guard_round(table)
                         ending = grid.endings[rotation, endings]
                         ending.turns = game.turns(state)
                         for each in range(sides):
@@ -217,6 +220,7 @@ def bind_pass(
                             book.streams[at].state = before
                     if action == NOBODY:
                         action = ask(grid.variants[grid.waiting[at, 0]].whole, view, stream)
+                    guard_move(table, seat, view, action)
                     game.apply(state, action)
 
                 for seat in range(sides):

@@ -27,7 +27,7 @@ from knocklab.model.errors import KnocklabError
 from knocklab.model.game import Game
 from knocklab.model.parameters import Parameter, record_of
 from knocklab.model.strategy import KNOCK, checked_name
-from knocklab.plugins import defaults
+from knocklab.plugins import defaults, faults
 from knocklab.plugins.knocks import knock_chart, with_knock
 from knocklab.plugins.source import SOURCES, Source
 from knocklab.solver.strategy import NAME as SOLVED
@@ -275,7 +275,7 @@ _games: dict[str, Game] = {}  # by package, since its modules are completed only
 def game_in(source: Source) -> Game:
     if source.package not in _games:
         try:
-            _games[source.package] = _game(source)
+            _games[source.package] = faults.with_guards(_game(source))
         except (Exception, SystemExit) as error:
             source.forget()
             raise InputError(f"{source.name} cannot be loaded. {source.explained(error)}") from (
