@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401, F403
 from knocklab.api.asking import *
+from knocklab.api.checking import *
 from knocklab.api.games import *
 from knocklab.api.stored import *
 from knocklab.model.errors import *

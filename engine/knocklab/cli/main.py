@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 import typer
 
-from knocklab.cli import asking, bot, exchange, games, options, serve, stored, theory
+from knocklab.cli import asking, bot, checking, exchange, games, options, serve, stored, theory
 from knocklab.cli.flag_groups import spelled_out
 from knocklab.flags import OnceEach
 from knocklab.model.errors import KnocklabError, in_lines, tame_warnings
@@ -21,6 +21,7 @@ SWITCHES = (
     "--no-browser",
     "--together",
     "--pairs",
+    "--plain",
     "--standings",
     "--equilibrium",
 )
@@ -55,6 +56,7 @@ for command in (
     games.analyze,
     games.advise,
     bot.bot,
+    checking.check,
 ):
     app.command(name := command.__name__.rstrip("_"), cls=OnceEach)(spelled_out(name, command))
 for name, summary in asking.PLAIN.items():

@@ -3,6 +3,7 @@
 `guarded.py` compiles these demands into the game, and `knocklab check` makes them in plain Python.
 """
 
+import ast
 import dis
 import inspect
 import random
@@ -19,6 +20,7 @@ from knocklab.kit import MAX_SEATS, NOBODY, Record, any_of, below, highest, lowe
 from knocklab.model.errors import KnocklabError, one_line
 from knocklab.model.facts import facts_of, has_facts
 from knocklab.model.game import Game
+from knocklab.model.measures import Measure
 from knocklab.plugins.defaults import inline_in
 from knocklab.plugins.source import SOURCES
 
@@ -49,6 +51,18 @@ class Place(NamedTuple):
             return cls(package)
         return cls(package, Path(file).relative_to(source.folder).as_posix(), line)
 
+    @classmethod
+    def declaring(cls, module: Any, name: str, keyword: str = "") -> "Place":
+        """The line of a module that assigns to this name, or of a keyword in that statement."""
+        package, file, _ = cls.at(module.__name__, module.__file__, 1)
+        for statement in ast.parse(SOURCES[package].files[file]).body:
+            targets = getattr(statement, "targets", [getattr(statement, "target", None)])
+            if any(getattr(it, "id", "") == name for it in targets):
+                keywords = (it for it in ast.walk(statement) if isinstance(it, ast.keyword))
+                found = next((it for it in keywords if it.arg == keyword), statement)
+                return cls(package, file, found.lineno)
+        return cls(package, file, 1)
+
     def __str__(self) -> str:
         if (source := SOURCES.get(self.package)) is None:
             return self.file
@@ -70,7 +84,7 @@ class GameError(KnocklabError):
     """A user's game cannot be compiled, or has broken the contract."""
 
     def __init__(self, place: Place, cause: str, in_play: bool = False) -> None:
-        self.place, self.cause = place, one_line(cause)
+        self.place, self.cause, self.in_play = place, one_line(cause), in_play
         source, advice = SOURCES.get(place.package), ""
         if in_play and source:
             advice = (
@@ -106,6 +120,12 @@ DEMANDS: dict[Any, tuple[int, Bounds]] = {
     below: (1, Bounds(1, 2**32, "below() needs a bound from 1 to 2**32.")),
     note: (1, Bounds(0, MAX_SEATS - 1, "note() is given a number that is no seat.")),
 }
+
+
+def no_bucket(measure: Measure | None) -> str:
+    if measure is None:
+        return "This slot belongs to no measure in SLOTS."
+    return f"{measure.name} has buckets 0 to {measure.buckets[-1]}, and this is none of them."
 
 
 def expect(function: Any, result: Bounds | np.dtype[Any]) -> None:

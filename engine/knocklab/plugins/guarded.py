@@ -25,6 +25,7 @@ from knocklab.plugins.faults import (
     GameError,
     Place,
     expected_of,
+    no_bucket,
     refuse_outside_influence,
 )
 from knocklab.plugins.source import SOURCES
@@ -114,12 +115,9 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
                 terms += [origin.rhs, origin.lhs] if origin.fn is operator.add else [origin.lhs]
             elif isinstance(origin, ir.Global) and isinstance(origin.value, int):
                 if it := measures.get(origin.value):
-                    cause = (
-                        f"{it.name} has buckets 0 to {it.buckets[-1]}, and this is none of them."
-                    )
-                    return Bounds(it.slot, it.slot + it.buckets[-1], cause)
+                    return Bounds(it.slot, it.slot + it.buckets[-1], no_bucket(it))
         end = max((it.slot + it.buckets[-1] for it in measures.values()), default=FIRST_GAME_SLOT)
-        return Bounds(FIRST_GAME_SLOT, end, "This slot belongs to no measure in SLOTS.")
+        return Bounds(FIRST_GAME_SLOT, end, no_bucket(None))
 
     def _check_operands(self, step: ir.Expr) -> None:
         if step.op in ("binop", "inplace_binop") and step.fn in _SHIFTS:
