@@ -1,6 +1,7 @@
 """From Numba's page about an error to the user's line and one sentence."""
 
 import difflib
+import dis
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -57,6 +58,8 @@ def _cause(function: Any, text: str, arguments: Any) -> str:
         return (
             f"{found[3]} must keep one type, and is both {_short(found[1])} and {_short(found[2])}."
         )
+    if found := re.search(r"Cannot bind .* to signature '(.*?)' due to", text, re.DOTALL):
+        return f"This call does not fit the function, which takes {found[1].split(' ->')[0]}."
     result = expected_of(function)
     if result is not None and re.search(r"No conversion from .* for '\$\w*return_value", text):
         must = result.cause if isinstance(result, Bounds) else "observe must return a VIEW record."
@@ -69,6 +72,11 @@ def _cause(function: Any, text: str, arguments: Any) -> str:
 
 def in_plain_words(function: Any, error: Exception, arguments: Any) -> GameError:
     text, code = _HEADINGS.sub("", str(error)), function.__code__
+    if isinstance(error, KeyError):  # Numba's answer to a misspelt field, with no line
+        for step in dis.get_instructions(code):
+            if step.argval == error.args[0] and step.positions:
+                cause = no_field(str(step.argval), _fields(arguments))
+                return GameError(Place.of(function, step.positions.lineno), cause)
     own = {line for *_, line in code.co_lines() if line}
     named = re.findall(rf'{re.escape(code.co_filename)}(?:", line | \()(\d+)', text)
     lines = [getattr(getattr(error, "loc", None), "line", None), *map(int, named)]
