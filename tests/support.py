@@ -18,6 +18,7 @@ from knocklab.exchange import bundles
 from knocklab.exchange.imported_results import tournament_of
 from knocklab.exchange.result_files.reading import read_games, table_of
 from knocklab.exchange.result_files.roles import Choices
+from knocklab.games.templates import write_game
 from knocklab.lab import asking
 from knocklab.lab.lab import Lab
 from knocklab.lab.planning import planned
@@ -53,6 +54,23 @@ def check_cases(cli, game, name):
 def experiment(*strategies, game="ninecard", **keys):
     up_to_date(game, strategies)
     return planned(Request.of(game=game, strategies=strategies, **keys))
+
+
+def template(place, name, copy_of=None, *, only=(), **edits):
+    """The folder of a new game. An edit is the old text of the file that it names, and the new."""
+    folder = write_game(place / name, copy_of or name)
+    for file in folder.glob("*.py") if only else ():
+        if file.stem not in only:
+            file.unlink()
+    for stem, (old, new) in edits.items():
+        edit(folder / f"{stem}.py", old, new)
+    return folder
+
+
+def edit(file, old, new):
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new))
 
 
 def played(*strategies, threads=None, **keys):

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pandas as pd
 
-from knocklab.games import find_game
 from knocklab.games.rummy.solver.strategy import GROUPS
 from knocklab.lab.answer import Answer
 from knocklab.lab.lab import Lab
@@ -72,8 +71,10 @@ def _of_experiment(answer: Played, matchup: int | None) -> dict[str, Panel]:
     if matchup is None or result.experiment.imported or not result.matchups["rounds"][matchup]:
         return _named(found)
     whole = answer.result_of(matchup)
-    curves = curves_of([Line(whole, matchup, side) for side in sides])
-    return _named(found + panels.matchup_panels(whole, matchup)) | _of_curves(whole.game, curves)
+    named = _named(found + panels.matchup_panels(whole, matchup))
+    if whole.game.curve.measure:
+        named |= _of_curves(whole.game, curves_of([Line(whole, matchup, side) for side in sides]))
+    return named
 
 
 def _of_study(answer: Findings) -> dict[str, Panel]:
@@ -108,7 +109,7 @@ def own_panels(answer: Answer, matchup: int | None = None) -> dict[str, Panel]:
         case Findings() as findings:
             return _of_study(findings)
         case CurveSet(drawn=drawn):
-            return _of_curves(find_game(answer.entry.game), *drawn)
+            return _of_curves(answer.game, *drawn)
         case Played() as played:
             return _of_experiment(played, matchup)
     return {}

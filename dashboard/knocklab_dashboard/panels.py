@@ -166,7 +166,7 @@ def game_figure(result: Result, matchup: int) -> dict[str, str]:
     if not (result.experiment.whole_games and result.game.whole_game):
         return {}
     row = result.matchups.iloc[matchup]
-    label = f"Chance to win a {result.game.whole_game.format(**result.experiment.rules)}"
+    label = f"Chance to win a {result.game.whole_game_under(result.experiment.rules)}"
     return {label: words.percent(*(row[f"game_win_rate{end}"] for end in words.ENDS))}
 
 
@@ -195,7 +195,7 @@ def measure_table(result: Result, matchup: int) -> pd.DataFrame:
     """The game's own figures as text: a row a measure, a column a strategy."""
     names = names_in(result).by_seat(result.experiment.matchup(matchup).labels)
     table, unmeasured = {}, result.unmeasured
-    for measure in result.game.measuring.SLOTS.measures:
+    for measure in result.game.own_measures:
         if measure.name in unmeasured:
             table[measure.label] = ["not counted when this was played"] * len(names)
         elif len(measure.buckets) == 1:
@@ -224,7 +224,7 @@ def matchup_panels(result: Result, matchup: int) -> list[Panel]:
         )
     ]
     left_out = (game.curve.measure, *result.unmeasured)
-    for measure in game.measuring.SLOTS.measures:
+    for measure in game.own_measures:
         charted = len(measure.buckets) > 1 and measure.name not in left_out
         if charted and (sides := by_name(measure.name)):
             y_title = {"share": "% of rounds", "rate": "%", "mean": "mean"}[measure.kind]

@@ -11,9 +11,9 @@ __all__ = [
     "advise", "analyze", "annotate", "choice", "curve", "curves", "decision_times", "decisions",
     "delete", "explain", "export", "facts", "figure", "formula", "formulas", "import_file",
     "integer", "integers", "learn", "list_experiments", "load_game", "load_strategies", "match",
-    "measure", "ranking", "real", "report", "resume", "review", "rounds", "run", "show", "solve",
-    "sql", "strategies", "strategy", "study", "sweep", "switch", "table", "theory", "tournament",
-    "tune",
+    "measure", "new", "ranking", "real", "report", "resume", "review", "rounds", "run", "show",
+    "solve", "sql", "strategies", "strategy", "study", "sweep", "switch", "table", "theory",
+    "tournament", "tune",
 ]
 # fmt: on
 

@@ -2,7 +2,6 @@
 
 import html
 import re
-import sys
 from urllib.parse import urlencode
 
 import pytest
@@ -14,8 +13,6 @@ from knocklab.lab.links import query_of
 from knocklab.model.request import Request
 from knocklab.play import jobs
 from knocklab_dashboard.navigation.places import LANDING, PLACES, script_of
-from tests import pig
-from tests.pig import board as pig_board
 from tests.support import ROOT
 
 TERM = re.compile(r'<span class="term"[^>]*>(.*?)</span>')
@@ -158,27 +155,6 @@ def test_every_page_serves_every_game(game):
         assert 'class="lead"' in text(app), place
     for place in ("study", "tune"):
         assert not visit(place, game=game, samples="4").error
-
-
-def test_the_guides_example_needs_only_its_two_lines(monkeypatch):
-    monkeypatch.setitem(GAMES, "pig", pig.GAME)
-    monkeypatch.setitem(sys.modules, "knocklab_dashboard.games.pig", pig_board)
-    test_every_page_serves_every_game("pig")
-    assert "Your turn" in text(visit("play", game="pig", panel="hint"))
-
-    row = knocklab.match("pig", "hold", "random", rounds=1000).iloc[0]
-    assert row["rounds"] == 1000
-    assert row["mean"] == pytest.approx(pig.rules.PRIZE * (2 * row["win_rate"] - 1))
-
-    # One player rolls a one next and another does not, and advice cannot tell them apart.
-    advice = {}
-    for deal in range(200):
-        (table := knocklab.table("pig", "hold", "hold", deal=deal)).play()
-        if table.view().pot == 2:
-            advised = knocklab.advise("pig", table, samples=20)
-            table.play("roll")
-            advice[table.view().pot == 0] = advised
-    assert advice[True].equals(advice[False])
 
 
 def test_the_study_page_judges_every_claim_under_a_house_rule_with_three_players(monkeypatch):

@@ -37,6 +37,8 @@ def current_game(visit: Visit) -> Game:
 def pick_game(visit: Visit, game: Game, among: Callable[[Game], object] = bool) -> None:
     """Each game has a query of its own, which waits while another is shown."""
     speak_of(game)
+    if game.name not in GAMES:  # of a stored result
+        return
     st.session_state["game"] = game.name
     parked = st.session_state.setdefault(f"parked-{visit.place}", {})
 
@@ -49,7 +51,9 @@ def pick_game(visit: Visit, game: Game, among: Callable[[Game], object] = bool) 
     if len(GAMES) > 1:
         field = Field(visit, "game", lambda: game.name, put, game.name)
         widgets.choose(
-            "Game", field, {name: it.title for name, it in GAMES.items() if among(it) or it is game}
+            "Game",
+            field,
+            {name: it.title for name, it in GAMES.items() if among(it) or name == game.name},
         )
 
 

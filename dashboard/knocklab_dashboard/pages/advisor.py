@@ -47,7 +47,7 @@ with st.sidebar:
 heading = layout.heading("Advisor")
 lab().database.check_writable()
 if (form := board.form) is None:
-    raise InputError(f"{game.title} has no typed positions. The Play page gives hints in a game.")
+    raise game.lacks("has no form for a position", "enter one", "a `form` in BOARD", "board.py")
 clicking, right, typing = layout.columns(3)  # on a phone, the answer comes before the boxes
 position = enter_position(visit, board, form, clicking, typing)
 with typing:

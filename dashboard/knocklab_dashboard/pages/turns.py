@@ -3,7 +3,6 @@
 import pandas as pd
 import streamlit as st
 
-from knocklab.games import find_game
 from knocklab.lab.answer import Answer
 from knocklab.lab.links import query_of
 from knocklab.model.game import Game
@@ -53,7 +52,7 @@ def pick_tables(game: Game) -> None:
 
 
 def draw_curves(found: Answer, lines: list[Line], *drawn: pd.DataFrame) -> None:
-    game = find_game(found.entry.game)
+    game = lines[0].result.game
     if not (panels := curve_panels(game, *drawn)):
         lead("No turn has been played here.")
         return
@@ -103,6 +102,8 @@ def show_field() -> None:
     fill_in(visit, usual)
     with st.sidebar:
         settings.pick_game(visit, game := settings.current_game(visit))
+    game.check_curve()
+    with st.sidebar:
         stored, shown = st.container(), ""
         pick_tables(game)
     try:

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from knocklab.games import find_game
+from knocklab.games import game_of
 from knocklab.games.rummy.solver.strategy import GROUPS, HANDS
 from knocklab.lab.answer import Answer, Block
 from knocklab.lab.question import Question
@@ -139,11 +139,11 @@ def usual(answer: Answer, found: Mapping[str, Exhibit]) -> list[str]:
 
 
 def _foreseen(question: Question[Any], name: str) -> Sequence[str]:
-    request, game = question.request, find_game(question.experiments[0].game)
-    curves = ["score_per_turn", "still_going"]
+    request, game = question.request, game_of(question.experiments[0])
+    curves = ["score_per_turn", "still_going"] * bool(game.curve.measure)
     match request.kind:
         case "match":
-            charted = (it for it in game.measuring.SLOTS.measures if len(it.buckets) > 1)
+            charted = (it for it in game.own_measures if len(it.buckets) > 1)
             own = [key_of(it.label) for it in charted if it.name != game.curve.measure]
             return ["payoff_distribution", *own, "seat_advantage", *curves, "figures"]
         case "sweep":

@@ -92,6 +92,8 @@ def block_for(offer: Offer, address: str) -> tuple[Block, dict[str, dict[str, st
     if answer.entry.created is None:
         asking.save(answer)
     words = command_words(answer.request) if answer.request and answer.question else []
+    if "--plugin" in words:  # the report's own command takes it
+        del words[(at := words.index("--plugin")) : at + 2]
     if not words or "--strategies" in words:
         words = [SHOW, answer.id]
     source = shlex.join([*words, *flags])

@@ -6,7 +6,7 @@ from typing import Any, NoReturn, cast
 
 import streamlit as st
 
-from knocklab.games import find_game
+from knocklab.games import find_game, game_of
 from knocklab.lab.links import REQUEST_KEYS, Asking, query_of, request_in
 from knocklab.lab.planning import planned, replayable
 from knocklab.lab.question import Question
@@ -24,7 +24,7 @@ from knocklab_dashboard.context import lab
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.controls.settings import current_game, pick_game
 from knocklab_dashboard.navigation.visit import Field, Visit, go, redirect
-from knocklab_dashboard.runs.outdated import say_why
+from knocklab_dashboard.runs.outdated import offer_anew, say_why
 
 MOST_LISTED = 200
 ID_KEYS = ("solving", "curves", "explanation", "review", "id")
@@ -48,7 +48,7 @@ class Opening:
 
     @property
     def game(self) -> Game:
-        return find_game(self.experiment.game)
+        return game_of(self.experiment)
 
 
 def _not_here(id: str) -> InputError:
@@ -176,9 +176,9 @@ def redirect_unless(kind: str, visit: Visit, frozen: Experiment | None) -> None:
 def pick_experiment(visit: Visit, frozen: Experiment | None, pick: Callable[[Game], None]) -> Game:
     """The sidebar of a page that shows one experiment: its game, and the page's own controls."""
     with st.sidebar:
-        pick_game(visit, game := find_game(frozen.game) if frozen else current_game(visit))
+        pick_game(visit, game := game_of(frozen) if frozen else current_game(visit))
         if frozen:
-            widgets.link("Ask something new", visit.place, game=game.name)
+            offer_anew(visit, game.name)
         else:
             pick(game)
     if frozen:

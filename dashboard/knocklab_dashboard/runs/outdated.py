@@ -13,8 +13,9 @@ from knocklab.model.request import FORMS
 from knocklab.questions.kinds import kind_named
 from knocklab.store.entries import Entry
 from knocklab_dashboard.context import lab, read_only
+from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.text import plain
-from knocklab_dashboard.navigation.visit import go
+from knocklab_dashboard.navigation.visit import Visit, go
 
 
 def _asked_now(entry: Entry) -> Question[Any] | None:
@@ -27,8 +28,16 @@ def _asked_now(entry: Entry) -> Question[Any] | None:
         return None
 
 
+def offer_anew(visit: Visit, game: str) -> None:
+    widgets.link("Ask something new", visit.place, game=game if game in GAMES else None)
+
+
 def say_why(entry: Entry) -> None:
     """Above such an answer."""
+    if entry.game not in GAMES and (game := lab().game(entry.game)):
+        mend = "To play more of it, install it or start Knocklab with --plugin and its folder."
+        st.info(plain(f"{game.title} is not loaded, so this is shown as it was stored. {mend}"))
+        return
     question = _asked_now(entry) if entry.game in GAMES else None
     if question is None:
         st.info("This is shown as it was stored: this Knocklab cannot work it out the same way.")

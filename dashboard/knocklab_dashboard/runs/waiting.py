@@ -25,7 +25,7 @@ from knocklab_dashboard.display.text import about, compiling, lead, plain, warn_
 from knocklab_dashboard.navigation.visit import Visit
 from knocklab_dashboard.runs import activity
 from knocklab_dashboard.runs.opening import put_in_link
-from knocklab_dashboard.runs.outdated import say_why
+from knocklab_dashboard.runs.outdated import offer_anew, say_why
 from knocklab_dashboard.runs.sharing import copy_link, method
 
 PARTIAL_REFRESH_SECONDS = 6.0
@@ -275,7 +275,7 @@ def _draw_if_played(found: Answer, draw: Draw) -> bool:
 def show_as_stored(visit: Visit, found: Answer, draw: Draw) -> None:
     """A whole page, for an answer that the controls cannot stand for."""
     with st.sidebar:
-        widgets.link("Ask something new", visit.place, game=found.entry.game)
+        offer_anew(visit, found.entry.game)
     say_why(found.entry)
     _show_notes(visit, found)
     if not _draw_if_played(found, draw):

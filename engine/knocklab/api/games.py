@@ -16,6 +16,7 @@ from knocklab import games
 from knocklab.api.frames import Db
 from knocklab.exchange import files
 from knocklab.games import find_game
+from knocklab.games.templates import write_game
 from knocklab.lab import catalogue
 from knocklab.lab.lab import Lab
 from knocklab.lab.planning import planned
@@ -27,6 +28,11 @@ from knocklab.play.table import advice
 from knocklab.play.table.stepping import Table, whole_state
 from knocklab.user_strategies.folders import load_all
 from knocklab.user_strategies.loading import up_to_date
+
+
+def new(name: str | Path, template: str = "pig") -> Path:
+    """Write the folder `name`, with a copy of a template that plays at once under that name."""
+    return write_game(Path(name), template)
 
 
 def load_game(folder: str | Path) -> str:

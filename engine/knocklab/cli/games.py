@@ -14,6 +14,30 @@ from knocklab.flags import count
 Positions = Annotated[Path | None, Argument(help="JSON Lines; standard input without it.")]
 
 
+def new(
+    name: Annotated[Path, Argument(help="The folder to write, whose name the game takes.")],
+    template: Annotated[
+        str, Option("--from", metavar="TEMPLATE", help="The game to copy. A wrong name lists them.")
+    ] = "pig",
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Start a game of your own, as a copy of one that works."""
+    from knocklab.cli.printing import print_json
+    from knocklab.games import load_game
+    from knocklab.games.templates import write_game
+    from knocklab.lab.links import command_line
+
+    game, plugin = load_game(write_game(name, template)), ("--plugin", str(name))
+    files = sorted(file.name for file in name.expanduser().iterdir())
+    if json:
+        print_json({"game": game.name, "folder": str(name), "files": files})
+        return
+    print(f"Wrote {name}: {', '.join(files)}. Begin with rules.py, and then:")
+    for words in (("check", str(name)), ("match", game.name, *game.showcase.pair, *plugin), plugin):
+        print(" ", command_line("knocklab", *words))
+
+
 def strategies(
     game: Annotated[str | None, Argument(help="Only this game's.")] = None,
     strategy_files: o.StrategyFiles = None,

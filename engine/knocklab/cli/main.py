@@ -50,6 +50,7 @@ for command in (
     exchange.export,
     exchange.import_,
     exchange.sql,
+    games.new,
     games.strategies,
     games.formulas,
     games.analyze,

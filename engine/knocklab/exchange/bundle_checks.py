@@ -5,7 +5,7 @@ from math import comb, prod
 import numpy as np
 import pandas as pd
 
-from knocklab.games import GAMES
+from knocklab.games import FOLDERS
 from knocklab.kernel.records import (
     BLOCKS,
     MAX_PAYOFF,
@@ -59,7 +59,10 @@ def check_specification(id: str, experiment: Experiment) -> None:
         and 0 <= experiment.seed <= limits.MAX_SEED
     ):
         raise damaged("its specification is past Knocklab's limits")
-    if experiment.game not in GAMES and not experiment.imported:
+    outline = experiment.outline
+    if outline and (outline.name != experiment.game or outline.name in FOLDERS):
+        raise damaged("it describes another game than its own")
+    if not (experiment.game in FOLDERS or experiment.imported or outline):
         raise InputError("This bundle is of a game that this Knocklab lacks. Upgrade Knocklab.")
 
 

@@ -183,7 +183,8 @@ def _manifest(bundle: zipfile.ZipFile, folder: str) -> Manifest:
 
 
 def _entry(manifest: OfAnswer, parts: list[Result]) -> Entry:
-    if manifest.kind not in FORMS or manifest.request.get("game") not in GAMES:
+    is_outlined = "outline" in manifest.body or any(it.experiment.outline for it in parts)
+    if manifest.kind not in FORMS or not (is_outlined or manifest.request.get("game") in GAMES):
         raise InputError(
             "This bundle holds a kind of answer or a game that this Knocklab lacks. Upgrade "
             "Knocklab."

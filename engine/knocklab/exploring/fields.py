@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from knocklab.games import GAMES
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.experiment import id_from
@@ -116,7 +115,7 @@ class Fields:
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
-        known = GAMES[self.game].measures.values() if self.game in GAMES else (PAYOFF, WON)
+        known = self.names.game.measures.values() if self.names.game else (PAYOFF, WON)
         return {each.name: each for each in known if len(each.buckets) == 1}
 
     def _heads(self, values: dict[str, Counter[str]]) -> list[str]:

@@ -1,6 +1,8 @@
 """The only list of games: our own, the installed ones, and those that are loaded from a folder."""
 
 import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -8,7 +10,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from knocklab.model.errors import InputError, look_up, quoted
+from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
+from knocklab.model.strategy import ANY_ACTION, Strategy
+from knocklab.model.text import strategy_named
 from knocklab.plugins.parts import game_in
 from knocklab.plugins.source import Source
 
@@ -35,9 +40,28 @@ def find_game(name: str) -> Game:
         raise InputError(f"{error} For a game of your own, add --plugin FOLDER.") from None
 
 
+def game_of(experiment: Experiment) -> Game:
+    """For showing it. A user's game may have changed since, or not be here at all."""
+    loaded, outline = GAMES.get(experiment.game), experiment.outline
+    if outline is None or (loaded and loaded.version == experiment.game_version):
+        return find_game(experiment.game)
+    return outline.game
+
+
 def check_free(name: str) -> None:
     if name in FOLDERS:
         raise InputError(f"{quoted(name)} is a game of Knocklab's. Give your folder another name.")
+
+
+def _still_fitting(earlier: Iterable[Strategy], game: Game) -> Iterator[Strategy]:
+    """Users' strategies for an earlier version. A formula's code was made for that one's view."""
+    taken, decisions = {it.name for it in game.strategies}, {*game.decisions.names, ANY_ACTION}
+    for each in (it for it in earlier if it.name not in taken):
+        if each.formula:
+            with suppress(InputError):
+                yield replace(strategy_named(game, each.formula), name=each.name, file=each.file)
+        elif each.python and decisions.issuperset(each.decides):
+            yield each
 
 
 def add_game(source: Source) -> Game:
@@ -46,8 +70,7 @@ def add_game(source: Source) -> Game:
     with _loading:
         game, known = game_in(source), GAMES.get(source.name)
         if known is None or known.package != game.package:
-            taken = {it.name for it in game.strategies}
-            users = [it for it in (known or game).strategies if it.file and it.name not in taken]
+            users = _still_fitting(known.strategies if known else (), game)
             GAMES[game.name] = replace(game, strategies=(*game.strategies, *users))
         PLUGINS[game.name] = source
         return GAMES[game.name]

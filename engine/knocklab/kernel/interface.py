@@ -14,6 +14,7 @@ Choose: TypeAlias = Callable[[Record, Record, Record, Record], int]
 class Rules(Protocol):
     """A game's `rules.py`. All its functions are compiled."""
 
+    __name__: str
     STATE: np.dtype[Any]
     VIEW: np.dtype[Any]  # it has a `seat`, and no field for a hidden card
     RULES: np.dtype[Any]  # `record_of` the house rules

@@ -4,17 +4,19 @@ import json
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, cast
 
 import pandas as pd
 
-from knocklab.games import GAMES
+from knocklab.games import FOLDERS, find_game, game_of
 from knocklab.lab.house_rules import NamedRules
 from knocklab.lab.lab import Lab
 from knocklab.lab.links import STRATEGY_KEYS, command_of
 from knocklab.lab.question import Inquiry, Question
 from knocklab.model.errors import InputError
+from knocklab.model.game import Game
 from knocklab.model.request import FORMS, Asked
 from knocklab.model.study import Figure
 from knocklab.model.text import typed_pairs
@@ -56,7 +58,15 @@ class Answer(ABC):
 
     @cached_property
     def names(self) -> Names:
-        return self.lab.names(self.entry.game)
+        names = self.lab.names(self.entry.game)
+        outlined = self.entry.is_experiment and self.entry.experiment.outline
+        return replace(names, game=game_of(self.entry.experiment)) if outlined else names
+
+    @cached_property
+    def game(self) -> Game:
+        """For showing: it may be a user's that is not loaded, which cannot play."""
+        played = () if self.entry.game in FOLDERS else self.results.values()
+        return next((it.game for it in played), self.names.game) or find_game(self.entry.game)
 
     @property
     def name(self) -> str:
@@ -82,7 +92,7 @@ class Answer(ABC):
 
     def setting(self, preferred: str | None = None) -> str:
         """The game, the opponents and the house rules. `preferred`: of several names for those."""
-        if (game := GAMES.get(self.entry.game)) is None:
+        if (game := self.names.game) is None:
             return "Results that were played elsewhere"
         rules = NamedRules(self.lab.documents, game).told(typed_pairs(self.entry.rules), preferred)
         axes = self.entry.experiment.axes if self.entry.kind == "sweep" else []
@@ -116,7 +126,7 @@ class Answer(ABC):
     @property
     def why_no_link(self) -> str:
         """Empty if a link can ask it on another Knocklab."""
-        if self.entry.game not in GAMES:
+        if self.names.game is None:
             return ELSEWHERE
         return "" if self.question else OUTDATED
 

@@ -8,7 +8,7 @@ from typing import TypeAlias, TypeVar, get_origin
 
 import mslex
 
-from knocklab.games import find_game
+from knocklab.games import GAMES, PLUGINS, find_game
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import pairs_text
 from knocklab.model.formula import Formula
@@ -96,7 +96,8 @@ def with_formulas(game: Game, text: str, formula_named: Callable[[str], str | No
 
 def command_words(request: Asked) -> list[str]:
     form, flags = FORMS[request.kind], _given(request)
-    homes = [it.python.home for it in _loaded(find_game(request.game), flags) if it.python]
+    loaded = _loaded(GAMES[request.game], flags) if request.game in GAMES else ()
+    homes = [it.python.home for it in loaded if it.python]
     if request.kind == "sweep" and len(seats := flags["strategies"]) > 2 and len({*seats[1:]}) == 1:
         flags |= {"strategies": seats[:2], "players": [str(len(seats))]}
     line = ["knocklab", form.command]
@@ -105,6 +106,8 @@ def command_words(request: Asked) -> list[str]:
         flag = f"--{_KEYS.get(name, name)}"
         is_switch = getattr(request, name) is True
         line += [flag] if is_switch else [word for text in flags[name] for word in (flag, text)]
+    if (source := PLUGINS.get(request.game)) and source.given:
+        line += ["--plugin", source.given]
     for file in dict.fromkeys(home.given or str(home.file) for home in homes):
         line += ["--strategies", file]
     return line

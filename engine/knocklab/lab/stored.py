@@ -14,6 +14,7 @@ from knocklab.games import GAMES
 from knocklab.lab.agreeing import disagree, found_otherwise, other_numbers
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import ID_LENGTH, Experiment
+from knocklab.model.game import Game
 from knocklab.model.measures import BLOCK_PAYOFF
 from knocklab.model.notes import Notes, merged
 from knocklab.play.estimates import BRIEF_MEASURES
@@ -82,7 +83,17 @@ class StoredAnswers:
 
     def solved_knocks(self, game: str) -> list[SolvedKnock]:
         """The latest first."""
-        return self.database.remembered(("knocks", game), partial(solved_knocks, game=game))
+        if (played := self.game(game)) is None:
+            return []
+        return self.database.remembered(("knocks", played), partial(solved_knocks, played=played))
+
+    def game(self, name: str) -> Game | None:
+        """For showing: as it is loaded, or else as it was stored. None if played elsewhere."""
+        if name in GAMES:
+            return GAMES[name]
+        read = partial(entries.latest_outline, game=name)
+        outline = self.database.remembered(("outline", name), read)
+        return outline.game if outline else None
 
     def names(self, game: str) -> Names:
         """A solved knock is named after the solving that this store has of it."""
@@ -90,7 +101,7 @@ class StoredAnswers:
         def tables() -> dict[str, str]:
             return {each.key: each.name for each in reversed(self.solved_knocks(game))}
 
-        return Names(GAMES.get(game), cache(tables))
+        return Names(self.game(game), cache(tables))
 
     def name_of(self, entry: Entry) -> str:
         return entry.name_by(self.names(entry.game))

@@ -13,6 +13,7 @@ from pydantic import PositiveInt
 from knocklab.model.errors import InputError
 from knocklab.model.frozen import Frozen
 from knocklab.model.limits import MAX_FIELD
+from knocklab.model.outline import Outline
 from knocklab.model.parameters import Value, as_text
 
 ID_LENGTH = 12
@@ -187,6 +188,7 @@ class Experiment(Frozen):
     # No part of its id: see first_release.py.
     implied_rules: dict[str, Value] | None = None
     later_measures: tuple[str, ...] | None = None  # those that it was played with
+    outline: Outline | None = None  # of a user's game. No part of its id either
 
     @cached_property
     def id(self) -> str:
@@ -198,7 +200,7 @@ class Experiment(Frozen):
         return self._digest("deals", "until")
 
     def _digest(self, *left_out: str) -> str:
-        skipped = {"implied_rules", "later_measures", *left_out}
+        skipped = {"implied_rules", "later_measures", "outline", *left_out}
         spec = self.model_dump(mode="json", exclude_none=True, exclude=skipped)
         spec["sides"] = [side.identifying for side in self.sides]
         spec["rules"] = _beyond(self.rules, self.implied_rules)

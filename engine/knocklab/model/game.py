@@ -2,6 +2,7 @@
 
 import dataclasses
 import importlib
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -219,9 +220,19 @@ class Game:
         return {measure.name: measure for measure in (*COMMON, *self.measuring.SLOTS.measures)}
 
     @property
-    def curve_measure(self) -> Measure:
+    def own_measures(self) -> list[Measure]:
+        return list(self.measures.values())[len(COMMON) :]
+
+    def whole_game_under(self, rules: Values) -> str:
+        return re.sub(r"\{(\w+)\}", lambda it: str(rules.get(it[1], "")), self.whole_game or "")
+
+    def check_curve(self) -> None:
         if not self.curve.measure:
             raise self.lacks("has no score for each turn", "draw its curve", "CURVE", "measures.py")
+
+    @property
+    def curve_measure(self) -> Measure:
+        self.check_curve()
         return self.measures[self.curve.measure]
 
     @cached_property

@@ -1,7 +1,7 @@
 """What a simulation counts. A measure owns one slot of the score sheet for each of its buckets."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from knocklab.kernel import records
 
@@ -66,6 +66,10 @@ class Slots:
         bucket_label: str = "",
         per_side: bool = True,
     ) -> int:
+        if kind not in get_args(Kind):
+            raise ValueError(f"a measure's kind is mean, rate or share, and not {kind!r}")
+        if any(name == each.name for each in (*COMMON, *self.measures)):
+            raise ValueError(f"there is a measure named {name} already")
         slot, self._free = self._free, self._free + buckets
         if self._free > records.SLOTS:
             raise ValueError(f"the score sheet has no room for {name}")

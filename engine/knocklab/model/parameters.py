@@ -56,7 +56,7 @@ class Parameter(ABC):
     def phrase(self, text: str) -> str:
         """A value, given as text, in words."""
         usual = self.says or f"{uncapital(self.title)} {{}}"
-        return self.cases.get(text) or usual.format(text)
+        return self.cases.get(text) or usual.replace("{}", text)
 
     @property
     @abstractmethod

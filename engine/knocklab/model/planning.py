@@ -4,6 +4,7 @@ from knocklab.model import first_release, limits
 from knocklab.model.errors import InputError, look_up
 from knocklab.model.experiment import Axis, Experiment, Until, Varied
 from knocklab.model.game import Game
+from knocklab.model.outline import Outline
 from knocklab.model.parameters import Integer, by_name, read_values, with_defaults
 from knocklab.model.request import DEFAULT_MARGIN, UNTIL_PATIENCE, Request
 from knocklab.model.text import (
@@ -67,6 +68,7 @@ def plan(game: Game, request: Request) -> Experiment:
             game.house_rules, first_release.RULES.get(game.name, "")
         ),
         later_measures=first_release.later_measures(game.name, game.measures) or None,
+        outline=Outline.of_game(game),
     )
 
 

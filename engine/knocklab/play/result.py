@@ -10,7 +10,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from knocklab.analysis.intervals import Floats
-from knocklab.games import find_game
+from knocklab.games import game_of
 from knocklab.kernel.records import TABLE_SIDE
 from knocklab.model import first_release
 from knocklab.model.errors import InputError, look_up
@@ -61,7 +61,7 @@ class Result:
 
     @property
     def game(self) -> Game:
-        return find_game(self.experiment.game)
+        return game_of(self.experiment)
 
     @property
     def unmeasured(self) -> list[str]:

@@ -1,7 +1,9 @@
 """Makes a `Game` of a folder, in which each file is a part. docs/kit.md lists the parts."""
 
 import inspect
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -24,11 +26,12 @@ from knocklab.kit import (
 from knocklab.model.errors import KnocklabError
 from knocklab.model.game import Game
 from knocklab.model.parameters import Parameter, record_of
-from knocklab.model.strategy import checked_name
+from knocklab.model.text import read_axis_among, read_side
 from knocklab.plugins import defaults
-from knocklab.plugins.source import SOURCES, Source
+from knocklab.plugins.source import SOURCES, Source, usual_title
 
 _NEEDED: Any = object()
+_NAME = r"[a-z][a-z0-9_]{0,49}"
 _RULES = {
     "deal": "state, chance",
     "to_act": "state",
@@ -63,12 +66,25 @@ class Part:
 
     def several(self, name: str, kind: type, default: Any = _NEEDED) -> tuple[Any, ...]:
         words = f"a list with a {kind.__name__} in each place"
-        items = self.get(name, list | tuple, default, words=words) or ()
-        if not all(isinstance(item, kind) for item in items):
-            raise self.fault(f"{name} must be {words}.")
-        if len({item.name for item in items}) < len(items):
-            raise self.fault(f"Two in {name} have the same name.")
+        return self.listed(self.get(name, object, default, words=words) or (), name, kind)
+
+    def listed(self, items: Any, name: str, kind: type[Any]) -> tuple[Any, ...]:
+        if not (isinstance(items, list | tuple) and all(isinstance(it, kind) for it in items)):
+            raise self.fault(f"{name} must be a list with a {kind.__name__} in each place.")
+        names = [item.name for item in items]
+        if len(set(names)) < len(names) or not all(re.fullmatch(_NAME, it) for it in names):
+            raise self.fault(f"Each name in {name} must differ, and be of a to z, digits and _.")
+        for item in (it for it in items if isinstance(it, Parameter) and not it.rival):
+            with self.blaming():
+                item.read(item.default)
         return tuple(items)
+
+    @contextmanager
+    def blaming(self, name: str = "") -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise self.fault(f"{name}{': ' * bool(name)}{error}") from None
 
     def function(self, name: str, takes: str, default: Any = _NEEDED) -> Any:
         found = self.get(name, object, default, words=f"a function {name}({takes}) under @inline")
@@ -156,11 +172,14 @@ def _curve(measures: Part, slots: Slots) -> Curve:
 
 def _strategies(part: Part, random: Strategy) -> tuple[Strategy, ...]:
     own = part.several("STRATEGIES", Strategy)
+    found = [random]
     for each in own:
-        if checked_name(each.name) != each.name.lower() or each.name == random.name:
-            raise part.fault(f"A strategy's name is in lower case, and not {random.name}.")
+        if each.name == random.name:
+            raise part.fault(f"Every game has {random.name} already. Give yours another name.")
         part.compiled(each.choose, "choose", "view, params, stream, tables")
-    return (random, *own)
+        parameters = part.listed(each.parameters, f"The parameters of {each.name}", Parameter)
+        found.append(replace(each, parameters=parameters))
+    return tuple(found)
 
 
 def _span(parameter: Parameter) -> str:
@@ -189,6 +208,25 @@ def _showcase(part: Part, strategies: tuple[Strategy, ...]) -> Showcase:
     )
 
 
+def _complete_facts(facts: Part, decisions: Decisions) -> None:
+    if declared := facts.get("FACTS", Facts):
+        questions = facts.several("QUESTIONS", Question)
+        if any(name not in decisions.names for it in questions for name in it.covers):
+            names = ", ".join(decisions.names)
+            raise facts.fault(f"A question must be named after a decision: {names}.")
+        vars(facts.module).update(QUESTIONS=questions, read=declared.reader())
+
+
+def _check_showcase(game: Game, part: Part) -> None:
+    show = game.showcase
+    with part.blaming("SHOWCASE"):
+        for text in (*show.pair, *show.field, show.swept, show.sound_strategy, show.continuation):
+            read_side(game, text)
+        if show.axis and not show.axis.startswith(("rule.", "players=")):
+            swept = game.strategy(read_side(game, show.swept).strategy)
+            read_axis_among(swept.parameters, "parameter", show.axis)
+
+
 def _game(source: Source) -> Game:
     rules, measures, strategies, facts, advice = (
         Part(source, name) for name in ("rules", "measures", "strategies", "facts", "advice")
@@ -199,15 +237,13 @@ def _game(source: Source) -> Game:
     _complete_rules(rules, house_rules, bool(whole_game))
     measuring = _measuring(measures, rules)
     playing = _strategies(strategies, defaults.random_strategy(rules.module, len(actions)))
-    if declared := facts.get("FACTS", Facts):
-        vars(facts.module).update(
-            QUESTIONS=facts.several("QUESTIONS", Question), read=declared.reader()
-        )
+    decisions = rules.get("DECISIONS", Decisions, Decisions())
+    _complete_facts(facts, decisions)
     Part(source, "board").get("BOARD", Board)
     imagine = advice.function("imagine", "state, seat, stream", None)
-    return Game(
+    game = Game(
         name=source.name,
-        title=rules.get("TITLE", str, source.name.replace("_", " ").capitalize()),
+        title=rules.get("TITLE", str, usual_title(source.name)),
         version=source.version,
         package=source.package,
         sides=_sides(rules),
@@ -216,7 +252,7 @@ def _game(source: Source) -> Game:
         rules=rules.module,
         measuring=measuring,
         notation=defaults.PlainNotation(rules.module, actions),
-        decisions=rules.get("DECISIONS", Decisions, Decisions()),
+        decisions=decisions,
         strategies=playing,
         curve=_curve(measures, measuring.SLOTS),
         whole_game=whole_game,
@@ -226,6 +262,8 @@ def _game(source: Source) -> Game:
         read_position=getattr(advice.module, "read_position", None),
         analyze=getattr(advice.module, "analyze", None),
     )
+    _check_showcase(game, strategies)
+    return game
 
 
 _games: dict[str, Game] = {}  # by package, since its modules are completed only once

@@ -1,12 +1,15 @@
 """A game's files as they were at one moment. They are its version, and all that is imported."""
 
+import atexit
 import hashlib
 import os
 import re
+import shutil
 import sys
+import tempfile
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -35,6 +38,10 @@ def checked_name(name: str) -> str:
             f"digits, - and _. That rules out {quoted(name)}."
         )
     return name.lower()
+
+
+def usual_title(name: str) -> str:
+    return name.replace("_", " ").capitalize()
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
@@ -97,6 +104,17 @@ class Source:
         if _Finder not in sys.meta_path:
             sys.meta_path.insert(0, _Finder)
         return import_module(f"{self.package}.{name}")
+
+    def at_hand(self) -> "Source":
+        """In a worker, which may lack the folder, and must not follow later edits to it."""
+        if self.package in SOURCES:
+            return replace(SOURCES[self.package], given="")
+        folder = Path(tempfile.mkdtemp(prefix=PLUGIN))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        for path, data in self.files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data)
+        return Source(self.name, folder, self.files)
 
     def forget(self) -> None:
         SOURCES.pop(self.package, None)

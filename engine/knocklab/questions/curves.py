@@ -43,7 +43,7 @@ class CurveSet(Answer):
         results = (self.results[id] for id in self.entry.parts)
         named = (replace(it, knock_names=self.names.tables) for it in results)
         lines = [Line(it.as_asked(asked.get(it.id, it.experiment))) for it in named]
-        own = len(lines) // 2 if find_game(self.entry.game).curve.full_length_rules else len(lines)
+        own = len(lines) // 2 if self.game.curve.full_length_rules else len(lines)
         return lines[:own], lines[own:]
 
     @cached_property
@@ -59,7 +59,7 @@ class CurveSet(Answer):
         return self.against([self.names.of(tables[0].labels[1])])
 
     def verdict(self) -> str:
-        return curve_verdict(find_game(self.entry.game), *self.drawn)
+        return curve_verdict(self.game, *self.drawn)
 
     def rows(self) -> pd.DataFrame:
         tables = [
@@ -74,7 +74,7 @@ class CurveSet(Answer):
 
     def blocks(self) -> Iterable[Block]:
         yield self.verdict()
-        titles = "Among the rounds still going", find_game(self.entry.game).curve.full_length_label
+        titles = "Among the rounds still going", self.game.curve.full_length_label
         for title, curves in zip(titles, self.drawn, strict=False):
             texts = list(map(words.amount, curves["mean"], curves["low"], curves["high"]))
             table = curves.assign(text=texts).pivot(index="turn", columns="name", values="text")
@@ -87,6 +87,7 @@ class Curving(Question[CurvesRequest]):
 
     def __init__(self, request: CurvesRequest) -> None:
         game = find_game(request.game)
+        game.check_curve()
         against = request.against or game.curve.against or ITSELF
         field = Request.of(**request.model_dump(exclude={"against"}))
         if not 0 < len(field.strategies) <= limits.MAX_FIELD:

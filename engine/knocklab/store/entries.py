@@ -11,12 +11,14 @@ from typing import Any, Self
 import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
+from knocklab.games import GAMES
 from knocklab.model import limits
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.experiment import Experiment, id_from
 from knocklab.model.notes import Notes, merged
+from knocklab.model.outline import Outline
 from knocklab.model.request import Asked
-from knocklab.store.sides import rules_text
+from knocklab.store.sides import house_rules_of, rules_text
 from knocklab.verdicts.names import Names
 
 SHORTEST_PREFIX = 4
@@ -59,7 +61,7 @@ class Entry:
             specification=experiment.model_dump_json(exclude_none=True),
             strategies=sorted({side.strategy for side in experiment.sides}),
             players=None if "players" in varied else max(experiment.rotations, 2),
-            rules=rules_text(experiment.game, rules),
+            rules=rules_text(house_rules_of(experiment), rules),
             seed=experiment.seed,
             family=experiment.family,
             scale=experiment.scale,
@@ -69,7 +71,8 @@ class Entry:
     def of_request(cls, id: str, request: Asked, subject: str, labels: Iterable[str]) -> Self:
         """Its description names what is unusual about it, to tell twins apart."""
         keys, game = request.model_dump(), request.game.strip().lower()
-        players, rules = keys["players"] or 2, rules_text(game, request.rules)
+        declared = GAMES[game].house_rules if game in GAMES else ()
+        players, rules = keys["players"] or 2, rules_text(declared, request.rules)
         unusual = [f"{players} players" * (players > 2), rules]
         unusual += [f"{key} {keys[key]}" for key in ("ladder", "seed") if keys.get(key, 1) != 1]
         table = ", ".join(filter(None, unusual))
@@ -113,6 +116,17 @@ def where(connection: Connection, condition: str, *values: object) -> list[Entry
         run_notes = Notes.model_validate_json(keys.pop("run_notes") or "{}")
         found.append(Entry(**keys, notes=notes, run_notes=run_notes))
     return found
+
+
+def latest_outline(connection: Connection, game: str) -> Outline | None:
+    """Of a user's game. An experiment has it in its specification, a played game in its body."""
+    row = connection.execute(
+        """SELECT coalesce(specification -> 'outline', body -> 'outline') AS outline
+           FROM stored_answers WHERE game = ? AND json_type(outline) = 'OBJECT'
+           ORDER BY number DESC LIMIT 1""",
+        [game],
+    ).fetchone()
+    return Outline.model_validate_json(row[0]) if row else None
 
 
 def find(connection: Connection, id: str) -> Entry | None:

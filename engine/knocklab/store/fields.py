@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from knocklab.games import GAMES
+from knocklab.games import game_of
 from knocklab.model.experiment import Experiment, Side, id_from
 from knocklab.model.parameters import Parameter, Value, as_text, with_defaults
 from knocklab.play.estimates import is_until_decided
-from knocklab.store.sides import KEYS, plainest, seatings, version_of
+from knocklab.store.sides import KEYS, house_rules_of, plainest, seatings, version_of
 
 COLUMNS = (
     *("name", "parameters", "opponent", "opponent_name", "opponent_parameters", "opponent_version"),
@@ -31,10 +31,10 @@ def _filled(declared: Iterable[Parameter], values: Mapping[str, Value]) -> str:
     return json.dumps({name: as_text(value) for name, value in sorted(whole.items())})
 
 
-def _seated(game: str, side: Side) -> Seated:
-    known = GAMES[game].strategies if game in GAMES and not side.formula else ()
+def _seated(experiment: Experiment, side: Side) -> Seated:
+    known = () if experiment.imported or side.formula else game_of(experiment).strategies
     declared = (it.parameters for it in known if it.is_built_in and it.name == side.strategy)
-    plain = plainest(game, side)
+    plain = plainest(experiment, side)
     name = plain.model_copy(update={"shown": ()}).label
     parameters = _filled(next(declared, ()), side.parameters)
     return Seated(plain.label, name, parameters, version_of(side))
@@ -46,10 +46,10 @@ def _joined(texts: Iterable[str]) -> str:
 
 
 def _described(experiment: Experiment) -> Iterator[tuple[object, ...]]:
-    game, matchups = experiment.game, experiment.matchups
+    matchups = experiment.matchups
     sides = {side.identity: side for each in matchups for side in each.sides}
-    seated = {key: _seated(game, side) for key, side in sides.items()}
-    declared = GAMES[game].house_rules if game in GAMES else ()
+    seated = {key: _seated(experiment, side) for key, side in sides.items()}
+    declared = house_rules_of(experiment)
     rule_sets = {id(each.rules): each.rules for each in matchups}
     filled = {key: _filled(declared, rules) for key, rules in rule_sets.items()}
     # Two files may hold some of the same games, so each counts as a version of its own.
@@ -62,7 +62,7 @@ def _described(experiment: Experiment) -> Iterator[tuple[object, ...]]:
         labels, names, parameters, versions = zip(*others, strict=True)
         shared = parameters[0] if len(set(other_keys)) == 1 else "{}"
         rules = filled[id(matchups[index].rules)]
-        setup = id_from(json.dumps([game, *manner, rules, own_key, *other_keys]))
+        setup = id_from(json.dumps([experiment.game, *manner, rules, own_key, *other_keys]))
         yield (
             *(index, place, own.name, own.parameters),
             *(_joined(labels), _joined(names), shared, _joined(versions)),

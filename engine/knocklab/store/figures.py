@@ -7,7 +7,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection as Connection
 
 from knocklab.analysis import intervals
-from knocklab.games import GAMES
+from knocklab.games import game_of
 from knocklab.kernel.records import TABLE_SIDE
 from knocklab.model import first_release
 from knocklab.model.experiment import Experiment
@@ -47,7 +47,7 @@ _SUMS = f"""
 
 def _measures(experiment: Experiment) -> list[Measure]:
     """Those that it was played with, and that are one figure."""
-    known = GAMES[experiment.game].measures if experiment.game in GAMES else {}
+    known = {} if experiment.imported else game_of(experiment).measures
     later = {*first_release.later_measures(experiment.game, known)}
     left_out = later - {*(experiment.later_measures or ())} | {PAYOFF.name, WON.name}
     return [it for it in known.values() if len(it.buckets) == 1 and it.name not in left_out]

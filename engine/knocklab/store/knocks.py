@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from knocklab.games import GAMES
+from knocklab.model.game import Game
 from knocklab.model.text import typed_pairs
 from knocklab.verdicts.names import Names, rules_in_words
 
@@ -16,14 +16,14 @@ class SolvedKnock(NamedTuple):
     key: str  # see `Names.table_key`
 
 
-def solved_knocks(connection: Connection, game: str) -> list[SolvedKnock]:
+def solved_knocks(connection: Connection, played: Game) -> list[SolvedKnock]:
     """The latest first. Only later ones are numbered, so that a new one renames none."""
     rows = connection.execute(
         """SELECT title, players, rules, body ->> 'strategy' FROM stored_answers
            WHERE kind = 'solving' AND done AND game = ? ORDER BY number""",
-        [game],
+        [played.name],
     ).fetchall()
-    found, counts, names = [], Counter[str](), Names(played := GAMES[game])
+    found, counts, names = [], Counter[str](), Names(played)
     for title, players, rules, text in (row for row in rows if row[-1]):
         base = text.partition("@")[2]
         own = f" for {names.of(base)}" * (base != played.showcase.assumed_strategy)

@@ -1,18 +1,18 @@
 """Each matchup as each of its sides saw it, with one name for each strategy."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
 from knocklab.analysis import intervals
-from knocklab.games import GAMES
+from knocklab.games import game_of
 from knocklab.kernel.records import SUMS
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment, Side, pairs_text
 from knocklab.model.measures import PAYOFF, WON, Measure
-from knocklab.model.parameters import Value, with_defaults
+from knocklab.model.parameters import Parameter, Value, with_defaults
 from knocklab.model.text import strategy_named
 from knocklab.play.estimates import Columns, is_until_decided, payoffs
 
@@ -20,23 +20,27 @@ KEYS = ("experiment", "matchup", "side")
 FIGURES = ("mean", "stderr", "low", "high", "win_rate", "win_rate_low", "win_rate_high")
 
 
-def plainest(game: str, side: Side) -> Side:
+def plainest(experiment: Experiment, side: Side) -> Side:
     """It spells out only the parameters that are not at their defaults, however it was typed.
 
     The defaults of a strategy that is not loaded are unknown, so that one stays as it was typed.
     """
     shown = side.shown
-    with suppress(KeyError, InputError):
-        strategy = strategy_named(GAMES[game], side.formula or side.strategy)
+    with suppress(InputError):
+        strategy = strategy_named(game_of(experiment), side.formula or side.strategy)
         defaults = with_defaults(strategy.parameters, {})
         shown = tuple(key for key, value in side.parameters.items() if defaults.get(key) != value)
-    base = side.base and plainest(game, side.base)
+    base = side.base and plainest(experiment, side.base)
     return side.model_copy(update={"shown": shown, "base": base})
 
 
-def rules_text(game: str, rules: Mapping[str, Value]) -> str:
+def house_rules_of(experiment: Experiment) -> tuple[Parameter, ...]:
+    return () if experiment.imported else game_of(experiment).house_rules
+
+
+def rules_text(declared: Iterable[Parameter], rules: Mapping[str, Value]) -> str:
     """Those that differ from the usual ones."""
-    defaults = with_defaults(GAMES[game].house_rules, {}) if game in GAMES else {}
+    defaults = with_defaults(declared, {})
     return ",".join(pairs_text({k: v for k, v in rules.items() if defaults.get(k) != v}))
 
 
@@ -55,7 +59,8 @@ def version_of(side: Side) -> str:
 def seatings(experiment: Experiment) -> Iterator[tuple[int, int, str, str, tuple[str, ...], bool]]:
     """Matchup, side, rules, the identities of that side and its opponents, and if it repeats."""
     rule_sets = {id(each.rules): each.rules for each in experiment.matchups}
-    texts = {key: rules_text(experiment.game, rules) for key, rules in rule_sets.items()}
+    declared = house_rules_of(experiment)
+    texts = {key: rules_text(declared, rules) for key, rules in rule_sets.items()}
     tables = [
         (texts[id(each.rules)], *(side.identity for side in each.sides))
         for each in experiment.matchups
@@ -73,7 +78,7 @@ def _described(experiment: Experiment) -> Iterator[tuple[object, ...]]:
     # A league has far fewer sides than matchups, and they are the same objects throughout.
     sides = {id(side): side for each in experiment.matchups for side in each.sides}
     distinct = {side.identity: side for side in sides.values()}
-    names = {key: plainest(experiment.game, side).label for key, side in distinct.items()}
+    names = {key: plainest(experiment, side).label for key, side in distinct.items()}
     versions = {key: version_of(side) for key, side in distinct.items()}
     for index, place, rules, own, others, repeated in seatings(experiment):
         opponents = [names[other] for other in others]

@@ -11,9 +11,11 @@ from importlib import import_module
 from itertools import count, islice
 from pathlib import Path
 
+from knocklab.games import PLUGINS, add_game
 from knocklab.model.errors import InputError, one_line
 from knocklab.model.league import Forfeit, PassedOver
 from knocklab.model.limits import MAX_FOLDER_FILES, MAX_STRATEGY_FILE_BYTES
+from knocklab.plugins.source import Source
 from knocklab.user_strategies.home import working_folder
 from knocklab.user_strategies.loading import LOADED, forget, load_file
 from knocklab.user_strategies.naming import plain_word
@@ -110,9 +112,11 @@ def _never() -> None:
     """For a wait that has no limit."""
 
 
-def _get_ready() -> None:
+def _get_ready(games: list[Source]) -> None:
     """The time that Knocklab itself takes to load is no bot's."""
     import_module("knocklab.user_strategies.declaring")
+    for source in games:
+        add_game(source.at_hand())
 
 
 def try_loading(file: Path, folder: Path | None = None) -> None:
@@ -125,7 +129,7 @@ def try_loading(file: Path, folder: Path | None = None) -> None:
 
     try:
         worker.prepared_for = ""
-        worker.call(_get_ready, watch=_never)
+        worker.call(_get_ready, list(PLUGINS.values()), watch=_never)
         worker.call(_load_from, working_folder(), file, folder, watch=watch)
     except (CancelledError, WorkerEndedError) as error:
         raise InputError(f"{file.name} cannot be loaded. {error}{worker.last_line}.") from None
@@ -156,7 +160,7 @@ def load_folder(given: Path) -> list[Forfeit]:
     """Returns those that failed to load. While no file changes, none is tried again."""
     with _loading:
         files = _files_in(folder := (working_folder() / given).resolve())
-        state = [(file, source_of(file)) for file in files]
+        state = [(it, source_of(it)) for it in files], [it.package for it in PLUGINS.values()]
         state_before, bots, forfeits = _known.get(folder, (None, [], {}))
         if is_new := state != state_before:
             for gone in set(bots) - set(bots := _bots_among(folder, files)):

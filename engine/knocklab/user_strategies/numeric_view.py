@@ -45,9 +45,9 @@ def _offer(kind: Any, record: Any, fact: Fact) -> None:
 
 
 @cache
-def as_view(game: str, rules: Rules, facts: GameFacts) -> Callable[[Any], Any]:
+def as_view(rules: Rules, facts: GameFacts) -> Callable[[Any], Any]:
     """Compiled: from a VIEW to a value with `deadwood`, `points(card)` and so on."""
-    kind, hide, record = _hiding(rules.VIEW, f"{game}_view")
+    kind, hide, record = _hiding(rules.VIEW, f"{rules.__name__.split('.')[-2]}_view")
     for fact in facts.FACTS:
         _offer(kind, record, fact)
     hiding: Callable[[Any], Any] = hide

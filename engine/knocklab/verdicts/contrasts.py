@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from knocklab.analysis.best import block_mean
-from knocklab.games import GAMES
+from knocklab.games import game_of
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.parameters import as_text, by_name
@@ -20,7 +20,7 @@ def warnings(experiments: Sequence[Experiment]) -> list[str]:
         return [f"These are different games: {listed(list(games))}."]
     aspects: dict[str, list[str]] = {"The game's version": [e.game_version for e in experiments]}
     aspects["The number of players"] = [str(each.rotations) for each in experiments]
-    game = GAMES.get(experiments[0].game) if experiments else None
+    game = game_of(experiments[0]) if experiments and not experiments[0].imported else None
     declared = by_name(game.house_rules if game else ())
     for rule in dict.fromkeys(rule for each in experiments for rule in each.rules):
         title = declared[rule].title if rule in declared else rule

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from knocklab.games import GAMES
 from knocklab.games.rummy.solver.strategy import SHIFT
 from knocklab.model.errors import InputError
 from knocklab.model.game import Game
@@ -198,7 +197,7 @@ class Names:
 
 
 def names_in(result: Result) -> Names:
-    return Names(GAMES.get(result.experiment.game), result.knock_names)
+    return Names(None if result.experiment.imported else result.game, result.knock_names)
 
 
 def title_of(result: Result) -> str:

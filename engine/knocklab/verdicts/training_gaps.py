@@ -1,6 +1,6 @@
 """The house rules that a trained strategy never met."""
 
-from knocklab.games import find_game
+from knocklab.games import game_of
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.parameters import with_defaults
@@ -15,7 +15,7 @@ def training_gaps(*experiments: Experiment) -> str:
     for experiment in experiments:
         if experiment.imported:
             continue
-        game = find_game(experiment.game)
+        game = game_of(experiment)
         try:
             playing = {each for side in experiment.sides for each in strategies_in(game, side)}
         except InputError:  # a stored result opens without its strategies

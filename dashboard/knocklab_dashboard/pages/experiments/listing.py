@@ -10,7 +10,6 @@ import pandas as pd
 import streamlit as st
 from cachetools import LRUCache
 
-from knocklab.games import GAMES
 from knocklab.games.rummy.solver import strategy as solved
 from knocklab.lab.house_rules import NamedRules
 from knocklab.lab.question import Inquiry
@@ -80,7 +79,7 @@ def _said(rows: pd.DataFrame) -> dict[str, str]:
 
 
 def _rules(row: dict[Hashable, Any]) -> list[str]:
-    game, changed = GAMES.get(row["game"]), typed_pairs(row["rules"] or "")
+    game, changed = lab().game(row["game"]), typed_pairs(row["rules"] or "")
     return [NamedRules(lab().documents, game).told(changed)] if game and changed else []
 
 
@@ -108,7 +107,7 @@ def show_list(
     for row in rows.assign(name=lab().names_of(rows)).to_dict("records"):
         id, ids = row["id"], under.get(row["id"], [])
         below = stored[stored["id"].isin(ids)].sort_values("id", key=methodcaller("map", ids.index))
-        game = GAMES.get(row["game"])
+        game = lab().game(row["game"])
         where = [game.title if game else "played elsewhere"] * bool(row["game"])
         facts = [KINDS[row["kind"]], *where, *_rules(row)]
         if game and pd.notna(row["players"]):

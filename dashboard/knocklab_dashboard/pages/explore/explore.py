@@ -31,7 +31,8 @@ def pick_game() -> str:
     last = st.session_state.get("game")
     usual = last if last in stored else next(iter(stored), last or next(iter(GAMES)))
     titles = {name: each.title for name, each in GAMES.items()}
-    titles |= {name: name.capitalize() for name in [*stored, OUTSIDE_GAME] if name not in GAMES}
+    for name in (it for it in [*stored, OUTSIDE_GAME] if it not in GAMES):
+        titles[name] = known.title if (known := lab().game(name)) else name.capitalize()
     wanted = [*stored, usual, visit.text("game")]
     field = spelled_out(visit, "game", usual).then(lambda: visit.keep_only("game"))
     return widgets.choose("Game", field, {k: v for k, v in titles.items() if k in wanted})
@@ -43,7 +44,7 @@ def offer_a_start(game: Game | None) -> None:
     if game and not read_only():
         shown = game.showcase
         requests = [
-            Request.of(game=game.name, strategies=[shown.swept, other], x=shown.axis)
+            Request.of(game=game.name, strategies=[shown.swept, other], x=shown.axis or None)
             for other in shown.pair
         ]
         questions = [kind_named(request.kind)(request) for request in requests]

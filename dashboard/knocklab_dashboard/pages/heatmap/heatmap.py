@@ -49,12 +49,12 @@ CURVE_HELP = "Click a point to open its matchup."
 
 def usual(game: Game) -> Request:
     show = game.showcase
-    sweep = {"x": show.axis, "y": show.axis, "games": show.games or None}
+    sweep = {"x": show.axis or None, "y": show.axis or None, "games": show.games or None}
     return Request.of(game=game.name, strategies=[show.swept] * 2, **sweep)
 
 
 @st.cache_data(show_spinner=False)
-def usual_id(game: str) -> str:
+def usual_id(game: str, version: str) -> str:
     return planned(usual(find_game(game))).id
 
 
@@ -194,6 +194,11 @@ visit = current()
 with st.container():
     if visit.memory.setdefault("is new", not visit.query) and not visit.earlier:
         welcome()
+if not visit.query.keys() - {"game"} and not (game := settings.current_game(visit)).showcase.axis:
+    with st.sidebar:
+        settings.pick_game(visit, game)
+    needed = "a strategy with a parameter"
+    raise game.lacks("has no parameter to vary", "draw a heatmap", needed, "strategies.py")
 frozen = fill_in(visit, usual)
 redirect_unless("sweep", visit, frozen)
 game = pick_experiment(visit, frozen, pick_sweep)
@@ -212,4 +217,5 @@ if experiment.y and not experiment.together and is_duel(experiment):
         best = visit.field("best", criterion)
         if widgets.toggle_between("Best", best, CRITERIA, label_visibility="collapsed") != "worst":
             criterion = "average"
-answer(visit, start.question, draw, eager=experiment.id == usual_id(game.name))
+is_usual = not frozen and experiment.id == usual_id(game.name, game.version)
+answer(visit, start.question, draw, eager=is_usual)

@@ -20,7 +20,7 @@ from knocklab.play.executors.executor import Halt, Timed, timed_chunk
 from knocklab.play.executors.order import Order
 from knocklab.user_strategies.versions import present_values, uncovered
 
-PLAYING_PACKAGES = ("kernel", "model", "games", "user_strategies", "play")
+PLAYING_PACKAGES = ("kernel", "model", "kit", "plugins", "games", "user_strategies", "play")
 REMEMBERED_RUNS = 64
 
 _unpacking = threading.Lock()

@@ -8,12 +8,13 @@ from typing import NamedTuple, Self
 
 import cloudpickle
 
-from knocklab.games import find_game
+from knocklab.games import add_game, find_game
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.strategy import Strategy
 from knocklab.play.simulation import strategies_of
+from knocklab.plugins.source import SOURCES, Source
 from knocklab.user_strategies.loading import forget, load_source
 from knocklab.user_strategies.naming import declared_name
 from knocklab.user_strategies.python_player import StrategyFaultError
@@ -40,6 +41,7 @@ class Order:
     specification: str
     filed: list[Filed]
     pickled: bytes  # the strategies of a script or a notebook
+    source: Source | None  # of a user's game
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
@@ -58,10 +60,14 @@ class Order:
             raise InputError(
                 f"Your strategy cannot be sent to the workers: {error}. Load it from a file."
             ) from None
-        return cls(uuid.uuid4().hex, experiment.game, experiment.model_dump_json(), filed, pickled)
+        source = SOURCES.get(find_game(experiment.game).package)
+        specification = experiment.model_dump_json()
+        return cls(uuid.uuid4().hex, experiment.game, specification, filed, pickled, source)
 
     def unpack(self) -> tuple[Experiment, Game]:
         """In the worker. The game has the built-in strategies, and those of this order."""
+        if self.source:
+            add_game(self.source.at_hand())
         sent: list[Strategy] = pickle.loads(self.pickled)
         for each in self.filed:
             if _loads.get(each.home[0]) != each.load or self._known(each) is None:

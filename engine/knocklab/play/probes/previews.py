@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from knocklab.games import find_game
 from knocklab.kernel.formulas import SCORED, bind_answers
 from knocklab.kernel.records import DEFER, MAX_ACTIONS, NOBODY, Array
 from knocklab.model.experiment import Side
@@ -38,10 +37,10 @@ def _legal(game: Game, views: Array) -> list[int]:
 
 
 @lru_cache(16)
-def _positions(name: str) -> dict[str, list[Array]]:
+def _positions(game: Game) -> dict[str, list[Array]]:
     """By question: a view from each of some deals, ever later in the round, with a real choice."""
-    game = find_game(name)
-    experiment = plan(game, Request.of(game=name, strategies=[game.showcase.assumed_strategy] * 2))
+    sides = [game.showcase.assumed_strategy] * 2
+    experiment = plan(game, Request.of(game=game.name, strategies=sides))
     asked = {d: question.name for question in facts_of(game).QUESTIONS for d in question.covers}
     found: dict[str, list[Array]] = {question: [] for question in asked.values()}
     for deal in range(DEALS):
@@ -91,7 +90,7 @@ class Preview:
         return self._checked[question.name].facts
 
     def samples(self, question: Question) -> list[Sample]:
-        return [self._sample(question, each) for each in _positions(self._game.name)[question.name]]
+        return [self._sample(question, each) for each in _positions(self._game)[question.name]]
 
     def _sample(self, question: Question, views: Array) -> Sample:
         game, legal, scored = self._game, _legal(self._game, views), question.yes == SCORED
@@ -115,7 +114,7 @@ class Preview:
         """Where it says yes, as [y, x], in each case that the formula can tell from the first."""
         if question.chart is None:
             return None
-        chart = question.chart(_positions(self._game.name)[question.name][0])
+        chart = question.chart(_positions(self._game)[question.name][0])
         cases = {
             label: self._values(question, views, [question.yes]).reshape(views.shape) != 0
             for label, views in chart.views.items()

@@ -75,9 +75,11 @@ def best_adviser(
     if game.adviser:
         return game.adviser(state, samples)
     if not (game.imagine or game.is_open):
-        raise InputError(
-            f"{game.title} gives no advice, because it cannot guess what a player does not see. "
-            "Give the game an `imagine`, or `is_open=True` if it hides nothing."
+        raise game.lacks(
+            "cannot guess what a player does not see",
+            "give advice",
+            "imagine(state, seat, stream)",
+            "advice.py, or IS_OPEN = True in rules.py if nothing is hidden",
         )
     return Playouts(experiment, state, samples, Cores(threads).here, only)
 
@@ -159,10 +161,8 @@ def state_at(experiment: Experiment, position: Mapping[str, Any]) -> Record:
     """A typed position as a state. What it leaves open is filled in, and `advise` guesses anew."""
     game = find_game(experiment.game)
     if game.read_position is None:
-        raise InputError(
-            f"{game.title} has no advice for typed positions. The Play page gives hints during a "
-            "game."
-        )
+        needed = "read_position(position, state)"
+        raise game.lacks("reads no typed positions", "get advice on one", needed, "advice.py")
     states = np.array([whole_state(Table(experiment))])
     game.read_position(position, states[0])
     return states[0]

@@ -25,7 +25,7 @@ class ScoreSheet:
         experiment, game = table.experiment, table.game
         teams, goal, winners = range(experiment.rotations), None, []
         if experiment.whole_games and game.whole_game:
-            goal = game.whole_game.format(**table.rules)
+            goal = game.whole_game_under(table.rules)
         if table.game_over and goal:
             winners = [team for team in teams if game.rules.won_game(table.record, team)]
         elif table.game_over:

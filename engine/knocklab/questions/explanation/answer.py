@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 
 import pandas as pd
 
-from knocklab.games import find_game
 from knocklab.kit.card_words import with_suits
 from knocklab.lab.answer import Answer, Block, figure_keys
 from knocklab.model.frozen import Frozen
+from knocklab.model.game import Game
 from knocklab.model.request import ExplainRequest
 from knocklab.model.study import Figure
 from knocklab.verdicts import words
@@ -72,14 +72,15 @@ class Explanation(Frozen):
     adviser: str
     stand_ins: dict[str, str]  # who plays on for a slow strategy, as keys of Replay's link
     costliest: tuple[Mistake, ...]
+    _game: Game
 
     @property
     def unit(self) -> str:
-        return find_game(self.request.game).unit
+        return self._game.unit
 
     @property
     def hand_label(self) -> str:
-        hand = find_game(self.request.game).starting_hand
+        hand = self._game.starting_hand
         return hand.label if hand else "Seat"
 
     def named(self, names: Names) -> Self:
@@ -176,7 +177,7 @@ class Explanation(Frozen):
         def loss(figure: Figure) -> str:
             if figure.low == figure.high:
                 return f"{figure.value:g}"
-            if find_game(self.request.game).adviser:  # a search has bounds, and no interval
+            if self._game.adviser:  # a search has bounds, and no interval
                 return f"about {figure.value:z.2f}, not proved"
             return words.amount(*figure)
 
@@ -213,7 +214,9 @@ def _keys(model: Frozen, headline: str) -> dict[str, Any]:
 class Explained(Answer):
     @cached_property
     def explanation(self) -> Explanation:
-        return Explanation.model_validate(self.body)
+        explanation = Explanation.model_validate(self.body)
+        explanation._game = self.game
+        return explanation
 
     @cached_property
     def told(self) -> Explanation:

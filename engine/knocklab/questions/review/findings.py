@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterable
 from typing import Self
 
+from pydantic import Field
+
 from knocklab.model.frozen import Frozen
 from knocklab.model.game import Game
+from knocklab.model.outline import Outline
 from knocklab.model.study import Figure
 
 GRADES = ("inaccuracy", "mistake", "blunder")
@@ -73,6 +76,7 @@ class Review(Frozen):
     par: Figure | None = None
     assumed: tuple[str, ...] = ()  # that player's label, and then the opponents'
     ending: str = ""  # once the game is over: "won", "lost" or "drawn"
+    outline: Outline | None = Field(default=None, exclude_if=lambda it: it is None)
 
     @property
     def standing(self) -> list[Round]:

@@ -94,6 +94,7 @@ class Reviewing(Inquiry[ReviewRequest]):
             entry,
             description=entry.description + f", played by “{player}”" * bool(player),
             strategies=sorted({side.strategy for side in seated}),
+            body=Review(outline=self.table.outline).model_dump_json(exclude_defaults=True),
         )
 
     @classmethod
@@ -179,6 +180,7 @@ class Reviewing(Inquiry[ReviewRequest]):
                 par=par,
                 assumed=tuple(side.label for side in assumed),
                 ending=ending_of(lines[-1]),
+                outline=self.table.outline,
             )
             body = review.model_dump_json()
             with lab.database.transaction(write=True, spared=SPARED) as connection:

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from knocklab.games import GAMES
+from knocklab.games import GAMES, load_game
 from knocklab.games.rummy.solver.card import knock_card
 from knocklab.games.rummy.solver.stopping import (
     Rounds,
@@ -22,13 +22,12 @@ from knocklab.model.game import Decisions
 from knocklab.model.strategy import Strategy
 from knocklab.play.progress import Progress
 from knocklab.questions.scouting import scouted_rounds
-from tests import pig
-from tests.pig.rules import GOAL, HOLD, PRIZE, ROLL
-from tests.support import experiment
+from tests.support import experiment, template
 
 # Pig, with one choice left open: when to hold for the first time. After that the player holds at
 # 10, like its opponent. A situation is the opponent's score, and how far the pot is from the goal.
-USUAL = 10
+USUAL, GOAL, PRIZE = 10, 30, 2000
+ROLL, HOLD = range(2)
 PIG_SHAPE = (GOAL, 1, GOAL)
 
 
@@ -62,14 +61,15 @@ def pig_payoff(holds):
     return PRIZE * (chance[0, 0, 0, 0] - chance[1, 0, 0, 0])
 
 
-def test_in_pig_it_finds_nearly_all_that_the_exact_solution_wins(monkeypatch):
+def test_in_pig_it_finds_nearly_all_that_the_exact_solution_wins(tmp_path):
+    prize = "return int(seen.scores[seat] >= seen.goal) - int(seen.scores[1 - seat] >= seen.goal)"
+    pig = load_game(template(tmp_path, "pig", rules=(prize, f"return {PRIZE} * ({prize[7:]})")))
     never = Strategy(name="never", summary="", version="1", choose=never_first)
-    game = replace(
-        pig.GAME,
-        strategies=(*pig.GAME.strategies, never),
+    GAMES["pig"] = replace(
+        pig,
+        strategies=(*pig.strategies, never),
         decisions=Decisions(names=("hold",), offers={"hold": HOLD}),
     )
-    monkeypatch.setitem(GAMES, "pig", game)
     match = experiment("never", f"hold:at={USUAL}", game="pig", rounds=400_000)
     rounds = scouted_rounds(match, "hold", before_the_first_hold, 2, Progress())
     policy, gains = best_policy(rounds, PIG_SHAPE)

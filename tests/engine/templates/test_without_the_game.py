@@ -1,0 +1,105 @@
+"""What was stored of a user's game opens, travels and reads the same where the game is missing."""
+
+import html
+import io
+import json
+import re
+from zipfile import ZipFile
+
+import pytest
+
+import knocklab
+from knocklab.games import GAMES, PLUGINS
+from knocklab.lab.lab import Lab
+from knocklab.questions.kinds import kind_named, opened
+from tests.dashboard.test_pages import text, visit
+from tests.support import edit, template
+
+ASKED = {
+    "match": "match pig hold:at=15 random --rounds 600",
+    "sweep": "sweep pig hold hold --x at=10,20 --y at=5,25 --rounds 300",
+    "tournament": "tournament pig hold hold:at=20 random --rounds 300",
+    "curves": "curves pig hold random --rounds 600",
+    "tuning": "tune pig hold --against random --free at=10,30 --rounds 60",
+    "explanation": "explain pig hold random --rounds 300 --costliest 1",
+    "review": "review pig hold --deal 3 --moves roll",
+}
+
+
+def unload():
+    del GAMES["pig"], PLUGINS["pig"]
+
+
+def as_read(cli, id, *flags):
+    """All but the command, which cannot be run now."""
+    keys, shown = cli(f"show {id} --json", *flags).json, cli(f"show {id}", *flags)
+    assert shown.code == 0, shown.err
+    return keys | {"command": None}, re.sub(r"(?m)^knocklab .*", "", shown.out).strip()
+
+
+@pytest.mark.parametrize("kind", ASKED)
+def test_every_kind_reads_the_same(kind, cli, tmp_path):
+    folder = template(tmp_path, "pig")
+    id = cli(f"{ASKED[kind]} --rule goal=40 --json --plugin", folder).json["id"]
+    with_it, found = as_read(cli, id), opened(Lab(), id)
+    said, name, setting = found.sentence, found.name, found.setting()
+    assert "goal 40" in setting
+    unload()
+    assert as_read(cli, id) == with_it
+
+    for form in ("html", "csv", "zip"):
+        assert cli(f"export {id} --out", tmp_path / f"out.{form}").code == 0
+    other = tmp_path / "other.duckdb"
+    assert cli("import", tmp_path / "out.zip", "--db", other).code == 0
+    found = opened(Lab(other), id)
+    assert (found.sentence, found.name, found.setting()) == (said, name, setting)
+    results = "SELECT * EXCLUDE (unchecked) FROM results ORDER BY ALL"
+    assert knocklab.sql(results, db=other).equals(knocklab.sql(results))
+    assert "pig" not in GAMES
+
+    listed = text(visit("experiments", pick=id))
+    assert ("Pig" in listed, "elsewhere" in listed) == (True, False)
+    app = visit(kind_named(kind).page, id=id)
+    assert not app.error
+    assert "Pig is not loaded" in text(app)
+    assert said in html.unescape(text(app))
+    assert kind == "review" or not visit("explore", game="pig").error
+
+
+def test_an_old_result_keeps_the_words_and_measures_of_its_version(tmp_path):
+    knocklab.load_game(folder := template(tmp_path, "pig"))
+    before = knocklab.match("pig", "hold", "random", rounds=200)
+    curve, found = knocklab.curve(before), opened(Lab(), before["id"][0])
+    told = found.sentence, found.setting()
+    edit(folder / "rules.py", "default=30", "default=50")
+    edit(folder / "rules.py", "IS_OPEN", 'UNIT = "beans"\nIS_OPEN')
+    edit(folder / "strategies.py", "default=10", "default=20")
+    (folder / "measures.py").unlink()
+    knocklab.load_game(folder)
+    found = opened(Lab(), before["id"][0])
+    assert (found.sentence, found.setting()) == told
+    assert knocklab.curve(before).equals(curve)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda outline: outline.update(name="gin"),
+        lambda outline: outline.update(strategies=[]),
+        lambda outline: outline["house_rules"][0].update(kind="os.system"),
+        lambda outline: outline["house_rules"][0].update(low="few"),
+        lambda outline: outline["measures"][0].update(buckets=10**12),
+    ],
+    ids=["name", "strategies", "kind", "low", "buckets"],
+)
+def test_a_bundle_with_a_damaged_outline_is_refused(damage, tmp_path):
+    knocklab.load_game(template(tmp_path, "pig"))
+    knocklab.export(knocklab.match("pig", "hold", "random", rounds=10), out := tmp_path / "a.zip")
+    with ZipFile(io.BytesIO(out.read_bytes())) as good, ZipFile(out, "w") as bad:
+        manifest = json.loads(good.read("knocklab.json"))
+        damage(manifest["experiment"]["outline"])
+        bad.writestr("knocklab.json", json.dumps(manifest))
+        for name in ("tallies.csv", "rounds.csv"):
+            bad.writestr(name, good.read(name))
+    with pytest.raises(knocklab.InputError, match="This bundle is damaged"):
+        knocklab.import_file(out, db=tmp_path / "other.duckdb")
