@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from knocklab.model.errors import KnocklabError, StoreError
+from knocklab.model.errors import KnocklabError, MissingPartError, StoreError
 from knocklab.user_strategies.checks import covered
 from knocklab.user_strategies.versions import UnseenFileError
 from knocklab_dashboard.context import load_users_code, read_only
@@ -39,7 +39,7 @@ def show_page(page: st.Page, unseen: DeltaGenerator) -> None:
         if isinstance(fault := covered(error), UnseenFileError):
             visit.query, visit.memory = arrived  # they may name its old version
             st.rerun()
-        st.error(plain(fault))
+        (st.info if isinstance(fault, MissingPartError) else st.error)(plain(fault))
         if read_only() and isinstance(fault, StoreError):
             widgets.link("See what is stored", "experiments")
     else:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from knocklab.games import GAMES, find_game
+from knocklab.games import GAMES, find_game, usual_game
 from knocklab.lab.house_rules import changed_rules
 from knocklab.model import limits
 from knocklab.model.errors import InputError
@@ -27,7 +27,7 @@ def current_game(visit: Visit) -> Game:
     if not visit.query:
         visit.memory["blank"] = True  # so it opens with the house rules last chosen
     try:
-        game = find_game(visit.text("game") or st.session_state.get("game") or next(iter(GAMES)))
+        game = find_game(visit.text("game") or st.session_state.get("game") or usual_game())
     except InputError as error:
         raise broken_link(error) from None
     visit.amend(game=game.name)

@@ -17,7 +17,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from knocklab.lab.answer import Answer
 from knocklab.lab.links import Query
-from knocklab.model.errors import InputError, quoted
+from knocklab.model.errors import InputError, MissingPartError, quoted
 from knocklab.model.game import Game
 from knocklab.model.parameters import as_text
 from knocklab_dashboard.navigation import history
@@ -207,7 +207,8 @@ class Visit:
         try:
             yield
         except InputError as error:
-            raise broken_link(error) if self.as_linked else error from None
+            is_slip = self.as_linked and not isinstance(error, MissingPartError)
+            raise broken_link(error) if is_slip else error from None
 
     def key(self, name: str) -> str:
         return f"{self.place}-{self.id}-{name}"

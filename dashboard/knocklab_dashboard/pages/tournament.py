@@ -84,7 +84,7 @@ visit = current()
 frozen = fill_in(visit, usual)
 redirect_unless("tournament", visit, frozen)
 if not (frozen and frozen.imported):
-    pick_experiment(visit, frozen, pick_tournament)
+    game = pick_experiment(visit, frozen, pick_tournament)
 with st.sidebar:
     if frozen and frozen.imported:
         st.info("These results were played elsewhere and imported.")
@@ -93,4 +93,6 @@ with st.sidebar:
     importer(visit, "Rank your own results", "A score sheet or a list of games, or a PGN.")
 
 st.title("Tournament", anchor=False)
+if not frozen and len(game.strategies) == 1:
+    raise game.lacks("has one strategy", "hold a tournament", "STRATEGIES", "strategies.py")
 answer(visit, opening(visit, usual).question, draw)

@@ -15,12 +15,12 @@ START = "import sys; sys.path[:] = sys.argv[1:]; import knocklab.cli.first_start
 
 
 def _play_no_deals(*, sweep: bool) -> None:
-    from knocklab.games import GAMES
+    from knocklab.games import FOLDERS, GAMES
     from knocklab.model.planning import plan
     from knocklab.model.request import Request
     from knocklab.play.executors.executor import warm_up
 
-    game = next(iter(GAMES.values()))
+    game = GAMES[FOLDERS[0]]
     show = game.showcase
     keys = {"strategies": [show.swept] * 2, "x": show.axis} if sweep else {"strategies": show.pair}
     warm_up(plan(game, Request.of(game=game.name, **keys)))

@@ -19,6 +19,7 @@ from knocklab.games import GAMES
 from knocklab.kernel.records import SUMS
 from knocklab.lab.answer import Answer
 from knocklab.lab.lab import Lab
+from knocklab.lab.planning import replayable
 from knocklab.lab.question import Inquiry
 from knocklab.model import limits
 from knocklab.model.errors import InputError, explained
@@ -83,7 +84,12 @@ Unpacked: TypeAlias = tuple[Entry | None, list[Result]]  # an experiment, or an 
 
 def _tables(lab: Lab, result: Result) -> tuple[int, pd.DataFrame, pd.DataFrame]:
     """With their format."""
-    if len(result.experiment.matchups) > MOST_WHOLE_CELLS and allows_passes(result.experiment):
+    experiment = result.experiment
+    if replayable(experiment) is None:  # it cannot play what it lacks
+        is_short = bool(result.lacking)
+    else:
+        is_short = len(experiment.matchups) > MOST_WHOLE_CELLS and allows_passes(experiment)
+    if is_short:
         return BRIEF, result.tallies[is_brief(result.tallies)], pd.DataFrame()
     whole = lab.whole(result)
     return WHOLE, whole.tallies, lab.kept(whole)

@@ -40,6 +40,11 @@ def find_game(name: str) -> Game:
         raise InputError(f"{error} For a game of your own, add --plugin FOLDER.") from None
 
 
+def usual_game() -> str:
+    """That the pages open with: whoever names a folder has come for its game."""
+    return next((name for name, source in PLUGINS.items() if source.given), FOLDERS[0])
+
+
 def game_of(experiment: Experiment) -> Game:
     """For showing it. A user's game may have changed since, or not be here at all."""
     loaded, outline = GAMES.get(experiment.game), experiment.outline

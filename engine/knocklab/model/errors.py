@@ -44,6 +44,10 @@ class UnclearError(InputError):
         self.keys = keys
 
 
+class MissingPartError(InputError):
+    """The game has not what this needs. That is no slip of whoever asked."""
+
+
 class StoreError(KnocklabError):
     """The store cannot be opened or written."""
 

@@ -14,12 +14,14 @@ from knocklab.kernel.cache import PLUGIN
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import MAX_SEATS, Array, Record
 from knocklab.model.advice import Adviser, Reasons
-from knocklab.model.errors import InputError, look_up
+from knocklab.model.errors import MissingPartError, look_up
 from knocklab.model.measures import COMMON, Measure, Slots
 from knocklab.model.parameters import Parameter, Values
 from knocklab.model.strategy import Strategy
 from knocklab.model.study import Study
 from knocklab.model.views import FactReader, HouseRules, Move, SeatView
+
+WITH_PARAMETER = "a strategy with a parameter"  # what a game may lack
 
 
 class Assumed(NamedTuple):
@@ -210,10 +212,10 @@ class Game:
     def is_plugin(self) -> bool:
         return self.package.startswith(PLUGIN)
 
-    def lacks(self, what: str, purpose: str, part: str, file: str) -> InputError:
+    def lacks(self, what: str, purpose: str, part: str, file: str) -> MissingPartError:
         """A refusal, which tells the author of a game what to add."""
         mend = f" To {purpose}, declare {part} in {file}." * self.is_plugin
-        return InputError(f"{self.title} {what}.{mend}")
+        return MissingPartError(f"{self.title} {what}.{mend}")
 
     @cached_property
     def measures(self) -> Mapping[str, Measure]:
@@ -225,6 +227,14 @@ class Game:
 
     def whole_game_under(self, rules: Values) -> str:
         return re.sub(r"\{(\w+)\}", lambda it: str(rules.get(it[1], "")), self.whole_game or "")
+
+    @property
+    def no_advice(self) -> MissingPartError | None:
+        if self.adviser or self.imagine or self.is_open:
+            return None
+        where = "advice.py, or IS_OPEN = True in rules.py if nothing is hidden"
+        what = "cannot guess what a player does not see"
+        return self.lacks(what, "give advice", "imagine(state, seat, stream)", where)
 
     def check_curve(self) -> None:
         if not self.curve.measure:

@@ -33,11 +33,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _CARDS = frozenset(Deck().actions.values())
 _STYLE = """
-.felt .facts { display: grid; grid-template-columns: 1fr 2fr; gap: .3rem .8rem; margin: 0;
+.felt .fields { display: grid; grid-template-columns: 1fr 2fr; gap: .3rem .8rem; margin: 0;
   align-items: center; text-align: left; overflow-wrap: anywhere; }
-.felt .facts dt { text-align: right; opacity: .85; }
-.felt .facts dd { margin: 0; font-weight: 600; }
-.felt .facts .fan { flex-wrap: wrap; justify-content: start; row-gap: .2rem; }
+.felt .fields dt { text-align: right; opacity: .85; }
+.felt .fields dd { margin: 0; font-weight: 600; }
+.felt .fields .fan { flex-wrap: wrap; justify-content: start; row-gap: .2rem; }
 """
 
 
@@ -147,11 +147,11 @@ def _shown(value: Any, kind: np.dtype[Any], now: Snapshot) -> str:
 
 def _draw(now: Snapshot, viewer: int | None) -> str:
     """What the seats' views share stands once, and each seat's own below its name."""
-    kind, seats = now.game.rules.VIEW, now.seats if viewer is None else [viewer]
+    is_open = viewer is None or now.seat is None
+    kind, seats = now.game.rules.VIEW, now.seats if is_open else [viewer]
     fields = [name for name in kind.names or () if name != "seat"]
-    shared = [it for it in fields if len({getattr(view, it) for view in now.views}) == 1]
-    if viewer is not None:  # or the layout would tell what the others see
-        shared = []
+    alike = (it for it in fields if len({getattr(view, it) for view in now.views}) == 1)
+    shared = list(alike) * is_open  # or the layout would tell what the others see
 
     def listed(seat: int, names: list[str]) -> str:
         rows = (
@@ -159,10 +159,10 @@ def _draw(now: Snapshot, viewer: int | None) -> str:
             f"<dd>{_shown(getattr(now.views[seat], it), kind[it], now)}</dd>"
             for it in names
         )
-        return f'<dl class="facts">{"".join(rows)}</dl>'
+        return f'<dl class="fields">{"".join(rows)}</dl>' * bool(names)
 
     own = [it for it in fields if it not in shared]
-    order = [*(seat for seat in now.seats if seat not in seats), *seats]
+    order = sorted(now.seats, key=lambda seat: seat == viewer)
     return felt.table(
         *(
             f'<div class="who">{label(now, seat)}</div>' + listed(seat, own * (seat in seats))

@@ -131,6 +131,8 @@ def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game:
     module = rules.module
     if "seat" not in module.VIEW.names or {"history", "rules"} & {*module.VIEW.names}:
         raise rules.fault("VIEW needs a field `seat`, and may have no `history` or `rules`.")
+    if "view" in module.STATE.names:
+        raise rules.fault("Numba cannot read a field named `view`. In STATE, call it `seen`.")
     for name, takes in _RULES.items():
         rules.function(name, takes)
     needs_start = house_rules or len(_sides(rules)) > 1

@@ -86,6 +86,7 @@ def test_every_command_takes_a_plugin(command, cli):
         ("rules", '("roll", "hold")', '("roll", "Roll")', "Each name in ACTIONS must differ"),
         ("rules", "IS_OPEN = True", "PLAYERS = 6", "PLAYERS must be a number from 2 to 5"),
         ("rules", "record(seat=int, ", "record(", "VIEW needs a field `seat`"),
+        ("rules", "record(seen=", "record(view=", "cannot read a field named `view`"),
         ("strategies", "from .rules", "from rules", "line {}: ModuleNotFoundError"),
         ("strategies", "STRATEGIES =", "STRATEGY =", "strategies.py: Declare STRATEGIES"),
         ("strategies", "default=10", "default=101", "strategies.py: at cannot be 101"),
@@ -167,7 +168,7 @@ def test_the_rules_alone_play_with_names_for_actions_and_a_readable_view(tmp_pat
     for ask, mend in [
         (lambda: knocklab.curves("pig", "random"), "draw its curve, declare CURVE in measures.py"),
         (lambda: knocklab.formula("pig", play="1"), "declare FACTS and QUESTIONS in facts.py"),
-        (lambda: knocklab.solve("pig"), "To solve the knock, declare"),
+        (lambda: knocklab.solve("pig", "random"), "To solve the knock, declare"),
         (lambda: knocklab.analyze("pig", {}), r"declare analyze\(position\) in advice.py"),
         (lambda: knocklab.advise("pig", {}), r"declare read_position\(position, state\) in advice"),
     ]:

@@ -8,7 +8,7 @@ from knocklab.exchange.imported_results import OUTSIDE_GAME
 from knocklab.exploring import gaps
 from knocklab.exploring.fields import games_stored
 from knocklab.exploring.starters import starters
-from knocklab.games import GAMES
+from knocklab.games import GAMES, usual_game
 from knocklab.model.game import Game
 from knocklab.model.request import Request
 from knocklab.questions.kinds import kind_named
@@ -29,7 +29,7 @@ SOURCES = {"results": "All results", "decisions": "Decisions"}
 def pick_game() -> str:
     stored = games_stored(lab())
     last = st.session_state.get("game")
-    usual = last if last in stored else next(iter(stored), last or next(iter(GAMES)))
+    usual = last if last in stored else next(iter(stored), last or usual_game())
     titles = {name: each.title for name, each in GAMES.items()}
     for name in (it for it in [*stored, OUTSIDE_GAME] if it not in GAMES):
         titles[name] = known.title if (known := lab().game(name)) else name.capitalize()

@@ -8,7 +8,7 @@ import streamlit as st
 from knocklab.games import find_game
 from knocklab.lab.planning import planned
 from knocklab.model.experiment import Axis, Experiment
-from knocklab.model.game import Game
+from knocklab.model.game import WITH_PARAMETER, Game
 from knocklab.model.parameters import Parameter
 from knocklab.model.request import Request
 from knocklab.model.text import axis_text
@@ -197,8 +197,8 @@ with st.container():
 if not visit.query.keys() - {"game"} and not (game := settings.current_game(visit)).showcase.axis:
     with st.sidebar:
         settings.pick_game(visit, game)
-    needed = "a strategy with a parameter"
-    raise game.lacks("has no parameter to vary", "draw a heatmap", needed, "strategies.py")
+    st.title("Heatmap", anchor=False)
+    raise game.lacks("has no parameter to vary", "draw a heatmap", WITH_PARAMETER, "strategies.py")
 frozen = fill_in(visit, usual)
 redirect_unless("sweep", visit, frozen)
 game = pick_experiment(visit, frozen, pick_sweep)

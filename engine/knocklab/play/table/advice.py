@@ -74,13 +74,8 @@ def best_adviser(
         raise InputError("The round is over, so there is nothing to advise.")
     if game.adviser:
         return game.adviser(state, samples)
-    if not (game.imagine or game.is_open):
-        raise game.lacks(
-            "cannot guess what a player does not see",
-            "give advice",
-            "imagine(state, seat, stream)",
-            "advice.py, or IS_OPEN = True in rules.py if nothing is hidden",
-        )
+    if refusal := game.no_advice:
+        raise refusal
     return Playouts(experiment, state, samples, Cores(threads).here, only)
 
 

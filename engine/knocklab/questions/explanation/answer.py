@@ -69,7 +69,7 @@ class Explanation(Frozen):
     by_hand: tuple[Hands, ...]
     disagreements: tuple[Disagreement, ...]  # the most frequent first
     judged: int  # decisions, from which the costliest were picked
-    adviser: str
+    adviser: str  # or why there is none
     stand_ins: dict[str, str]  # who plays on for a slow strategy, as keys of Replay's link
     costliest: tuple[Mistake, ...]
     _game: Game
@@ -164,6 +164,8 @@ class Explanation(Frozen):
 
     @property
     def costliest_caption(self) -> str:
+        if not self.judged:
+            return f"No decision was judged. {self.adviser * bool(self.request.costliest)}".strip()
         lead = f"The first {self.judged:,} choices of {self.first} were judged by {self.adviser}."
         if not self.costliest:
             return f"{lead} It found no better action for any."
@@ -250,6 +252,7 @@ class Explained(Answer):
         found = self.told
         yield from (found.verdict, found.parts_table, found.hands_caption, found.hands_table)
         yield from (found.disagreements_caption, found.disagreements_table)
-        if found.judged:
+        if found.request.costliest:
             yield found.costliest_caption
+        if found.judged:
             yield found.costliest_table.assign(replay=[*map(found.replay_path, found.costliest)])

@@ -75,6 +75,8 @@ def _playing_on(game: Game, match: Experiment) -> Experiment:
 def costliest(match: Experiment, most: int, cores: Cores, step: Callable[[], Progress]) -> Judged:
     """It takes two steps of progress: a quick look at many, and a fresh one at the worst."""
     game = find_game(match.game)
+    if refusal := game.no_advice:
+        return Judged(0, str(refusal), {}, ())
     playing_on, samples = _playing_on(game, match), game.showcase.samples
 
     def looks(choices: list[_Choice], part: int, first_seed: int) -> list[tuple[str, Judgement]]:

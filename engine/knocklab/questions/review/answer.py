@@ -37,8 +37,8 @@ def request_of(entry: Entry) -> ReviewRequest:
 class Reviewed(Answer):
     @cached_property
     def game(self) -> Game:
-        outline = None if self.question else self.review.outline
-        return outline.game if outline else find_game(self.entry.game)
+        outline = self.review.outline
+        return outline.game if outline and not self.question else find_game(self.entry.game)
 
     @cached_property
     def played(self) -> ReviewRequest:

@@ -6,7 +6,7 @@ from typing import Any
 
 from knocklab.model.errors import InputError, look_up
 from knocklab.model.experiment import Side
-from knocklab.model.game import Game
+from knocklab.model.game import WITH_PARAMETER, Game
 from knocklab.model.parameters import (
     Choice,
     Integer,
@@ -81,6 +81,8 @@ def usual_free(game: Game, side: Side) -> tuple[str, ...]:
 def space_of(game: Game, request: TuneRequest) -> Space:
     origin = read_side(game, request.strategy or game.showcase.replier or game.showcase.swept)
     strategy = strategy_of(game, origin)
+    if not (strategy.parameters or game.showcase.axis):
+        raise game.lacks("has no parameter to tune", "tune one", WITH_PARAMETER, "strategies.py")
     if not strategy.parameters:
         raise InputError(f"{strategy.name} has no parameter to tune.")
     knobs: list[Knob] = []
