@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from knocklab.kit import (
     Decisions,
     Facts,
     InputError,
+    Knock,
     Question,
     Showcase,
     Slots,
@@ -26,9 +28,13 @@ from knocklab.kit import (
 from knocklab.model.errors import KnocklabError
 from knocklab.model.game import Game
 from knocklab.model.parameters import Parameter, record_of
+from knocklab.model.strategy import KNOCK
 from knocklab.model.text import read_axis_among, read_side
 from knocklab.plugins import defaults
+from knocklab.plugins.knocks import knock_chart, with_knock
 from knocklab.plugins.source import SOURCES, Source, usual_title
+from knocklab.solver.strategy import NAME as SOLVED
+from knocklab.solver.terms import LEVELS
 
 _NEEDED: Any = object()
 _NAME = r"[a-z][a-z0-9_]{0,49}"
@@ -151,6 +157,19 @@ def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game:
     )
 
 
+def _decisions(rules: Part) -> Decisions:
+    given: Decisions = rules.get("DECISIONS", Decisions, Decisions())
+    rules.compiled(given.at, "The `at` of DECISIONS", "view")
+    if not given.offers or given.decline is not Decisions.decline:
+        return given
+    offer, *others = given.offers
+    if others or offer not in given.names:
+        raise rules.fault("DECISIONS can have one offer, which must be among its names.")
+    if (field := f"may_{offer}") not in rules.module.VIEW.names:
+        raise rules.fault(f"VIEW needs a field `{field}`, which is true while that is on offer.")
+    return defaults.declining(rules.module, given, field)
+
+
 def _measuring(measures: Part, rules: Part) -> Any:
     module = measures.module or rules.module
     vars(module).update(
@@ -176,12 +195,38 @@ def _strategies(part: Part, random: Strategy) -> tuple[Strategy, ...]:
     own = part.several("STRATEGIES", Strategy)
     found = [random]
     for each in own:
-        if each.name == random.name:
-            raise part.fault(f"Every game has {random.name} already. Give yours another name.")
+        if each.name in (random.name, SOLVED):
+            raise part.fault(f"Knocklab adds {each.name} itself. Give yours another name.")
         part.compiled(each.choose, "choose", "view, params, stream, tables")
         parameters = part.listed(each.parameters, f"The parameters of {each.name}", Parameter)
         found.append(replace(each, parameters=parameters))
     return tuple(found)
+
+
+def _knock(part: Part, view: np.dtype[Any], decisions: Decisions) -> Knock | None:
+    if (knock := part.get("KNOCK", Knock, None)) is None:
+        return None
+    if KNOCK not in decisions.offers:
+        raise part.fault('KNOCK needs DECISIONS in rules.py, with "knock" among its offers.')
+    for field in (knock.number, knock.turn, knock.taken):
+        if field not in (view.names or ()) or view[field].kind not in "iu":
+            raise part.fault(f"VIEW needs a field `{field}` that holds a whole number.")
+    if not 0 < abs(knock.best - knock.worst) < LEVELS:
+        raise part.fault(f"`best` and `worst` must lie from 1 to {LEVELS - 1} apart.")
+    return cast(Knock, knock)
+
+
+def _complete_facts(facts: Part, decisions: Decisions, knock: Knock | None) -> None:
+    if declared := facts.get("FACTS", Facts):
+        chart = partial(knock_chart, knock, declared) if knock else None
+        questions = tuple(
+            replace(it, chart=chart) if it.name == KNOCK and not it.chart else it
+            for it in facts.several("QUESTIONS", Question)
+        )
+        if any(name not in decisions.names for it in questions for name in it.covers):
+            names = ", ".join(decisions.names)
+            raise facts.fault(f"A question must be named after a decision: {names}.")
+        vars(facts.module).update(QUESTIONS=questions, read=declared.reader())
 
 
 def _span(parameter: Parameter) -> str:
@@ -210,15 +255,6 @@ def _showcase(part: Part, strategies: tuple[Strategy, ...]) -> Showcase:
     )
 
 
-def _complete_facts(facts: Part, decisions: Decisions) -> None:
-    if declared := facts.get("FACTS", Facts):
-        questions = facts.several("QUESTIONS", Question)
-        if any(name not in decisions.names for it in questions for name in it.covers):
-            names = ", ".join(decisions.names)
-            raise facts.fault(f"A question must be named after a decision: {names}.")
-        vars(facts.module).update(QUESTIONS=questions, read=declared.reader())
-
-
 def _check_showcase(game: Game, part: Part) -> None:
     show = game.showcase
     with part.blaming("SHOWCASE"):
@@ -238,9 +274,10 @@ def _game(source: Source) -> Game:
     actions = _actions(rules)
     _complete_rules(rules, house_rules, bool(whole_game))
     measuring = _measuring(measures, rules)
+    decisions = _decisions(rules)
     playing = _strategies(strategies, defaults.random_strategy(rules.module, len(actions)))
-    decisions = rules.get("DECISIONS", Decisions, Decisions())
-    _complete_facts(facts, decisions)
+    knock = _knock(Part(source, "knock"), rules.module.VIEW, decisions)
+    _complete_facts(facts, decisions, knock)
     Part(source, "board").get("BOARD", Board)
     imagine = advice.function("imagine", "state, seat, stream", None)
     game = Game(
@@ -264,6 +301,7 @@ def _game(source: Source) -> Game:
         read_position=getattr(advice.module, "read_position", None),
         analyze=getattr(advice.module, "analyze", None),
     )
+    game = with_knock(game, rules.module, knock) if knock else game
     _check_showcase(game, strategies)
     return game
 
