@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -87,6 +89,37 @@ def test_a_read_only_install_plays_and_serves(home, programs, db):
             theme = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())["theme"]
             colour = tuple(bytes.fromhex(theme["light"]["primaryColor"][1:]))
             expect(button(page, "Check the claims")).to_have_css("background-color", f"rgb{colour}")
+
+
+def test_a_game_is_installed_as_a_package_of_its_own(home, programs, tmp_path):
+    """By the last commands of docs/new-game.md."""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(home / "cache")}
+
+    def run(program, *words):
+        if program == "pip":
+            line = [sys.executable, "-m", "pip", "--quiet", "--python", programs / "python"]
+        else:
+            line = [programs / program]
+        return output(*line, *words, cwd=tmp_path, env=environment)
+
+    steps = (ROOT / "docs/new-game.md").read_text().rpartition("```console")[2]
+    *_, played = [run(*line.split()) for line in re.findall(r"(?m)^\$ (.*)", steps)]
+    assert "Greedy beats Random" in played
+    same = run("knocklab", "match", "scat", "greedy", "random", "--plugin", "scat")
+    assert same.split()[0] == played.split()[0]  # the id, and so the version
+    shutil.rmtree(tmp_path / "scat")
+    solving = run("knocklab", "solve", "scat", "greedy", "--against", "greedy", "--rounds", "2e4")
+    assert "deadwood" not in solving
+
+    [rules] = (home / "env").glob("lib/*/site-packages/knocklab_scat_game/rules.py")
+    rules.write_text("1 / 0")
+    assert "conservative" in run("knocklab", "strategies")
+    line = [programs / "knocklab", "match", "scat", "greedy", "random"]
+    broken = subprocess.run(line, capture_output=True, text=True)
+    assert "rules.py, line 1: ZeroDivisionError" in broken.stderr
+
+    run("pip", "uninstall", "--yes", "knocklab_scat_game")
+    assert run("knocklab", "show", played.split()[0]).splitlines()[1] == played.splitlines()[1]
 
 
 def test_a_git_url_plays_beside_a_users_own_engine_py(home, programs, source):

@@ -13,6 +13,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 
 from knocklab.cli.options import INTERRUPTED
 from knocklab.cli.printing import jsonable, print_answer, printable
+from knocklab.games import PLUGINS
 from knocklab.lab.answer import Answer, Block
 from knocklab.lab.asking import start
 from knocklab.lab.lab import Lab
@@ -78,8 +79,11 @@ def answer_to(lab: Lab, asked: Asked | Question[Any], notes: Notes | None) -> An
 
 
 def _mend(id: str) -> str:
-    files = ", with the same --strategies" * bool(LOADED)
-    return f"`knocklab resume {id}` finishes it{files}."
+    flags = ["--plugin"] * any(it.given for it in PLUGINS.values()) + ["--strategies"] * bool(
+        LOADED
+    )
+    same = f", with the same {' and '.join(flags)}" * bool(flags)
+    return f"`knocklab resume {id}` finishes it{same}."
 
 
 def _decision_times(lab: Lab, result: Result) -> list[DecisionTime]:
