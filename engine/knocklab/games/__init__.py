@@ -12,6 +12,7 @@ from pathlib import Path
 from knocklab.model.errors import InputError, look_up, quoted
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
+from knocklab.model.outline import Outline
 from knocklab.model.strategy import ANY_ACTION, Strategy
 from knocklab.model.text import strategy_named
 from knocklab.plugins.parts import game_in
@@ -47,10 +48,10 @@ def usual_game() -> str:
 
 def game_of(experiment: Experiment) -> Game:
     """For showing it. A user's game may have changed since, or not be here at all."""
-    loaded, outline = GAMES.get(experiment.game), experiment.outline
-    if outline is None or (loaded and loaded.version == experiment.game_version):
-        return find_game(experiment.game)
-    return outline.game
+    name, loaded = experiment.game, GAMES.get(experiment.game)
+    if name in FOLDERS or (loaded and loaded.version == experiment.game_version):
+        return GAMES[name]
+    return (experiment.outline or Outline(name=name, title=name)).game
 
 
 def check_free(name: str) -> None:

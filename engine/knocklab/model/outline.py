@@ -40,10 +40,10 @@ Parameters = tuple[Annotated[dict[str, Any], AfterValidator(_checked)], ...]
 
 class StrategyOutline(Frozen):
     name: str
-    title: str
-    summary: str
-    parameters: Parameters
-    tabled: tuple[str, ...]
+    title: str = ""
+    summary: str = ""
+    parameters: Parameters = ()
+    tabled: tuple[str, ...] = ()
 
 
 class MeasureOutline(Frozen):
@@ -58,17 +58,19 @@ class MeasureOutline(Frozen):
 class Outline(Frozen):
     name: str
     title: str
-    unit: str
+    unit: str = "points"
     whole_game: str | None = None
-    house_rules: Parameters
-    strategies: tuple[StrategyOutline, ...] = Field(min_length=1)
-    plain_strategy: str
-    measures: tuple[MeasureOutline, ...]
-    curve: str
-    curve_unit: str
-    full_length_rules: dict[str, kinds.Value]
-    full_length_label: str
-    grades: tuple[float, float, float]
+    house_rules: Parameters = ()
+    strategies: tuple[StrategyOutline, ...] = Field(
+        default=(StrategyOutline(name="random"),), min_length=1
+    )
+    plain_strategy: str = ""
+    measures: tuple[MeasureOutline, ...] = ()
+    curve: str = ""
+    curve_unit: str = ""
+    full_length_rules: dict[str, kinds.Value] = {}
+    full_length_label: str = ""
+    grades: tuple[float, float, float] = Showcase.grades
 
     @classmethod
     def of_game(cls, game: Game) -> Self | None:

@@ -4,6 +4,7 @@ import html
 import io
 import json
 import re
+from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
@@ -13,7 +14,7 @@ from knocklab.games import GAMES, PLUGINS
 from knocklab.lab.lab import Lab
 from knocklab.questions.kinds import kind_named, opened
 from tests.dashboard.test_pages import text, visit
-from tests.support import edit, template
+from tests.support import edit, played, template
 
 ASKED = {
     "match": "match pig hold:at=15 random --rounds 600",
@@ -79,6 +80,16 @@ def test_an_old_result_keeps_the_words_and_measures_of_its_version(tmp_path):
     found = opened(Lab(), before["id"][0])
     assert (found.sentence, found.setting()) == told
     assert knocklab.curve(before).equals(curve)
+
+
+def test_a_result_of_a_game_that_was_added_to_a_copy_of_the_source_opens(tmp_path, cli):
+    knocklab.load_game(template(tmp_path, "pig"))
+    result = played("hold", "random", game="pig", rounds=200)
+    unload()
+    result = replace(result, experiment=result.experiment.but(outline=None))
+    Lab().adopt(result)
+    assert cli(f"show {result.id} --json").json["matchups"][0]["mean"] == result.matchups["mean"][0]
+    assert "hold beats random" in cli(f"show {result.id}").out.lower()
 
 
 @pytest.mark.parametrize(
