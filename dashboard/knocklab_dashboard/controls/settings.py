@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from knocklab.games import GAMES, find_game
+from knocklab.games import GAMES, find_game, usual_game
 from knocklab.lab.house_rules import changed_rules
 from knocklab.model import limits
 from knocklab.model.errors import InputError
@@ -27,7 +27,7 @@ def current_game(visit: Visit) -> Game:
     if not visit.query:
         visit.memory["blank"] = True  # so it opens with the house rules last chosen
     try:
-        game = find_game(visit.text("game") or st.session_state.get("game") or next(iter(GAMES)))
+        game = find_game(visit.text("game") or st.session_state.get("game") or usual_game())
     except InputError as error:
         raise broken_link(error) from None
     visit.amend(game=game.name)
@@ -37,6 +37,8 @@ def current_game(visit: Visit) -> Game:
 def pick_game(visit: Visit, game: Game, among: Callable[[Game], object] = bool) -> None:
     """Each game has a query of its own, which waits while another is shown."""
     speak_of(game)
+    if game.name not in GAMES:  # of a stored result
+        return
     st.session_state["game"] = game.name
     parked = st.session_state.setdefault(f"parked-{visit.place}", {})
 
@@ -49,7 +51,9 @@ def pick_game(visit: Visit, game: Game, among: Callable[[Game], object] = bool) 
     if len(GAMES) > 1:
         field = Field(visit, "game", lambda: game.name, put, game.name)
         widgets.choose(
-            "Game", field, {name: it.title for name, it in GAMES.items() if among(it) or it is game}
+            "Game",
+            field,
+            {name: it.title for name, it in GAMES.items() if among(it) or name == game.name},
         )
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import importlib
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -13,7 +14,7 @@ from knocklab.kernel.cache import PLUGIN
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import MAX_SEATS, Array, Record
 from knocklab.model.advice import Adviser, Reasons
-from knocklab.model.errors import InputError, look_up
+from knocklab.model.errors import MissingPartError, look_up
 from knocklab.model.measures import COMMON, Measure, Slots
 from knocklab.model.parameters import Parameter, Values
 from knocklab.model.strategy import Strategy
@@ -22,6 +23,8 @@ from knocklab.model.views import FactReader, HouseRules, Move, SeatView
 
 if TYPE_CHECKING:
     from knocklab.solver.strategy import Solvable
+
+WITH_PARAMETER = "a strategy with a parameter"  # what a game may lack
 
 
 class Assumed(NamedTuple):
@@ -202,19 +205,37 @@ class Game:
     def is_plugin(self) -> bool:
         return self.package.startswith(PLUGIN)
 
-    def lacks(self, what: str, purpose: str, part: str, file: str) -> InputError:
+    def lacks(self, what: str, purpose: str, part: str, file: str) -> MissingPartError:
         """A refusal, which tells the author of a game what to add."""
         mend = f" To {purpose}, declare {part} in {file}." * self.is_plugin
-        return InputError(f"{self.title} {what}.{mend}")
+        return MissingPartError(f"{self.title} {what}.{mend}")
 
     @cached_property
     def measures(self) -> Mapping[str, Measure]:
         return {measure.name: measure for measure in (*COMMON, *self.measuring.SLOTS.measures)}
 
     @property
-    def curve_measure(self) -> Measure:
+    def own_measures(self) -> list[Measure]:
+        return list(self.measures.values())[len(COMMON) :]
+
+    def whole_game_under(self, rules: Values) -> str:
+        return re.sub(r"\{(\w+)\}", lambda it: str(rules.get(it[1], "")), self.whole_game or "")
+
+    @property
+    def no_advice(self) -> MissingPartError | None:
+        if self.adviser or self.imagine or self.is_open:
+            return None
+        where = "advice.py, or IS_OPEN = True in rules.py if nothing is hidden"
+        what = "cannot guess what a player does not see"
+        return self.lacks(what, "give advice", "imagine(state, seat, stream)", where)
+
+    def check_curve(self) -> None:
         if not self.curve.measure:
             raise self.lacks("has no score for each turn", "draw its curve", "CURVE", "measures.py")
+
+    @property
+    def curve_measure(self) -> Measure:
+        self.check_curve()
         return self.measures[self.curve.measure]
 
     @cached_property

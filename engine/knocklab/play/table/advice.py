@@ -74,11 +74,8 @@ def best_adviser(
         raise InputError("The round is over, so there is nothing to advise.")
     if game.adviser:
         return game.adviser(state, samples)
-    if not (game.imagine or game.is_open):
-        raise InputError(
-            f"{game.title} gives no advice, because it cannot guess what a player does not see. "
-            "Give the game an `imagine`, or `is_open=True` if it hides nothing."
-        )
+    if refusal := game.no_advice:
+        raise refusal
     return Playouts(experiment, state, samples, Cores(threads).here, only)
 
 
@@ -159,10 +156,8 @@ def state_at(experiment: Experiment, position: Mapping[str, Any]) -> Record:
     """A typed position as a state. What it leaves open is filled in, and `advise` guesses anew."""
     game = find_game(experiment.game)
     if game.read_position is None:
-        raise InputError(
-            f"{game.title} has no advice for typed positions. The Play page gives hints during a "
-            "game."
-        )
+        needed = "read_position(position, state)"
+        raise game.lacks("reads no typed positions", "get advice on one", needed, "advice.py")
     states = np.array([whole_state(Table(experiment))])
     game.read_position(position, states[0])
     return states[0]

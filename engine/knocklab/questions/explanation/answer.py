@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 
 import pandas as pd
 
-from knocklab.games import find_game
 from knocklab.kit.card_words import with_suits
 from knocklab.lab.answer import Answer, Block, figure_keys
 from knocklab.model.frozen import Frozen
+from knocklab.model.game import Game
 from knocklab.model.request import ExplainRequest
 from knocklab.model.study import Figure
 from knocklab.verdicts import words
@@ -69,17 +69,18 @@ class Explanation(Frozen):
     by_hand: tuple[Hands, ...]
     disagreements: tuple[Disagreement, ...]  # the most frequent first
     judged: int  # decisions, from which the costliest were picked
-    adviser: str
+    adviser: str  # or why there is none
     stand_ins: dict[str, str]  # who plays on for a slow strategy, as keys of Replay's link
     costliest: tuple[Mistake, ...]
+    _game: Game
 
     @property
     def unit(self) -> str:
-        return find_game(self.request.game).unit
+        return self._game.unit
 
     @property
     def hand_label(self) -> str:
-        hand = find_game(self.request.game).starting_hand
+        hand = self._game.starting_hand
         return hand.label if hand else "Seat"
 
     def named(self, names: Names) -> Self:
@@ -163,6 +164,8 @@ class Explanation(Frozen):
 
     @property
     def costliest_caption(self) -> str:
+        if not self.judged:
+            return f"No decision was judged. {self.adviser * bool(self.request.costliest)}".strip()
         lead = f"The first {self.judged:,} choices of {self.first} were judged by {self.adviser}."
         if not self.costliest:
             return f"{lead} It found no better action for any."
@@ -176,7 +179,7 @@ class Explanation(Frozen):
         def loss(figure: Figure) -> str:
             if figure.low == figure.high:
                 return f"{figure.value:g}"
-            if find_game(self.request.game).adviser:  # a search has bounds, and no interval
+            if self._game.adviser:  # a search has bounds, and no interval
                 return f"about {figure.value:z.2f}, not proved"
             return words.amount(*figure)
 
@@ -213,7 +216,9 @@ def _keys(model: Frozen, headline: str) -> dict[str, Any]:
 class Explained(Answer):
     @cached_property
     def explanation(self) -> Explanation:
-        return Explanation.model_validate(self.body)
+        explanation = Explanation.model_validate(self.body)
+        explanation._game = self.game
+        return explanation
 
     @cached_property
     def told(self) -> Explanation:
@@ -247,6 +252,7 @@ class Explained(Answer):
         found = self.told
         yield from (found.verdict, found.parts_table, found.hands_caption, found.hands_table)
         yield from (found.disagreements_caption, found.disagreements_table)
-        if found.judged:
+        if found.request.costliest:
             yield found.costliest_caption
+        if found.judged:
             yield found.costliest_table.assign(replay=[*map(found.replay_path, found.costliest)])
