@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any
 # fmt: off
 __all__ = [
     "ClusterError", "InputError", "KnocklabError", "Move", "StoreError", "StrategyError", "Table",
-    "check",
-    "advise", "analyze", "annotate", "choice", "curve", "curves", "decision_times", "decisions",
-    "delete", "explain", "export", "facts", "figure", "formula", "formulas", "import_file",
-    "integer", "integers", "learn", "list_experiments", "load_game", "load_strategies", "match",
-    "measure", "new", "ranking", "real", "report", "resume", "review", "rounds", "run", "show",
-    "solve", "sql", "strategies", "strategy", "study", "sweep", "switch", "table", "theory",
-    "tournament", "tune",
+    "advise", "analyze", "annotate", "check", "choice", "curve", "curves", "decision_times",
+    "decisions", "delete", "explain", "export", "facts", "figure", "formula", "formulas",
+    "import_file", "integer", "integers", "learn", "list_experiments", "load_game",
+    "load_strategies", "match", "measure", "new", "ranking", "real", "report", "resume", "review",
+    "rounds", "run", "show", "solve", "sql", "strategies", "strategy", "study", "sweep", "switch",
+    "table", "theory", "tournament", "tune",
 ]
 # fmt: on
 

@@ -18,6 +18,7 @@ from knocklab.model.game import Game
 from knocklab.model.measures import Measure
 from knocklab.plugins.faults import (
     DEMANDS,
+    NOTED,
     Bounds,
     GameError,
     Place,
@@ -82,8 +83,9 @@ class Interpreter:
             frames = traceback.walk_tb(error.__traceback__)
             places = [self._place(frame.f_code.co_filename, line) for frame, line in frames]
             place = next((it for it in reversed(places) if it.file), Place.of(function))
-            kind = "" if isinstance(error, KnocklabError) else f"{type(error).__name__}: "
-            raise GameError(place, f"{kind}{str(error)[:300].rstrip('.')}.") from error
+            kind = "" if isinstance(error, KnocklabError) else type(error).__name__
+            cause = ": ".join(filter(None, (kind, str(error)[:300].rstrip("."))))
+            raise GameError(place, cause + "." * (not cause.endswith("?"))) from error
         finally:
             if sys.gettrace() is tracer:
                 sys.settrace(None)
@@ -135,9 +137,8 @@ class Interpreter:
 
     def _call(self, compiled: Compiled, arguments: tuple[Any, ...]) -> Any:
         function = self._functions.get(compiled) or self._plain(compiled)
-        if demand := DEMANDS.get(compiled):
-            if not demand[1].hold(index(arguments[demand[0]])):
-                raise KnocklabError(demand[1].cause)
+        if (demand := DEMANDS.get(compiled)) and not demand[1].hold(index(arguments[demand[0]])):
+            raise KnocklabError(demand[1].cause)
         self._depth += 1
         try:
             result = function(*map(wrapped, arguments))
@@ -198,5 +199,7 @@ class Interpreter:
             raise KnocklabError(f"{measure.name} has per_side={measure.per_side}, so use {name}()")
         if seat is not None and seat >= self.seats:
             raise KnocklabError(f"note() is given seat {seat}, at a table of {self.seats}")
-        if index(value) not in (0, 1) and measure.kind == "rate":
+        if not isinstance(value, int | np.integer) or not NOTED.hold(int(value)):
+            raise KnocklabError(f"{NOTED.cause} It is given {value}")
+        if value not in (0, 1) and measure.kind == "rate":
             raise KnocklabError(f"{measure.name} is a rate, which takes 0 or 1, and not {value}")

@@ -152,11 +152,16 @@ class Probes:
 
     def board(self, setting: Setting, step: Step) -> None:
         bench, board = self._bench, self._board
-        now = self._snapshot(setting, step, step.before, step.after)
+        now, state = (
+            self._snapshot(setting, step, step.before, step.after),
+            bench.states.record(step.after),
+        )
+        seat = bench.to_act(state)
+        actions = [] if seat == NOBODY else bench.legal(bench.observe(state, seat))
         for viewer in None, len(step.moves) % len(setting.strategies):
             if not isinstance(bench.call(Check.BOARD, board.draw, now, viewer), str):
                 raise bench.refusal(Check.BOARD, board.draw, "draw must return HTML, as a str.")
-        legal = bench.call(Check.BOARD, lambda: now.legal)
+        legal = list(map(self._game.notation.action_name, actions))
         calls: list[tuple[Any, ...]] = [(board.name, now, action) for action in legal]
         calls += [(board.turn, now), (board.pause, now)] if legal else [(board.outcome, now)]
         if step.moves:

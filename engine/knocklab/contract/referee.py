@@ -47,7 +47,7 @@ class Referee:
         state = np.zeros(1, rules.STATE)[0]
         house_rules = packed(self._game.house_rules, self._experiment.rules)[0]
         bench.call(Check.RUNS, rules.start, state, house_rules, seats)
-        for self.round in count():  # noqa: B020
+        for self.round in count():
             yield from self._play_round(
                 state, self._fork(0, self._experiment.seed, deal, self.round)
             )

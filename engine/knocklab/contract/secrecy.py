@@ -2,7 +2,7 @@
 
 `imagine` makes such a twin of a state, which shows a leak that `observe` copies. A leak that `deal`
 or `apply` has stored is in the twin too. So those two are run again: `deal` with one other random
-number, and `apply` on the twin. If only hidden cards have changed places, the view must be the same.
+number, and `apply` on the twin. If only hidden cards have moved, the view must be the same.
 """
 
 import random
@@ -153,8 +153,8 @@ class Secrecy:
             calls = [*steps, *((it, bench.rules.observe, lambda: (seat,)) for it in (real, other))]
             place = self._writer(real, seat, seen[0], calls) or Place.of(steps[0][1])
             cause = (
-                f"view.{bench.views.cells[seen[0]].name} of {bench.game.seat_name(seat)} depends on "
-                "cards that it has not seen. If the rules do tell it that, imagine must keep to it."
+                f"view.{bench.views.cells[seen[0]].name} of {bench.game.seat_name(seat)} depends "
+                "on cards that it has not seen. If the rules do tell it, imagine must keep to that."
             )
             raise BrokenError(Check.HIDDEN, place, cause)
         return False

@@ -2,6 +2,7 @@
 
 import difflib
 import dis
+import linecache
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -41,10 +42,11 @@ def _short(kinds: str) -> str:
 
 
 def _cause(function: Any, text: str, arguments: Any) -> str:
-    if found := re.search(r"Untyped global name '(\w+)'", text):
-        kind = type(function.__globals__.get(name := found[1])).__name__
+    if found := re.search(r"(?:Untyped global name|assigned to variable) '(\w+)'", text):
+        kind = type(value := function.__globals__.get(name := found[1])).__name__
         if kind == "function":
-            return f"Put @inline above {name}, so that compiled code can call it."
+            is_own = Place.of(value).file
+            return f"Put @inline above {name}." if is_own else f"Compiled code cannot call {name}."
         return f"Compiled code cannot use {name}, a {kind}. Use a number, a tuple or a NumPy array."
     if found := re.search(r"name '(\w+)' is not defined", text):
         return f"The name {found[1]} is not defined."
@@ -81,4 +83,7 @@ def in_plain_words(function: Any, error: Exception, arguments: Any) -> GameError
     named = re.findall(rf'{re.escape(code.co_filename)}(?:", line | \()(\d+)', text)
     lines = [getattr(getattr(error, "loc", None), "line", None), *map(int, named)]
     line = next((it for it in lines if it in own), None)
-    return GameError(Place.of(function, line), _cause(function, text, arguments))
+    cause = _cause(function, text, arguments)
+    if cause.startswith("Numba") and ":=" in linecache.getline(code.co_filename, line or 0):
+        cause = "Numba cannot compile := here. Assign on a line of its own."
+    return GameError(Place.of(function, line), cause)

@@ -112,6 +112,12 @@ class Bounds(NamedTuple):
         return (number - self.low) % 2**64 <= self.width
 
 
+def _summed(what: str) -> Bounds:
+    """The sheet sums a deal's values in 31 bits."""
+    return Bounds(-(10**6), 10**6, f"{what} a whole number, of a million at most.")
+
+
+NOTED = _summed("A measure takes")
 # By function of the kit: the place of an argument, and its bounds.
 DEMANDS: dict[Any, tuple[int, Bounds]] = {
     lowest: (0, Bounds(1, -1, "lowest() is given an empty set.")),
@@ -151,14 +157,12 @@ def _expect_results(game: Any) -> None:
     found = "legal must return how many actions it has filled in."
     kind = f"The `at` of DECISIONS must return a number from 0 to {decisions - 1}."
     action = Bounds(0, MAX_ACTIONS - 1, "A strategy must return the number of an action.")
-    # The sheet sums payoffs and turns in 31 bits.
-    most, between = 10**6, "must return a whole number between minus and plus a million."
     for function, result in [
         (rules.observe, rules.VIEW),
         (rules.to_act, seat),
         (rules.legal, Bounds(0, len(rules.ACTIONS), found)),
-        (rules.payoff, Bounds(-most, most, f"payoff {between}")),
-        (rules.turns, Bounds(-most, most, f"turns {between}")),
+        (rules.payoff, _summed("payoff must return")),
+        (rules.turns, _summed("turns must return")),
         (game.decisions.at, Bounds(0, decisions - 1, kind)),
         *((it.choose, action) for it in game.strategies if Place.of(it.choose).file),
         *((it, Bounds(0, -1, "A fact must return a whole number.")) for it in facts),

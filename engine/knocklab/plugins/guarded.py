@@ -20,6 +20,7 @@ from knocklab.kit import note, note_for_table
 from knocklab.plugins.compile_errors import in_plain_words
 from knocklab.plugins.faults import (
     DEMANDS,
+    NOTED,
     TOO_LONG,
     Bounds,
     GameError,
@@ -35,6 +36,7 @@ WHOLE = llvm.IntType(64)
 
 _SHIFTS = operator.lshift, operator.rshift, operator.ilshift, operator.irshift
 _SHIFT = Bounds(0, 63, "A shift must be by 0 to 63 bits.")
+_DEPTH = Bounds(0, 2000, "This function calls itself more than 2,000 deep.")
 _INDEX = "An index is out of range."
 
 
@@ -73,9 +75,10 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             self.call_conv.return_user_exc(code, GameError, (self._place(line), bounds.cause, True))
 
     def _require_of(self, variable: ir.Var, bounds: Bounds) -> None:
-        if isinstance(kind := self.typeof(variable.name), types.Integer | types.Boolean):
-            number = self.context.cast(self.builder, self.loadvar(variable.name), kind, types.int64)
-            self._require(number, bounds)
+        if not isinstance(kind := self.typeof(variable.name), types.Integer | types.Boolean):
+            raise GameError(self._place(), f"{bounds.cause} This can be a {kind}.")
+        number = self.context.cast(self.builder, self.loadvar(variable.name), kind, types.int64)
+        self._require(number, bounds)
 
     def _count_repeats(self, block: ir.Block) -> None:
         for loop, counter in self._counters:
@@ -113,18 +116,17 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             origin = self._origin(terms.pop())
             if isinstance(origin, ir.Expr) and origin.op == "binop":
                 terms += [origin.rhs, origin.lhs] if origin.fn is operator.add else [origin.lhs]
-            elif isinstance(origin, ir.Global) and isinstance(origin.value, int):
-                if it := measures.get(origin.value):
-                    return Bounds(it.slot, it.slot + it.buckets[-1], no_bucket(it))
+            elif type(value := getattr(origin, "value", None)) is int and value in measures:
+                it = measures[value]
+                return Bounds(it.slot, it.slot + it.buckets[-1], no_bucket(it))
         end = max((it.slot + it.buckets[-1] for it in measures.values()), default=FIRST_GAME_SLOT)
         return Bounds(FIRST_GAME_SLOT, end, no_bucket(None))
 
     def _check_operands(self, step: ir.Expr) -> None:
         if step.op in ("binop", "inplace_binop") and step.fn in _SHIFTS:
-            self._require_of(step.rhs, _SHIFT)
+            if isinstance(self.typeof(step.rhs.name), types.Integer):
+                self._require_of(step.rhs, _SHIFT)
         elif step.op == "cast" and isinstance(result := expected_of(self._function), Bounds):
-            if not isinstance(kind := self.typeof(step.value.name), types.Integer | types.Boolean):
-                raise GameError(self._place(), f"{result.cause} This can be a {kind}.")
             self._require_of(step.value, result)
         elif step.op == "call" and isinstance(callee := self._callee(step), Compiled):
             names = callee.plain.__code__.co_varnames[len(step.args) :]
@@ -133,6 +135,7 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
                 self._require_of(given[DEMANDS[callee][0]], DEMANDS[callee][1])
             if callee in (note, note_for_table):
                 self._require_of(given[-2], self._slot_bounds(given[-2]))
+                self._require_of(given[-1], NOTED)
 
     def _cause(self, inst: ir.Inst, step: ir.Expr | None) -> str:
         """Of an exception in this instruction. Nothing, if that names its own line."""
@@ -164,7 +167,25 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         if cause := self._cause(inst, step):
             code.ret = leave  # the instruction returns from the function only to raise
         super().lower_inst(inst)
-        vars(code).pop("ret", None)
+        code.__dict__.pop("ret", None)
+
+    def _lower_call_RecursiveCall(self, *call: Any) -> Any:  # noqa: N802
+        """Endless recursion would crash the process. All threads share the count of open calls."""
+        code = self.builder
+        depth = cgutils.add_global_variable(
+            self.module, WHOLE, self.module.get_unique_name("depth")
+        )
+        depth.linkage, depth.initializer = "internal", WHOLE(0)
+
+        def leave(status: Any) -> Any:
+            code.atomic_rmw("sub", depth, WHOLE(1), "monotonic")
+            return llvm.IRBuilder.ret(code, status)
+
+        code.ret = leave
+        self._require(code.atomic_rmw("add", depth, WHOLE(1), "monotonic"), _DEPTH)
+        result = super()._lower_call_RecursiveCall(*call)
+        code.atomic_rmw("sub", depth, WHOLE(1), "monotonic")
+        return result
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

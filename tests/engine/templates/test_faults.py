@@ -38,6 +38,16 @@ FAULTS = {
         before(R, IMPORT, "from random import random"),
         before(R, DEAL, "random()  # here"),
     ),
+    "walrus": (
+        ":= here",
+        before(R, APPLY, "if (a := seat + 1) and (b := a * 2) > 1: b += 1  # here"),
+    ),
+    "recursion": (
+        "calls itself",
+        before(R, "MAX_TURNS = 100", "@inline", "def deep(n):", "    if n < 0: return 0"),
+        before(R, "MAX_TURNS = 100", "    return deep(n + 1) * deep(n + 2)  # here"),
+        before(R, DEAL, "state.seen.pot = deep(0)"),
+    ),
     "index": ("index is out of range", before(R, APPLY, "seen.scores[seat + 1] += 0  # here")),
     "division": ("by zero", before(S, HOLD, "view.goal // view.pot  # here")),
     "loop": ("has not ended", before(R, APPLY, "while seen.goal: seen.pot ^= 1  # here")),
