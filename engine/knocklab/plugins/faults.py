@@ -16,7 +16,7 @@ import numpy as np
 from knocklab.kernel import jit
 from knocklab.kernel.cache import PLUGIN
 from knocklab.kernel.records import MAX_ACTIONS, MAX_HISTORY
-from knocklab.kit import MAX_SEATS, NOBODY, Record, any_of, below, highest, lowest, note
+from knocklab.kit import MAX_SEATS, NOBODY, Array, Record, any_of, below, highest, lowest, note
 from knocklab.model.errors import KnocklabError, one_line
 from knocklab.model.facts import facts_of, has_facts
 from knocklab.model.game import Game
@@ -192,7 +192,7 @@ def refuse_outside_influence(function: Any) -> None:
 
 def _add_guards(rules: Any) -> None:
     """The loop and the pass call these two, in a game that has them."""
-    room = len(rules.ACTIONS) + 1
+    room = _on_the_stack(len(rules.ACTIONS) + 1)
     at_legal, at_payoff, at_end = map(Place.of, (rules.legal, rules.payoff, rules.to_act))
     illegal = _raiser(at_legal, "A strategy chose an action that is not among the legal.")
     stuck = _raiser(at_legal, "The player who has to act has no legal action.")
@@ -202,7 +202,7 @@ def _add_guards(rules: Any) -> None:
     uneven = _raiser(at_payoff, "The payoffs of a round do not sum to zero.")
 
     def guard_move(table: Record, seat: int, view: Record, action: int) -> None:
-        actions, is_legal = np.empty(room, np.int64), False
+        actions, is_legal = room(), False
         found = rules.legal(view, actions)
         for index in range(found):
             is_legal |= actions[index] == action
@@ -240,3 +240,25 @@ def _raiser(place: Place, cause: str) -> Callable[[], None]:
 
     raiser: Callable[[], None] = jit.intrinsic(typed)
     return raiser
+
+
+def _on_the_stack(length: int) -> Callable[[], Array]:
+    """An array for the caller alone. `np.empty` at each move would cost more than a move of Pig."""
+
+    def typed(_context: Any) -> Any:
+        from numba import types
+        from numba.core import cgutils
+
+        kind = types.Array(types.int64, 1, "C")
+
+        def generate(context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
+            array, whole = context.make_array(kind)(context, builder), cgutils.intp_t
+            data = cgutils.alloca_once(builder, context.get_data_type(types.int64), size=length)
+            sizes = {"shape": [whole(length)], "strides": [whole(8)], "itemsize": whole(8)}
+            context.populate_array(array, data=data, meminfo=None, **sizes)
+            return array._getvalue()
+
+        return kind(), generate
+
+    making: Callable[[], Array] = jit.intrinsic(typed)
+    return making
