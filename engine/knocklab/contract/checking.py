@@ -50,7 +50,9 @@ class _Checker:
             Check.ONLY_KNOCK: probes.only_knock,
             Check.BOARD: probes.board,
         }
-        self._first: list[tuple[Setting, list[Step], int, int]] = []  # with the payoff and the deal
+        self._first: list[
+            tuple[Setting, list[Step], int | None, int]
+        ] = []  # with the payoff and the deal
         self._most: float = 0  # lines, at which a deal is given up
         self._kinds = Counter[object]()
         self._rounds = self._moves = self._compiled_rounds = 0
@@ -114,13 +116,14 @@ class _Checker:
                     if until and (self._is_rare(steps) or self._effort < until):
                         self._probe(setting, step, deal, referee)
                     if self._bench.python.lines > self._most:
-                        self._leave_out_slow(setting)
-                        return []
+                        table = " v ".join(setting.strategies)
+                        reason = f"In plain Python, {table} takes too long to finish."
+                        self._leave_out(reason, Check.ENDS, Check.PAYOFFS)
+                        break
             except TooSlowError as slow:
                 if not referee.is_choosing:
                     raise BrokenError.of(Check.ENDS, slow) from None
                 self._leave_out(f"{slow} Only compiled play can try it.", Check.STRATEGIES)
-                return []
         return steps
 
     def _is_rare(self, steps: list[Step]) -> bool:
@@ -130,10 +133,6 @@ class _Checker:
         kind = tuple(frozenset(cells[at].field for at in each) for each in changed)
         self._kinds[kind] += 1
         return self._kinds[kind] <= RARE and self._effort < 3 * LINES
-
-    def _leave_out_slow(self, setting: Setting) -> None:
-        reason = f"In plain Python, {' v '.join(setting.strategies)} takes too long to finish."
-        self._leave_out(reason, Check.ENDS)
 
     def _parting(self, step: Step, other: Row, check: Check, how: str) -> BrokenError:
         """Of a step after which another play of the same deal has come to another state."""
@@ -165,20 +164,18 @@ class _Checker:
             share = LINES // len(self._settings) if self._deal is None else np.inf
             with self._stopping():
                 referee, until = Referee(self._bench, setting), self._effort + share
-            played: list[tuple[int, list[Step]]] = []
-            for deal in count(number * 1000) if self._deal is None else [self._deal]:
+            first = number * 1000 if self._deal is None else self._deal
+            for deal in count(first):
                 self._most = self._bench.python.lines + 2 * max(share, LINES)
-                if not (steps := self._play(setting, deal, referee, until)):
-                    break
-                if not played:
-                    self._first.append((setting, steps, referee.payoff, deal))
-                played.append((deal, steps))
-                self._rounds += referee.round + 1
+                steps = self._play(setting, deal, referee, until)
+                if deal == first:
+                    payoff = referee.payoff if referee.is_finished else None
+                    self._first.append((setting, steps, payoff, deal))
+                self._rounds += referee.round + referee.is_finished
                 self._moves += sum(it.seat != NOBODY for it in steps)
-                if self._effort >= until:
+                if self._effort >= until or not referee.is_finished or self._deal is not None:
                     break
-            if played:
-                self._repeat(setting, *played[0], referee)
+            self._repeat(setting, first, self._first[-1][1], referee)
 
     def compile(self) -> None:
         game, bench = self._game, self._bench
@@ -199,7 +196,9 @@ class _Checker:
             self._note(BrokenError.of(Check.RUNS if error.in_play else Check.COMPILES, error))
             raise _StoppedError from None
 
-    def _step_through(self, setting: Setting, steps: list[Step], payoff: int, deal: int) -> None:
+    def _step_through(
+        self, setting: Setting, steps: list[Step], payoff: int | None, deal: int
+    ) -> None:
         experiment, how = setting.experiment, "when it is compiled"
         bulk, alone = (
             Simulation(experiment, experiment.sides, range(deal, deal + 1), 1) for _ in "ab"
@@ -219,7 +218,7 @@ class _Checker:
                 if (compiled := self._bench.states.read(alone.table["state"])) != step.after:
                     raise self._parting(step, compiled, Check.COMPILED, how)
             bulk.advance()
-            if (found := bulk.kept["payoff"][0]) != payoff:
+            if payoff not in (None, found := bulk.kept["payoff"][0]):
                 cause = f"The first seat's payoff is {payoff}, and {found} {how}."
                 raise BrokenError(Check.COMPILED, Place.of(self._game.rules.payoff), cause)
 
@@ -257,8 +256,8 @@ class _Checker:
             except GameError as error:
                 self._note(BrokenError.of(Check.RUNS, error))
                 raise _StoppedError from None
-        for check in Check.STRATEGIES, Check.ENDS:  # what was too slow before has now been played
-            self.findings.not_made.pop(check.name.lower(), None)
+        for check in {Check.STRATEGIES, Check.ENDS, Check.PAYOFFS} - {*needless_checks(self._game)}:
+            self.findings.not_made.pop(check.name.lower(), None)  # it was too slow before
 
     def run(self, plain: bool) -> Findings:
         compiled = Check.COMPILES, Check.COMPILED

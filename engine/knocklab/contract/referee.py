@@ -33,7 +33,7 @@ class Referee:
         self.moves: list[Move] = []  # of the round at hand
         self.round = 0
         self.payoff = 0  # of the first seat, over the deal at hand
-        self.is_choosing = False
+        self.is_choosing = self.is_finished = False
 
     def _fork(self, key: int, *branches: int) -> int:
         for branch in branches:
@@ -44,7 +44,7 @@ class Referee:
         """One round, or a whole game if the game has those."""
         bench, rules, seats = self._bench, self._rules, len(self._players)
         bench.python.seats, self.moves, self.round, self.payoff = seats, [], 0, 0
-        state = np.zeros(1, rules.STATE)[0]
+        state, self.is_choosing, self.is_finished = np.zeros(1, rules.STATE)[0], False, False
         house_rules = packed(self._game.house_rules, self._experiment.rules)[0]
         bench.call(Check.RUNS, rules.start, state, house_rules, seats)
         for self.round in count():
@@ -58,6 +58,7 @@ class Referee:
                 raise BrokenError(Check.ENDS, Place.of(rules.game_over), NO_END)
         for seat in range(seats):
             bench.read(Check.RUNS, rules.won_game, state, seat)
+        self.is_finished = True
 
     def _play_round(self, state: Record, key: int) -> Iterator[Step]:
         bench, rules, read = self._bench, self._rules, self._bench.states.read

@@ -350,3 +350,13 @@ def test_the_next_card_of_a_shuffled_array_is_a_leak(tmp_path, line):
     rules = HIGH_CARD.replace(line, f"{line}\n{leak}")
     [fault] = knocklab.check(high_card(tmp_path / "mine", rules), plain=True).faults
     assert (fault.check, fault.line) == ("hidden", rules.splitlines().index(leak) + 1)
+
+
+@pytest.mark.exhaustive
+def test_a_search_that_is_too_slow_for_python_is_checked_compiled(tmp_path, monkeypatch):
+    monkeypatch.setattr("knocklab.contract.interpreter.MAX_LINES", 5000)
+    planted(tmp_path / "mine", "pig", before(S, PIG_HOLD, "for _ in range(10_000): pass"))
+    keys = {"deal": 0, "strategies": ["random", "hold"]}
+    assert "strategies" in knocklab.check(tmp_path / "mine", plain=True, **keys).not_made
+    found = knocklab.check(tmp_path / "mine", **keys)
+    assert (found.holds, list(found.not_made)) == (True, ["only_knock"])

@@ -5,6 +5,7 @@ import pickle
 import pytest
 
 import knocklab
+from tests.dashboard.test_pages import text, visit
 from tests.engine.templates.planting import before, marked, planted
 
 pytestmark = pytest.mark.exhaustive  # each compiles a game from nothing
@@ -110,3 +111,10 @@ def test_check_finds_what_compiled_code_works_out_otherwise(tmp_path):
     place = planted(tmp_path / "mine", "pig", fault, (R, "pot=int,", "pot=int, odd=int,"))
     [fault] = knocklab.check(tmp_path / "mine", deal=0).faults
     assert (fault.check, (fault.file, fault.line)) == ("compiled", place)
+
+
+@pytest.mark.parametrize("place", ["compare", "heatmap", "replay", "play"])
+def test_a_page_names_the_line(tmp_path, place):
+    _, line = planted(tmp_path / "mine", "pig", *FAULTS["field"][1:])
+    app = visit(place, game=knocklab.load_game(tmp_path / "mine"))
+    assert f"line {line}" in text(app)
