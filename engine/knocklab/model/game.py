@@ -2,6 +2,7 @@
 
 import dataclasses
 import importlib
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -212,9 +213,19 @@ class Game:
         return {measure.name: measure for measure in (*COMMON, *self.measuring.SLOTS.measures)}
 
     @property
-    def curve_measure(self) -> Measure:
+    def own_measures(self) -> list[Measure]:
+        return list(self.measures.values())[len(COMMON) :]
+
+    def whole_game_under(self, rules: Values) -> str:
+        return re.sub(r"\{(\w+)\}", lambda it: str(rules.get(it[1], "")), self.whole_game or "")
+
+    def check_curve(self) -> None:
         if not self.curve.measure:
             raise self.lacks("has no score for each turn", "draw its curve", "CURVE", "measures.py")
+
+    @property
+    def curve_measure(self) -> Measure:
+        self.check_curve()
         return self.measures[self.curve.measure]
 
     @cached_property
@@ -228,8 +239,7 @@ class Game:
     def plain_strategy(self) -> Strategy:
         """The one that a name like "Knock under 25" means."""
         by_knock = (it for it in self.strategies if it.parameters and it.parameters[0].only_knock)
-        own = self.strategies[self.is_plugin :] or self.strategies  # `random` is not its own
-        return next((it for it in by_knock if not it.base), own[0])
+        return next((it for it in by_knock if not it.tabled), self.strategies[0])
 
     def strategy(self, name: str) -> Strategy:
         return look_up(f"{self.title} strategy", name, {s.name: s for s in self.strategies})

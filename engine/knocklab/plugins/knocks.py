@@ -37,7 +37,7 @@ def with_knock(game: Game, rules: ModuleType, knock: Knock) -> Game:
         return place_of(cell(view))
 
     # Until it is given limits, `solved` knocks as its base does, or else halfway.
-    base = game.plain_strategy
+    base = next(iter(game.strategies[1:]), game.strategies[0])  # its own, or else `random`
     usual = [it.default for it in base.parameters if it.only_knock]
     numbers = range(best, terms.worst + step, step)
     limit = next((it for it in numbers if it in usual), numbers[len(numbers) // 2])

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from knocklab.games import GAMES
 from knocklab.model.errors import InputError
 from knocklab.model.game import Game
 from knocklab.model.parameters import Parameter, Value, as_text, by_name
@@ -90,10 +89,9 @@ class Names:
 
     def as_knockers(self, label: str) -> str:
         """As "players who knock under 25", where that says all."""
-        if self.game and self.game.knock and label == (plain := self.game.plain_strategy).name:
-            label += "".join(
-                f":{it.name}={as_text(it.default or 0)}" for it in plain.parameters[:1]
-            )
+        if self.game and label == (plain := self.game.plain_strategy).name:
+            knocks = (it for it in plain.parameters[:1] if it.only_knock)
+            label += "".join(f":{it.name}={as_text(it.default or 0)}" for it in knocks)
         name = self.of(label)
         return f"players who k{name[1:]}" if re.fullmatch("Knock [^,]*", name) else name
 
@@ -201,7 +199,7 @@ class Names:
 
 
 def names_in(result: Result) -> Names:
-    return Names(GAMES.get(result.experiment.game), result.knock_names)
+    return Names(None if result.experiment.imported else result.game, result.knock_names)
 
 
 def title_of(result: Result) -> str:
