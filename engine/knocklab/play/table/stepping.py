@@ -39,15 +39,22 @@ class Table:
         self.experiment, self._game = experiment, self._simulation.game
         self._simulation.go_stepwise(rotation)
         self._seat = self._simulation.advance()
-        self._begin_round()
         self.scores: tuple[tuple[int, ...], ...] = ()  # the rules' own, by round and then team
         self.sides = tuple(sides[side] for side in self._table["side_at"][: self._table["seats"]])
         self.strategies = tuple(side.label for side in self.sides)  # both by seat
+        self._begin_round()
 
     def _begin_round(self) -> None:
         self._before = whole_state(self)
         self.moves = list(self._game.history(self._table))
         self.dealt_moves = len(self.moves)  # the first so many came with the deal
+        self._score_if_over()  # a deal can end its round
+
+    def _score_if_over(self) -> None:
+        if self.seat is None:
+            scored = self._game.scores
+            own = scored(np.array([self._table["state"]]))[0].tolist() if scored else self.payoffs
+            self.scores += (tuple(own[: self.experiment.rotations]),)
 
     def copy(self) -> "Table":
         """The same position, to play on from without touching this one."""
@@ -116,10 +123,7 @@ class Table:
         self._before = whole_state(self)
         self._seat = self._simulation.advance(answer)
         self.moves.append(self._game.history(self._table)[-1])
-        if self.seat is None:
-            scored = self._game.scores
-            own = scored(np.array([self._table["state"]]))[0].tolist() if scored else self.payoffs
-            self.scores += (tuple(own[: self.experiment.rotations]),)
+        self._score_if_over()
         return self.moves[-1]
 
     def next_round(self) -> None:
