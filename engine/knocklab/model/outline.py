@@ -62,6 +62,7 @@ class Outline(Frozen):
     whole_game: str | None = None
     house_rules: Parameters
     strategies: tuple[StrategyOutline, ...] = Field(min_length=1)
+    plain_strategy: str
     measures: tuple[MeasureOutline, ...]
     curve: str
     curve_unit: str
@@ -91,6 +92,7 @@ class Outline(Frozen):
             **{name: getattr(game, name) for name in ("name", "title", "unit", "whole_game")},
             house_rules=list(map(_written, game.house_rules)),
             strategies=list(strategies),
+            plain_strategy=game.plain_strategy.name,
             measures=list(measures),
             curve=game.curve.measure,
             curve_unit=game.curve.unit,
@@ -143,4 +145,6 @@ def _game(text: str) -> Game:
         showcase=Showcase(grades=outline.grades),
     )
     vars(game)["measures"] = {it.name: it for it in (*COMMON, *measures)}
+    named = {it.name: it for it in game.strategies}
+    vars(game)["plain_strategy"] = named.get(outline.plain_strategy, game.strategies[0])
     return game

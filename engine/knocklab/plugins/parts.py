@@ -137,6 +137,8 @@ def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game:
     module = rules.module
     if "seat" not in module.VIEW.names or {"history", "rules"} & {*module.VIEW.names}:
         raise rules.fault("VIEW needs a field `seat`, and may have no `history` or `rules`.")
+    if "view" in module.STATE.names:
+        raise rules.fault("Numba cannot read a field named `view`. In STATE, call it `seen`.")
     for name, takes in _RULES.items():
         rules.function(name, takes)
     needs_start = house_rules or len(_sides(rules)) > 1
@@ -194,7 +196,7 @@ def _strategies(part: Part, random: Strategy) -> tuple[Strategy, ...]:
     found = [random]
     for each in own:
         if each.name in (random.name, SOLVED):
-            raise part.fault(f"Knocklab has {each.name} already. Give yours another name.")
+            raise part.fault(f"Knocklab adds {each.name} itself. Give yours another name.")
         part.compiled(each.choose, "choose", "view, params, stream, tables")
         parameters = part.listed(each.parameters, f"The parameters of {each.name}", Parameter)
         found.append(replace(each, parameters=parameters))
@@ -212,6 +214,19 @@ def _knock(part: Part, view: np.dtype[Any], decisions: Decisions) -> Knock | Non
     if not 0 < abs(knock.best - knock.worst) < LEVELS:
         raise part.fault(f"`best` and `worst` must lie from 1 to {LEVELS - 1} apart.")
     return cast(Knock, knock)
+
+
+def _complete_facts(facts: Part, decisions: Decisions, knock: Knock | None) -> None:
+    if declared := facts.get("FACTS", Facts):
+        chart = partial(knock_chart, knock, declared) if knock else None
+        questions = tuple(
+            replace(it, chart=chart) if it.name == KNOCK and not it.chart else it
+            for it in facts.several("QUESTIONS", Question)
+        )
+        if any(name not in decisions.names for it in questions for name in it.covers):
+            names = ", ".join(decisions.names)
+            raise facts.fault(f"A question must be named after a decision: {names}.")
+        vars(facts.module).update(QUESTIONS=questions, read=declared.reader())
 
 
 def _span(parameter: Parameter) -> str:
@@ -238,18 +253,6 @@ def _showcase(part: Part, strategies: tuple[Strategy, ...]) -> Showcase:
         swept=given.swept or swept.name,
         axis=given.axis or next(axes, ""),
     )
-
-
-def _complete_facts(facts: Part, decisions: Decisions, knock: Knock | None) -> None:
-    if declared := facts.get("FACTS", Facts):
-        questions = facts.several("QUESTIONS", Question)
-        if any(name not in decisions.names for it in questions for name in it.covers):
-            names = ", ".join(decisions.names)
-            raise facts.fault(f"A question must be named after a decision: {names}.")
-        if knock:
-            chart = partial(knock_chart, knock, declared)
-            questions = tuple(replace(q, chart=chart) if q.name == KNOCK else q for q in questions)
-        vars(facts.module).update(QUESTIONS=questions, read=declared.reader())
 
 
 def _check_showcase(game: Game, part: Part) -> None:

@@ -137,9 +137,9 @@ def test_a_round_that_is_over_at_the_deal(cli):
     hands = cli(f"explain {NAME} greedy random --rounds {keys['rounds']} --json").json["by_hand"]
     assert sum(each["rounds"] for each in hands) == keys["rounds"]
     for page in ("play", "replay"):
-        app = visit(page, game=NAME, s=["greedy", "greedy"], deal=deal)
-        assert not app.error
-    assert cli(f"review {NAME} greedy --deal {deal}").code == 0
+        assert not visit(page, game=NAME, s=["greedy", "greedy"], deal=deal).error
+    reviewed = cli(f"review {NAME} greedy --deal {deal}")
+    assert (reviewed.code, "is finished yet" in reviewed.out) == (0, False)
 
 
 @pytest.mark.parametrize(("players", "rules"), [(2, {}), (3, TRIPLES), (5, {})])
@@ -213,11 +213,16 @@ def test_the_solved_knock_beats_greedys_and_its_card_counts_upwards(cli):
     assert "this or more" in text(visit("knock", solving=found["id"]))
 
 
+def test_a_best_reply_tries_the_solved_knock(cli):
+    found = cli(f"tune {NAME} --against greedy:knock=26 --rounds 30000 --trials 5 --json").json
+    assert found["strategy"].startswith("solved:took0=")
+
+
 def test_without_knock_py_it_says_what_to_declare(cli, tmp_path):
     (folder := template(tmp_path, "scat", NAME)).joinpath("knock.py").unlink()
     mend = "To solve the knock, declare KNOCK in knock.py."
     assert mend in cli("solve scat greedy --equilibrium --plugin", folder).err
-    assert mend in visit("knock", game="scat").error[0].value.replace("\\", "")
+    assert mend in text(visit("knock", game="scat")).replace("\\", "")
 
 
 @pytest.mark.parametrize(

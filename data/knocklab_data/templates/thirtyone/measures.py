@@ -11,9 +11,9 @@ FAILED = SLOTS.add("failed_knock", "Knocks that cost two lives", "rate")
 MADE_31 = SLOTS.add("made_31", "Rounds with a 31", "rate")
 NO_KNOCK = SLOTS.add("no_knock", "Rounds without a knock", "rate", per_side=False)
 VALUE_BY_TURN = SLOTS.add(
-    "value_by_turn", "Hand value", "mean", buckets=MAX_TURNS // 2 + 1, bucket_label="Own turn"
+    "value_by_turn", "Points in hand", "mean", buckets=MAX_TURNS // 2 + 1, bucket_label="Own turn"
 )
-CURVE = Curve(measure="value_by_turn", survivors="the good hands have knocked")
+CURVE = Curve(measure="value_by_turn")
 
 
 @inline
