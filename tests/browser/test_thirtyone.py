@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from knocklab.games.templates import TEMPLATES
 from tests.browser.harness import button, lead, new_page, nudge, serving, settle
-from tests.browser.table.at_table import click, open_panel, panel, ready, says
+from tests.browser.table.at_table import click, open_panel, panel, ready
 
 
 def test_a_game_from_a_folder_has_its_heatmap_its_card_and_hints(browser, db):
@@ -26,8 +26,8 @@ def test_a_game_from_a_folder_has_its_heatmap_its_card_and_hints(browser, db):
         open_panel(ready(page), "Hint")
         expect(panel(page)).to_contain_text("The best play is “take the pile's card”")
         click(page, "pile")
-        expect(says(page)).to_contain_text("but not the one you took")
+        expect(page.locator(".game-table").first).to_contain_text("but not the one you took")
         click(page, "6S")
         button(page, "Knock with 20").click()
-        expect(says(page)).to_contain_text("You knocked with 20")
+        expect(page.locator(".game-table").first).to_contain_text("You knocked with 20")
         page.context.close()
