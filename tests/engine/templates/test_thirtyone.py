@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 import knocklab
+from knocklab.exchange.decisions import decisions_of
+from knocklab.exploring.decisions import Decisions
 from knocklab.games import GAMES, PLUGINS, load_game
 from knocklab.games.templates import TEMPLATES
 from knocklab.kernel.records import STREAM
@@ -211,6 +213,13 @@ def test_the_solved_knock_beats_greedys_and_its_card_counts_upwards(cli):
     del GAMES[NAME], PLUGINS[NAME]
     assert said.split("\n\n")[:5] == cli(f"show {found['id']}").out.split("\n\n")[:5]
     assert "this or more" in text(visit("knock", solving=found["id"]))
+
+
+def test_explore_looks_at_the_knock_by_turn_and_hand_value(lab):
+    result = lab.run(experiment("greedy", "random", game=NAME, rounds=200))
+    source = decisions_of(lab, result, 0), (result.id, 0), result.experiment.matchup(0)
+    knocks = Decisions(*source, lab.names(NAME), "greedy", "knock")
+    assert knocks.usual_axes == ["own_turn", "hand_value"]
 
 
 def test_a_best_reply_tries_the_solved_knock(cli):

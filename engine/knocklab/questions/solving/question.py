@@ -82,11 +82,11 @@ class Solving(Inquiry[SolveRequest]):
 
     def __init__(self, request: SolveRequest) -> None:
         self.game = game = find_game(request.game)
+        knock = knock_of(game)
         if request.equilibrium == (request.against is not None):
             raise InputError(
                 "Ask for one of the two: the best reply with --against OPPONENT, or --equilibrium."
             )
-        knock = knock_of(game)
         self.request, self._terms = request, knock.terms
         asked = planned(self._request(request.strategy, request.against or request.strategy))
         base, opponent = asked.sides[:2]
