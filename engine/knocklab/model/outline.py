@@ -80,7 +80,7 @@ class Outline(Frozen):
         strategies = (
             {
                 **{name: getattr(it, name) for name in ("name", "title", "summary", "tabled")},
-                "parameters": [_written(p) for p in it.parameters if p.name not in it.tabled],
+                "parameters": list(map(_written, it.parameters)),
             }
             for it in game.strategies
             if it.is_built_in

@@ -12,7 +12,7 @@ import pytest
 import knocklab
 from knocklab.games import GAMES, PLUGINS
 from knocklab.lab.lab import Lab
-from knocklab.questions.kinds import kind_named, opened
+from knocklab.questions.kinds import opened
 from tests.dashboard.test_pages import text, visit
 from tests.support import edit, played, template
 
@@ -24,11 +24,18 @@ ASKED = {
     "tuning": "tune pig hold --against random --free at=10,30 --rounds 60",
     "explanation": "explain pig hold random --rounds 300 --costliest 1",
     "review": "review pig hold --deal 3 --moves roll",
+    "sweep by a pass": "sweep scat greedy greedy --x knock=20,25 --y knock=22,27 --rounds 300",
+    "tuning of a knock": "tune scat --against greedy:knock=27 --rounds 60 --trials 6",
+    "solving": "solve scat greedy --against greedy:knock=27 --rounds 6000",
+}
+RULES = {
+    "pig": ("pig", "goal=40", "goal 40"),
+    "scat": ("thirtyone", "three_of_a_kind=on", "three of a kind counts 30½"),
 }
 
 
-def unload():
-    del GAMES["pig"], PLUGINS["pig"]
+def unload(game):
+    del GAMES[game], PLUGINS[game]
 
 
 def as_read(cli, id, *flags):
@@ -40,12 +47,14 @@ def as_read(cli, id, *flags):
 
 @pytest.mark.parametrize("kind", ASKED)
 def test_every_kind_reads_the_same(kind, cli, tmp_path):
-    folder = template(tmp_path, "pig")
-    id = cli(f"{ASKED[kind]} --rule goal=40 --json --plugin", folder).json["id"]
+    game = ASKED[kind].split()[1]
+    copy_of, rule, in_words = RULES[game]
+    folder = template(tmp_path, game, copy_of)
+    id = cli(f"{ASKED[kind]} --rule {rule} --json --plugin", folder).json["id"]
     with_it, found = as_read(cli, id), opened(Lab(), id)
     said, name, setting = found.sentence, found.name, found.setting()
-    assert "goal 40" in setting
-    unload()
+    assert in_words in setting
+    unload(game)
     assert as_read(cli, id) == with_it
 
     for form in ("html", "csv", "zip"):
@@ -56,15 +65,15 @@ def test_every_kind_reads_the_same(kind, cli, tmp_path):
     assert (found.sentence, found.name, found.setting()) == (said, name, setting)
     results = "SELECT * EXCLUDE (unchecked) FROM results ORDER BY ALL"
     assert knocklab.sql(results, db=other).equals(knocklab.sql(results))
-    assert "pig" not in GAMES
+    assert game not in GAMES
 
     listed = text(visit("experiments", pick=id))
-    assert ("Pig" in listed, "elsewhere" in listed) == (True, False)
-    app = visit(kind_named(kind).page, id=id)
+    assert (game.title() in listed, "elsewhere" in listed) == (True, False)
+    app = visit(found.kind.page, id=id)
     assert not app.error
-    assert "Pig is not loaded" in text(app)
+    assert f"{game.title()} is not loaded" in text(app)
     assert said in html.unescape(text(app))
-    assert kind == "review" or not visit("explore", game="pig").error
+    assert kind == "review" or not visit("explore", game=game).error
 
 
 def test_an_old_result_keeps_the_words_and_measures_of_its_version(tmp_path):
@@ -85,7 +94,7 @@ def test_an_old_result_keeps_the_words_and_measures_of_its_version(tmp_path):
 def test_a_result_of_a_game_that_was_added_to_a_copy_of_the_source_opens(tmp_path, cli):
     knocklab.load_game(template(tmp_path, "pig"))
     result = played("hold", "random", game="pig", rounds=200)
-    unload()
+    unload("pig")
     result = replace(result, experiment=result.experiment.but(outline=None))
     Lab().adopt(result)
     assert cli(f"show {result.id} --json").json["matchups"][0]["mean"] == result.matchups["mean"][0]
