@@ -17,6 +17,7 @@ from knocklab_dashboard.figures.style import DIVERGING, Figure, colour, figure
 GAINS_TITLE = "What a knock gains against playing on"
 TURN_TITLE = "Turn, counting everybody's"
 PAST_THE_LIMIT = 15  # levels that the heatmap shows beyond the loosest limit
+LEAST_SHOWN = 4  # levels, so that the axis has whole numbers
 PAST_THE_DATA = 2  # turns
 
 
@@ -122,7 +123,7 @@ def boundaries(solution: Solution, hand: int) -> Figure:
             )
             limits = np.array(solution.limits[group])[turns - 1] + terms.step / 2
             lines.append(labels.Line(name, turns, limits, colour(held)))
-    top = 1.15 * max((terms.level(line.y).max() for line in lines), default=0) + 1
+    top = 1.15 * max([LEAST_SHOWN, *(terms.level(line.y).max() for line in lines)]) + 1
     ranges = [0, last + 1], sorted([terms.best, terms.best + terms.step * top])
     return figure(traces, *_titles(terms), height=440).update_layout(
         xaxis={"range": ranges[0]},

@@ -89,10 +89,9 @@ class Names:
 
     def as_knockers(self, label: str) -> str:
         """As "players who knock under 25", where that says all."""
-        if self.game and self.game.knock and label == (plain := self.game.plain_strategy).name:
-            label += "".join(
-                f":{it.name}={as_text(it.default or 0)}" for it in plain.parameters[:1]
-            )
+        if self.game and label == (plain := self.game.plain_strategy).name:
+            knocks = (it for it in plain.parameters[:1] if it.only_knock)
+            label += "".join(f":{it.name}={as_text(it.default or 0)}" for it in knocks)
         name = self.of(label)
         return f"players who k{name[1:]}" if re.fullmatch("Knock [^,]*", name) else name
 

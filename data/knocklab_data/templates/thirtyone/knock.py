@@ -11,5 +11,5 @@ KNOCK = Knock(
     turn="turn",
     taken="opponent_takes",
     meaning="A hand is worth its highest total in one suit: an ace counts 11, a court card 10. "
-    "Where three of a kind counts, it is worth 30½.",
+    "Where three of a kind counts, it is worth 30½. A limit of 31 means that you never knock.",
 )
