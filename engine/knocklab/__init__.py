@@ -1,6 +1,6 @@
 """Knocklab from Python. These names are the public API; every module below is private."""
 
-# ruff: noqa: F403, F405
+# ruff: noqa: F403, F405, RUF022
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -14,6 +14,7 @@ __all__ = [
     "measure", "ranking", "real", "report", "resume", "review", "rounds", "run", "show", "solve",
     "sql", "strategies", "strategy", "study", "sweep", "switch", "table", "theory", "tournament",
     "tune",
+    "env", "layout", "vector_env",
 ]
 # fmt: on
 

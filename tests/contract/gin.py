@@ -26,7 +26,7 @@ POSITIONS = [
         "defender": ["2C", "3C", "3S", "4H", "4S", "5H", "KH", "AC", "AD", "AS"],
     },
 ]
-DERIVED = "has_drawn high_aces turns"
+DERIVED = "declined has_drawn high_aces turns"
 
 OWN_POSITIONS = [
     {"hand": "AS 2S 3S TH 9D 9C KH 4D 6C 7C", "top": "9H", "turn": 7, "taken": "5H"},

@@ -1,6 +1,7 @@
 """The dice game Pig, the example of docs/new-game.md."""
 
 from knocklab.model.game import Curve, Game, Showcase
+from knocklab.model.observation import Observation
 
 from . import measures, notation, rules
 from .strategies import STRATEGIES
@@ -16,6 +17,8 @@ GAME = Game(
     rules=rules,
     measuring=measures,
     notation=notation,
+    observation=Observation(rules.VIEW),
+    actions=range(2),
     strategies=STRATEGIES,
     curve=Curve(measure="score_by_turn"),
     whole_game=None,

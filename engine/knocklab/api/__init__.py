@@ -3,6 +3,7 @@
 # ruff: noqa: F401, F403
 from knocklab.api.asking import *
 from knocklab.api.games import *
+from knocklab.api.learning import *
 from knocklab.api.stored import *
 from knocklab.model.errors import *
 from knocklab.model.views import Move

@@ -134,13 +134,19 @@ def rounds(id: Stored, *, matchup: int | None = None, db: Db = None) -> pd.DataF
 
 
 def decisions(
-    id: Stored, *, matchup: int | None = None, time_limit: float | None = None, db: Db = None
+    id: Stored,
+    *,
+    matchup: int | None = None,
+    observations: bool = False,
+    time_limit: float | None = None,
+    db: Db = None,
 ) -> pd.DataFrame:
     """A row for each decision of the kept rounds: its facts, the action and the round's payoff."""
     from knocklab.exchange.decisions import decisions_of
 
     lab = Lab(db, time_limit=time_limit)
-    return decisions_of(lab, lab.result(id_of(id), brief=True), matchup)
+    result = lab.result(id_of(id), brief=True)
+    return decisions_of(lab, result, matchup, observations=observations)
 
 
 def learn(

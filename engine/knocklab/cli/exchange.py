@@ -150,6 +150,9 @@ def decisions(
     id: o.Id,
     out: Annotated[Path, Option(metavar="FILE", help="A .csv or .parquet.")],
     matchup: Annotated[int | None, Option(help="Only this matchup, counted from 0.")] = None,
+    observations: Annotated[
+        bool, Option("--observations", help="Add each row's observation and legal actions.")
+    ] = False,
     threads: o.Threads = None,
     strategy_files: o.StrategyFiles = None,
     time_limit: o.TimeLimit = None,
@@ -163,7 +166,7 @@ def decisions(
 
     lab = Lab(db, threads=threads, time_limit=time_limit)
     result = lab.result(id, brief=True)
-    rows = write_decisions(lab, result, matchup, out)
+    rows = write_decisions(lab, result, matchup, out, observations=observations)
     if json:
         print_json({"id": result.id, "rows": rows, "out": str(out)})
     else:

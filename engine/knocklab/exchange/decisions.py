@@ -10,14 +10,16 @@ from typing import BinaryIO
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import parquet
+from pyarrow import compute, parquet
 
 from knocklab.exchange.files import whole_file
 from knocklab.exchange.spreadsheets import as_csv
+from knocklab.games import find_game
 from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError
+from knocklab.model.game import Game
 from knocklab.model.limits import MAX_DECISION_ROWS
-from knocklab.play.probes.decision_rows import witnessed
+from knocklab.play.probes.decision_rows import with_observations, witnessed
 from knocklab.play.progress import Progress
 from knocklab.play.result import Result
 from knocklab.play.simulation import check_playable
@@ -27,10 +29,22 @@ BATCH_ROWS = 20_000  # about so many are played at a time
 GROUP_BATCHES = 12  # in a row group of Parquet, whose writer holds an index of all groups
 FIRST_DEALS = 8  # of a matchup, which show how many rows a deal has
 GROWTH = 100  # at most, from one batch to the next, since a few deals may all be short
+ROW_ENTRIES = 60  # of an observation, which take about the memory of a plain row
+
+
+def _bulk(entries: int) -> int:
+    """How many plain rows take the memory of one with an observation of this size."""
+    return 1 + entries // ROW_ENTRIES
+
+
+def _observed(game: Game, table: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    size = max(BATCH_ROWS // _bulk(game.observation.bounds.shape[1]), 1)
+    for start in range(0, len(table), size):
+        yield with_observations(game, table[start : start + size])
 
 
 def _batches(
-    lab: Lab, result: Result, matchup: int | None, progress: Progress
+    lab: Lab, result: Result, matchup: int | None, progress: Progress, observations: bool = False
 ) -> Iterator[pd.DataFrame]:
     """The store holds only a round's payoff, so the rounds are played again and checked by it."""
     experiment = result.experiment
@@ -50,7 +64,9 @@ def _batches(
         while deals := left[:size]:
             if progress.cancelled:
                 raise CancelledError
-            table, payoffs = lab.cores.watching(progress.aside(), witnessed, match, deals)
+            table, payoffs = lab.cores.watching(
+                progress.aside(), witnessed, match, deals, observations
+            )
             if not np.array_equal(payoffs, lab.kept_among(result, index, deals)["payoff"]):
                 raise InputError(
                     "These rounds no longer play as they were stored, so their decisions cannot "
@@ -60,15 +76,27 @@ def _batches(
             table.insert(0, "matchup", index)
             progress.done += len(deals)
             left, size = left[size:], min(size * BATCH_ROWS // len(table) + 1, size * GROWTH)
-            yield table
+            yield from _observed(find_game(match.game), table) if observations else [table]
+
+
+def _has_observations(table: pd.DataFrame) -> bool:
+    """A game may have a fact of that name, which is a number."""
+    return "observation" in table and table["observation"].dtype == object
+
+
+def _as_text(observations: pd.Series) -> list[str]:
+    """Each as a JSON list."""
+    texts = pa.array(observations).cast(pa.list_(pa.string()))
+    return [f"[{text}]" for text in compute.binary_join(texts, ",").to_pylist()]
 
 
 def _within_memory(batches: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     rows = 0
     for batch in batches:
-        if (rows := rows + len(batch)) > MAX_DECISION_ROWS:
+        entries = len(batch["observation"].iloc[0]) if _has_observations(batch) else 0
+        if (rows := rows + len(batch)) > (limit := MAX_DECISION_ROWS // _bulk(entries)):
             raise InputError(
-                f"The table would have more than the limit of {MAX_DECISION_ROWS:,} decisions. Ask "
+                f"The table would have more than the limit of {limit:,} decisions. Ask "
                 "for one matchup, play it again with a lower --keep, or write a file of any size "
                 "with: knocklab decisions ID --out rows.parquet"
             )
@@ -81,6 +109,8 @@ def _write(batches: Iterable[pd.DataFrame], form: str, file: BinaryIO) -> int:
     rows = 0
     if form == ".csv":
         for table in tables:
+            if _has_observations(table):
+                table["observation"] = _as_text(table["observation"])
             file.write(as_csv(table, continued=rows > 0))
             rows += len(table)
         return rows
@@ -96,18 +126,25 @@ def _write(batches: Iterable[pd.DataFrame], form: str, file: BinaryIO) -> int:
 
 
 def decisions_of(
-    lab: Lab, result: Result, matchup: int | None = None, progress: Progress | None = None
+    lab: Lab,
+    result: Result,
+    matchup: int | None = None,
+    progress: Progress | None = None,
+    *,
+    observations: bool = False,
 ) -> pd.DataFrame:
-    batches = _batches(lab, result, matchup, progress or Progress())
+    batches = _batches(lab, result, matchup, progress or Progress(), observations)
     return pd.concat(_within_memory(batches), ignore_index=True)
 
 
-def write_decisions(lab: Lab, result: Result, matchup: int | None, out: Path) -> int:
+def write_decisions(
+    lab: Lab, result: Result, matchup: int | None, out: Path, *, observations: bool = False
+) -> int:
     """A file of any size, batch by batch. Returns the number of its rows."""
     if (form := out.suffix.lower()) not in FORMS:
         raise InputError(f"The file's extension picks the format. Use {' or '.join(FORMS)}.")
     with whole_file(out) as file:
-        return _write(_batches(lab, result, matchup, Progress()), form, file)
+        return _write(_batches(lab, result, matchup, Progress(), observations), form, file)
 
 
 def as_download(lab: Lab, result: Result, matchup: int, form: str) -> bytes:

@@ -8,6 +8,8 @@ from functools import cache, cached_property
 from importlib.util import find_spec
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
 from knocklab.kernel import interface
 from knocklab.kernel.cache import PLUGIN
 from knocklab.kernel.jit import inline
@@ -15,6 +17,7 @@ from knocklab.kernel.records import MAX_SEATS, Array, Record
 from knocklab.model.advice import Adviser, Reasons
 from knocklab.model.errors import InputError, look_up
 from knocklab.model.measures import COMMON, Measure, Slots
+from knocklab.model.observation import Layout, Observation
 from knocklab.model.parameters import Parameter, Values
 from knocklab.model.strategy import Strategy
 from knocklab.model.study import Study
@@ -177,6 +180,8 @@ class Game:
     rules: interface.Rules
     measuring: Measuring
     notation: Notation
+    observation: Observation
+    actions: Sequence[int]  # all that can be legal. An environment numbers them in this order
     decisions: Decisions = Decisions()
     strategies: tuple[Strategy, ...]  # the first melts into the play loop, so it needs no tables
     outcomes: tuple[str, ...] = ()  # rates among those that a heatmap spells out in each cell
@@ -231,6 +236,16 @@ class Game:
         has_claims = not self.is_plugin and find_spec(name)
         return importlib.import_module(name).STUDY if has_claims else None
 
+    @cached_property
+    def layout(self) -> Layout:
+        names = tuple(map(self.notation.action_name, self.actions))
+        return Layout(self.observation.parts, names, {name: n for n, name in enumerate(names)})
+
+    @cached_property
+    def action_codes(self) -> Array:
+        """The rules' own action for each of an environment's numbers."""
+        return np.array(self.actions, np.int64)
+
     def strategy(self, name: str) -> Strategy:
         return look_up(f"{self.title} strategy", name, {s.name: s for s in self.strategies})
 
@@ -251,5 +266,6 @@ class Game:
         view = self.notation.readable_view(record)
         vars(view).update(history=history, rules=rules)  # `replace` would build it a second time
         words = self.notation.read_action, self.notation.action_name
-        view.give_facts(FactReader(self.package, record.tobytes(), record.dtype, *words))
+        seen = record.tobytes(), record.dtype
+        view.give_facts(FactReader(self.package, *seen, *words, self.observation))
         return view

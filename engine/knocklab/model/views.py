@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from knocklab.kernel.records import Record
+from knocklab.kernel.records import Array, Record
 from knocklab.model.facts import COMPILED, facts_named
 from knocklab.model.parameters import Value, Values
+
+if TYPE_CHECKING:
+    from knocklab.model.observation import Observation
 
 
 class Move(NamedTuple):
@@ -51,6 +54,7 @@ class FactReader(NamedTuple):
     kind: np.dtype[Any]
     read_action: Callable[[str], int]
     action_name: Callable[[int], str]
+    observation: "Observation"
 
     @property
     def record(self) -> Record:
@@ -98,6 +102,13 @@ class SeatView:
             both = fields[name] = AlsoAFact(fields[name])
             both.reader, both.name = reader, name
         fields["_reader"] = reader
+
+    @property
+    def observation(self) -> Array:
+        """A new array of the numbers that an environment gives for this view."""
+        reader: FactReader = vars(self)["_reader"]
+        found: Array = reader.observation.of(np.frombuffer(bytearray(reader.seen), reader.kind))[0]
+        return found
 
     if not TYPE_CHECKING:  # which would then pass any misspelt field
 

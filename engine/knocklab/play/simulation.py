@@ -1,6 +1,7 @@
 """One matchup, packed into the records that the play loop works on."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -76,12 +77,37 @@ class Simulation:
     def copy(self) -> "Simulation":
         """The same position, with what strategies in Python remember. Its sheet is blank."""
         twin = Simulation(self._experiment, self._sides, range(0), game=self.game)
-        players = twin._tables["players"].copy()
-        twin._tables[:] = self._tables
-        twin._tables["players"] = players
+        twin._take(self._tables)
         for theirs, ours in zip(twin._players.in_python, self._players.in_python, strict=True):
             theirs.remember_as(ours)
         return twin
+
+    def _take(self, tables: Array) -> None:
+        """Another table's position, without its players' addresses."""
+        players = self._tables["players"].copy()
+        self._tables[:] = tables
+        self._tables["players"] = players
+
+    def __deepcopy__(self, memo: object) -> "Simulation":
+        return self.copy()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """What `copy` keeps. A user's game and strategies must be loaded where it is unpickled."""
+        memories = [player.memories_as_data() for player in self._players.in_python]
+        return self._experiment, self._sides, self._tables.tobytes(), memories
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        experiment, sides, tables, memories = state
+        check_playable(experiment)
+        Simulation.__init__(self, experiment, sides, range(0))
+        self._take(np.frombuffer(tables, self._tables.dtype))
+        for player, data in zip(self._players.in_python, memories, strict=True):
+            player.remember(data)
+
+    @property
+    def tables(self) -> Array:
+        """The table as an array of one, which compiled code can change."""
+        return self._tables
 
     def start_at(self, rotation: int) -> None:
         self.table["rotation"] = self.table["first_rotation"] = rotation
@@ -102,9 +128,13 @@ class Simulation:
         self.table["answer"] = answer
         with shared_table.playing():
             seat = self._loop(self._tables, self._sheets, self.kept, self._worlds)
+        self.raise_fault()
+        return seat
+
+    def raise_fault(self) -> None:
+        """Of a user's strategy, if one has stopped the play."""
         for player in self._players.in_python:
             player.raise_fault()
-        return seat
 
     def play_checked(self) -> bool:
         """`advance` to the end, for sums that may be stored. False: play those deals again."""

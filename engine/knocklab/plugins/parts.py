@@ -23,6 +23,7 @@ from knocklab.kit import (
 )
 from knocklab.model.errors import KnocklabError
 from knocklab.model.game import Game
+from knocklab.model.observation import Observation
 from knocklab.model.parameters import Parameter, record_of
 from knocklab.model.strategy import checked_name
 from knocklab.plugins import defaults
@@ -113,8 +114,12 @@ def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game:
         if not rules.get(name, np.dtype, words="a record(…)").names:
             raise rules.fault(f"{name} must be a record(…) with a field.")
     module = rules.module
-    if "seat" not in module.VIEW.names or {"history", "rules"} & {*module.VIEW.names}:
-        raise rules.fault("VIEW needs a field `seat`, and may have no `history` or `rules`.")
+    if "seat" not in module.VIEW.names or {"history", "rules", "observation"} & {
+        *module.VIEW.names
+    }:
+        raise rules.fault(
+            "VIEW needs a field `seat`, and may have no `history`, `rules` or `observation`."
+        )
     for name, takes in _RULES.items():
         rules.function(name, takes)
     needs_start = house_rules or len(_sides(rules)) > 1
@@ -216,6 +221,8 @@ def _game(source: Source) -> Game:
         rules=rules.module,
         measuring=measuring,
         notation=defaults.PlainNotation(rules.module, actions),
+        observation=Observation(rules.module.VIEW),
+        actions=sorted(actions),
         decisions=rules.get("DECISIONS", Decisions, Decisions()),
         strategies=playing,
         curve=_curve(measures, measuring.SLOTS),

@@ -6,7 +6,7 @@ import inspect
 import random
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -128,6 +128,19 @@ class PythonPlayer:
 
     def remember_as(self, other: "PythonPlayer") -> None:
         self._memories = {seat: memory.copy() for seat, memory in other._memories.items()}
+
+    def memories_as_data(self) -> dict[int, Memory]:
+        """With an instance's attributes in its place, since pickle cannot find a loaded class."""
+        return {
+            seat: replace(it, instance=getattr(it.instance, "__dict__", None))
+            for seat, it in self._memories.items()
+        }
+
+    def remember(self, data: dict[int, Memory]) -> None:
+        self._memories = data
+        for memory in (it for it in data.values() if it.instance is not None):
+            attributes, memory.instance = memory.instance, object.__new__(self._code)
+            vars(memory.instance).update(attributes)
 
     def raise_fault(self) -> None:
         """An exception cannot pass through the loop, so it waits for that to stop."""

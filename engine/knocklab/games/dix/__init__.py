@@ -3,7 +3,7 @@
 docs/dix.md has the rules.
 """
 
-from knocklab.games.dix import measures, notation, rules
+from knocklab.games.dix import measures, notation, observation, rules
 from knocklab.games.dix.facts import hand_points
 from knocklab.games.dix.house_rules import HOUSE_RULES
 from knocklab.games.dix.sampling import imagine
@@ -25,6 +25,8 @@ GAME = Game(
     rules=rules,
     measuring=measures,
     notation=notation,
+    observation=observation.OBSERVATION,
+    actions=observation.ACTIONS,
     analyze=notation.analyze,
     strategies=STRATEGIES,
     decisions=Decisions(names=rules.DECISIONS, at=rules.decision),

@@ -1,6 +1,6 @@
 """Gin rummy for two, as in the EAAI 2021 research challenge. docs/gin.md has the rules."""
 
-from knocklab.games.gin import measures, notation, rules
+from knocklab.games.gin import measures, notation, observation, rules
 from knocklab.games.gin.house_rules import HOUSE_RULES, oklahoma_proviso
 from knocklab.games.gin.positions import read_position
 from knocklab.games.gin.reasons import REASONS
@@ -24,6 +24,8 @@ GAME = Game(
     rules=rules,
     measuring=measures,
     notation=notation,
+    observation=observation.OBSERVATION,
+    actions=observation.ACTIONS,
     analyze=notation.analyze,
     strategies=STRATEGIES,
     decisions=Decisions(

@@ -44,6 +44,7 @@ VIEW = record(
     # What everybody knows. The rules keep it up to date here, so that observing copies little.
     players=np.int64,
     knocking=np.bool_,
+    declined=np.bool_,  # in a hybrid's copy: `knocking` is off for this move only
     layoffs=np.bool_,
     high_aces=np.int64,  # none in this rummy
     limit=np.int64,  # of this round
@@ -173,12 +174,13 @@ def decline(view: Record, action: int) -> bool:
     """Whoever decides the discard is shown a table at which nobody may knock."""
     declines = may_knock(view) and action != KNOCK and action < KNOCK_WITH
     view.knocking &= not declines
+    view.declined |= declines
     return declines
 
 
 @inline
 def offer_again(view: Record) -> None:
-    view.knocking = True
+    view.knocking, view.declined = True, False
 
 
 @inline

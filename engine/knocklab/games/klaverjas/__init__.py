@@ -3,7 +3,7 @@
 docs/klaverjas.md has the rules.
 """
 
-from knocklab.games.klaverjas import measures, notation, rules
+from knocklab.games.klaverjas import measures, notation, observation, rules
 from knocklab.games.klaverjas.facts import hand_points
 from knocklab.games.klaverjas.house_rules import HOUSE_RULES, MATCH_DEALS
 from knocklab.games.klaverjas.sampling import imagine
@@ -25,6 +25,8 @@ GAME = Game(
     rules=rules,
     measuring=measures,
     notation=notation,
+    observation=observation.OBSERVATION,
+    actions=observation.ACTIONS,
     analyze=notation.analyze,
     strategies=STRATEGIES,
     decisions=Decisions(names=rules.DECISIONS, at=rules.decision),

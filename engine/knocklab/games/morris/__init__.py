@@ -1,6 +1,6 @@
 """Nine Men's Morris. docs/morris.md has the rules."""
 
-from knocklab.games.morris import measures, notation, rules
+from knocklab.games.morris import measures, notation, observation, rules
 from knocklab.games.morris.house_rules import HOUSE_RULES
 from knocklab.games.morris.positions import read_position, why_illegal
 from knocklab.games.morris.search.adviser import Search
@@ -20,6 +20,8 @@ GAME = Game(
     rules=rules,
     measuring=measures,
     notation=notation,
+    observation=observation.OBSERVATION,
+    actions=observation.ACTIONS,
     analyze=notation.analyze,
     strategies=STRATEGIES,
     decisions=Decisions(names=rules.DECISIONS, at=rules.decision),

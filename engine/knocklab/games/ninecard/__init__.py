@@ -5,7 +5,7 @@ docs/ninecard.md has the rules.
 
 from collections.abc import Sequence
 
-from knocklab.games.ninecard import measures, notation, rules
+from knocklab.games.ninecard import measures, notation, observation, rules
 from knocklab.games.ninecard.house_rules import HOUSE_RULES
 from knocklab.games.ninecard.positions import read_position
 from knocklab.games.ninecard.sampling import imagine
@@ -37,6 +37,8 @@ GAME = Game(
     rules=rules,
     measuring=measures,
     notation=notation,
+    observation=observation.OBSERVATION,
+    actions=observation.ACTIONS,
     analyze=notation.analyze,
     strategies=STRATEGIES,
     decisions=Decisions(

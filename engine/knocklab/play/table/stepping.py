@@ -8,6 +8,7 @@ import numpy as np
 from knocklab.kernel.records import DEFER, MAX_ACTIONS, NOBODY, Record
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.experiment import Experiment
+from knocklab.model.game import Game
 from knocklab.model.views import Move
 from knocklab.play.simulation import Simulation, check_playable
 
@@ -36,7 +37,7 @@ class Table:
             if not 0 <= number < end:
                 raise InputError(f"There is no {name} {number}: they run from 0 to {end - 1}.")
         self._simulation = Simulation(experiment, sides, range(deal, deal + 1))
-        self.experiment, self._game = experiment, self._simulation.game
+        self.experiment = experiment
         self._simulation.go_stepwise(rotation)
         self._seat = self._simulation.advance()
         self._begin_round()
@@ -54,6 +55,10 @@ class Table:
         twin = copy.copy(self)
         twin._simulation, twin.moves = self._simulation.copy(), list(self.moves)
         return twin
+
+    @property
+    def _game(self) -> Game:
+        return self._simulation.game
 
     @property
     def _table(self) -> Record:
