@@ -6,7 +6,12 @@ import subprocess
 from tests.benchmarks.measuring import measured, scratch
 from tests.support import KNOCKLAB
 
-SIZES = {100_000: ("csv", "parquet"), 500_000: ("csv", "parquet"), 2_000_000: ("parquet",)}
+SIZES = {
+    20_000: ("csv --observations", "parquet --observations"),
+    100_000: ("csv", "parquet"),
+    500_000: ("csv", "parquet"),
+    2_000_000: ("parquet",),
+}
 
 
 def ran(line, *more):
@@ -27,8 +32,9 @@ def run():
         for rounds, forms in SIZES.items():
             id = kept(rounds)["id"]
             for form in forms:
-                file = folder / f"rows.{form}"
-                wall, cpu, memory = measured("decisions", id, "--out", file, *db)
+                extension, *flags = form.split()
+                file = folder / f"rows.{extension}"
+                wall, cpu, memory = measured("decisions", id, "--out", file, *flags, *db)
                 print(
                     f"  {rounds:,} rounds as {file.stat().st_size / 1e6:,.0f} MB of {form}: "
                     f"{wall:.0f} s, {cpu:.0f} s of CPU, {memory:.0f} MB of memory; target 600"

@@ -4,16 +4,18 @@ A step is one decision of the agent's: its observation, its mask, a random legal
 """
 
 import random
+import subprocess
+import sys
 import time
 
 import numpy as np
-import pettingzoo
 import pyspiel
 
 import knocklab
-from tests.benchmarks.measuring import report
+from tests.benchmarks.measuring import report, scratch
 
 RUNS, TABLES = 5, 1024
+WITH_GIN = "pettingzoo==1.26.1"  # the last release that has gin rummy
 
 
 def vector_rate(opponent, calls=300):
@@ -69,7 +71,13 @@ def run():
     compare(f"vector_env, {TABLES:,} tables", "OpenSpiel from Python", pairs, "10")
     rates = (vector_rate("simple") for _ in range(RUNS))
     report("vector_env against simple", rates, " steps/s", digits=0)
-    ours, theirs = knocklab.env("gin"), pettingzoo.make("aec", "classic/gin_rummy-v4")
-    single_rate(ours, 1)
-    pairs = [(single_rate(ours, 200), single_rate(theirs, 30)) for _ in range(RUNS)]
+    with scratch() as folder:
+        install = "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, WITH_GIN
+        subprocess.run([sys.executable, *install], check=True)
+        sys.path.insert(0, str(folder))
+        from pettingzoo.classic import gin_rummy_v4
+
+        ours, theirs = knocklab.env("gin"), gin_rummy_v4.env()
+        single_rate(ours, 1)
+        pairs = [(single_rate(ours, 200), single_rate(theirs, 30)) for _ in range(RUNS)]
     compare("env", "PettingZoo's gin rummy", pairs)

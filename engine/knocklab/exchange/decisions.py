@@ -37,8 +37,9 @@ def _bulk(entries: int) -> int:
     return 1 + entries // ROW_ENTRIES
 
 
-def _observed(game: Game, table: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    size = max(BATCH_ROWS // _bulk(game.observation.bounds.shape[1]), 1)
+def _observed(game: Game, table: pd.DataFrame, rows: int) -> Iterator[pd.DataFrame]:
+    """In pieces that take the memory of so many plain rows."""
+    size = max(rows // _bulk(game.observation.bounds.shape[1]), 1)
     for start in range(0, len(table), size):
         yield with_observations(game, table[start : start + size])
 
@@ -58,6 +59,7 @@ def _batches(
     }
     if not any(kept.values()):
         raise InputError("This result has no kept rounds. Play it again with --keep above 0.")
+    rows = BATCH_ROWS // 4 if observations else BATCH_ROWS  # since each then carries its view
     progress.begin(0, sum(kept.values()))
     for index, count in kept.items():
         match, left, size = experiment.cell(index), range(count), FIRST_DEALS
@@ -75,8 +77,8 @@ def _batches(
                 )
             table.insert(0, "matchup", index)
             progress.done += len(deals)
-            left, size = left[size:], min(size * BATCH_ROWS // len(table) + 1, size * GROWTH)
-            yield from _observed(find_game(match.game), table) if observations else [table]
+            left, size = left[size:], min(size * rows // len(table) + 1, size * GROWTH)
+            yield from _observed(find_game(match.game), table, rows) if observations else [table]
 
 
 def _has_observations(table: pd.DataFrame) -> bool:

@@ -65,7 +65,7 @@ def test_a_declined_knock_leaves_the_observation_as_it_was(game, later, base):
 def test_files_hold_the_same_rows(form, cli, tmp_path, monkeypatch):
     match = knocklab.match("gin", "simple", "thumb", rounds=6)
     whole, out = knocklab.decisions(match, observations=True), tmp_path / f"rows.{form}"
-    monkeypatch.setattr(decisions, "BATCH_ROWS", 300)
+    monkeypatch.setattr(decisions, "BATCH_ROWS", 1000)
     ran = cli(f"decisions {match['id'][0]} --observations --json --out", out)
     assert ran.json["rows"] == len(whole)
     rows = pd.read_parquet(out) if form == "parquet" else pd.read_csv(out)
