@@ -1,6 +1,6 @@
 """Knocklab from Python. These names are the public API; every module below is private."""
 
-# ruff: noqa: F403, F405, RUF022
+# ruff: noqa: F403, F405
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 __all__ = [
     "ClusterError", "InputError", "KnocklabError", "Move", "StoreError", "StrategyError", "Table",
     "advise", "analyze", "annotate", "choice", "curve", "curves", "decision_times", "decisions",
-    "delete", "explain", "export", "facts", "figure", "formula", "formulas", "import_file",
-    "integer", "integers", "learn", "list_experiments", "load_game", "load_strategies", "match",
-    "measure", "ranking", "real", "report", "resume", "review", "rounds", "run", "show", "solve",
-    "sql", "strategies", "strategy", "study", "sweep", "switch", "table", "theory", "tournament",
-    "tune",
-    "env", "layout", "vector_env",
+    "delete", "env", "explain", "export", "facts", "figure", "formula", "formulas", "import_file",
+    "integer", "integers", "layout", "learn", "list_experiments", "load_game", "load_strategies",
+    "match", "measure", "new", "ranking", "real", "report", "resume", "review", "rounds", "run",
+    "show", "solve", "sql", "strategies", "strategy", "study", "sweep", "switch", "table", "theory",
+    "tournament", "tune", "vector_env",
 ]
 # fmt: on
 

@@ -2,11 +2,12 @@
 
 import dataclasses
 import importlib
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.util import find_spec
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,13 +16,18 @@ from knocklab.kernel.cache import PLUGIN
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import MAX_SEATS, Array, Record
 from knocklab.model.advice import Adviser, Reasons
-from knocklab.model.errors import InputError, look_up
+from knocklab.model.errors import MissingPartError, look_up
 from knocklab.model.measures import COMMON, Measure, Slots
 from knocklab.model.observation import Layout, Observation
 from knocklab.model.parameters import Parameter, Values
 from knocklab.model.strategy import Strategy
 from knocklab.model.study import Study
 from knocklab.model.views import FactReader, HouseRules, Move, SeatView
+
+if TYPE_CHECKING:
+    from knocklab.solver.strategy import Solvable
+
+WITH_PARAMETER = "a strategy with a parameter"  # what a game may lack
 
 
 class Assumed(NamedTuple):
@@ -121,16 +127,6 @@ class Contrast:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Knock:
-    """What the knock solver needs of a rummy. See games/rummy/solver/strategy.py."""
-
-    situation: Callable[[Record], int]  # compiled
-    hands: int = 1  # the kinds of hand that it tells apart
-    counting: str = ""  # for a knock card: how its deadwood is counted
-    proviso: Callable[[Values], str] = lambda _: ""  # and a limit that it cannot show, by the rules
-
-
-@dataclass(frozen=True, kw_only=True)
 class Showcase:
     """What the pages open with."""
 
@@ -190,7 +186,7 @@ class Game:
     showcase: Showcase
     starting_hand: StartingHand | None = None  # without it, the seat
     contrast: Contrast | None = None
-    knock: Knock | None = None  # if it can be solved
+    knock: "Solvable | None" = None
     # For advice: imagine(worlds, seat, assumed, stream) replaces what the seat that has to act
     # cannot know by a guess, in each of some copies of a state. Without it there is no advice,
     # unless the game declares that it is open.
@@ -214,19 +210,37 @@ class Game:
     def is_plugin(self) -> bool:
         return self.package.startswith(PLUGIN)
 
-    def lacks(self, what: str, purpose: str, part: str, file: str) -> InputError:
+    def lacks(self, what: str, purpose: str, part: str, file: str) -> MissingPartError:
         """A refusal, which tells the author of a game what to add."""
         mend = f" To {purpose}, declare {part} in {file}." * self.is_plugin
-        return InputError(f"{self.title} {what}.{mend}")
+        return MissingPartError(f"{self.title} {what}.{mend}")
 
     @cached_property
     def measures(self) -> Mapping[str, Measure]:
         return {measure.name: measure for measure in (*COMMON, *self.measuring.SLOTS.measures)}
 
     @property
-    def curve_measure(self) -> Measure:
+    def own_measures(self) -> list[Measure]:
+        return list(self.measures.values())[len(COMMON) :]
+
+    def whole_game_under(self, rules: Values) -> str:
+        return re.sub(r"\{(\w+)\}", lambda it: str(rules.get(it[1], "")), self.whole_game or "")
+
+    @property
+    def no_advice(self) -> MissingPartError | None:
+        if self.adviser or self.imagine or self.is_open:
+            return None
+        where = "advice.py, or IS_OPEN = True in rules.py if nothing is hidden"
+        what = "cannot guess what a player does not see"
+        return self.lacks(what, "give advice", "imagine(state, seat, stream)", where)
+
+    def check_curve(self) -> None:
         if not self.curve.measure:
             raise self.lacks("has no score for each turn", "draw its curve", "CURVE", "measures.py")
+
+    @property
+    def curve_measure(self) -> Measure:
+        self.check_curve()
         return self.measures[self.curve.measure]
 
     @cached_property
@@ -245,6 +259,13 @@ class Game:
     def action_codes(self) -> Array:
         """The rules' own action for each of an environment's numbers."""
         return np.array(self.actions, np.int64)
+
+    @cached_property
+    def plain_strategy(self) -> Strategy:
+        """The one that a name like "Knock under 25" means."""
+        by_knock = (it for it in self.strategies if it.parameters and it.parameters[0].only_knock)
+        own = self.strategies[self.is_plugin :] or self.strategies  # `random` is not its own
+        return next((it for it in by_knock if not it.base), own[0])
 
     def strategy(self, name: str) -> Strategy:
         return look_up(f"{self.title} strategy", name, {s.name: s for s in self.strategies})

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Mapping
-from dataclasses import make_dataclass
+from dataclasses import make_dataclass, replace
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from knocklab.kit import (
     MAX_SEATS,
     Array,
     Board,
+    Decisions,
     Deck,
     Record,
     Snapshot,
@@ -33,11 +34,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _CARDS = frozenset(Deck().actions.values())
 _STYLE = """
-.felt .facts { display: grid; grid-template-columns: 1fr 2fr; gap: .3rem .8rem; margin: 0;
+.felt .fields { display: grid; grid-template-columns: 1fr 2fr; gap: .3rem .8rem; margin: 0;
   align-items: center; text-align: left; overflow-wrap: anywhere; }
-.felt .facts dt { text-align: right; opacity: .85; }
-.felt .facts dd { margin: 0; font-weight: 600; }
-.felt .facts .fan { flex-wrap: wrap; justify-content: start; row-gap: .2rem; }
+.felt .fields dt { text-align: right; opacity: .85; }
+.felt .fields dd { margin: 0; font-weight: 600; }
+.felt .fields .fan { flex-wrap: wrap; justify-content: start; row-gap: .2rem; }
 """
 
 
@@ -83,6 +84,24 @@ def blank_start(rules: ModuleType, start: Any) -> Callable[[Record, Record, int]
         start(state, house_rules, seats)
 
     return inline_in(rules, start_from_nothing)
+
+
+def declining(rules: ModuleType, decisions: Decisions, field: str) -> Decisions:
+    """For a game with one offer, which stands while this field of the view is true."""
+    [(name, yes)] = decisions.offers.items()
+    at, offer = decisions.at, decisions.names.index(name)
+
+    def decline_offer(view: Record, action: int) -> bool:
+        declines = at(view) == offer and action != yes
+        if declines:
+            view[field] = False
+        return declines
+
+    def renew_offer(view: Record) -> None:
+        view[field] = True
+
+    hooks = inline_in(rules, decline_offer), inline_in(rules, renew_offer)
+    return replace(decisions, decline=hooks[0], offer_again=hooks[1])
 
 
 def random_strategy(rules: ModuleType, actions: int) -> Strategy:
@@ -147,11 +166,11 @@ def _shown(value: Any, kind: np.dtype[Any], now: Snapshot) -> str:
 
 def _draw(now: Snapshot, viewer: int | None) -> str:
     """What the seats' views share stands once, and each seat's own below its name."""
-    kind, seats = now.game.rules.VIEW, now.seats if viewer is None else [viewer]
+    is_open = viewer is None or now.seat is None
+    kind, seats = now.game.rules.VIEW, now.seats if is_open else [viewer]
     fields = [name for name in kind.names or () if name != "seat"]
-    shared = [it for it in fields if len({getattr(view, it) for view in now.views}) == 1]
-    if viewer is not None:  # or the layout would tell what the others see
-        shared = []
+    alike = (it for it in fields if len({getattr(view, it) for view in now.views}) == 1)
+    shared = list(alike) * is_open  # or the layout would tell what the others see
 
     def listed(seat: int, names: list[str]) -> str:
         rows = (
@@ -159,10 +178,10 @@ def _draw(now: Snapshot, viewer: int | None) -> str:
             f"<dd>{_shown(getattr(now.views[seat], it), kind[it], now)}</dd>"
             for it in names
         )
-        return f'<dl class="facts">{"".join(rows)}</dl>'
+        return f'<dl class="fields">{"".join(rows)}</dl>' * bool(names)
 
     own = [it for it in fields if it not in shared]
-    order = [*(seat for seat in now.seats if seat not in seats), *seats]
+    order = sorted(now.seats, key=lambda seat: seat == viewer)
     return felt.table(
         *(
             f'<div class="who">{label(now, seat)}</div>' + listed(seat, own * (seat in seats))

@@ -1,9 +1,12 @@
 """Makes a `Game` of a folder, in which each file is a part. docs/kit.md lists the parts."""
 
 import inspect
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
@@ -16,6 +19,7 @@ from knocklab.kit import (
     Decisions,
     Facts,
     InputError,
+    Knock,
     Question,
     Showcase,
     Slots,
@@ -25,11 +29,16 @@ from knocklab.model.errors import KnocklabError
 from knocklab.model.game import Game
 from knocklab.model.observation import Observation
 from knocklab.model.parameters import Parameter, record_of
-from knocklab.model.strategy import checked_name
+from knocklab.model.strategy import KNOCK
+from knocklab.model.text import read_axis_among, read_side
 from knocklab.plugins import defaults
-from knocklab.plugins.source import SOURCES, Source
+from knocklab.plugins.knocks import knock_chart, with_knock
+from knocklab.plugins.source import SOURCES, Source, usual_title
+from knocklab.solver.strategy import NAME as SOLVED
+from knocklab.solver.terms import LEVELS
 
 _NEEDED: Any = object()
+_NAME = r"[a-z][a-z0-9_]{0,49}"
 _RULES = {
     "deal": "state, chance",
     "to_act": "state",
@@ -64,12 +73,25 @@ class Part:
 
     def several(self, name: str, kind: type, default: Any = _NEEDED) -> tuple[Any, ...]:
         words = f"a list with a {kind.__name__} in each place"
-        items = self.get(name, list | tuple, default, words=words) or ()
-        if not all(isinstance(item, kind) for item in items):
-            raise self.fault(f"{name} must be {words}.")
-        if len({item.name for item in items}) < len(items):
-            raise self.fault(f"Two in {name} have the same name.")
+        return self.listed(self.get(name, object, default, words=words) or (), name, kind)
+
+    def listed(self, items: Any, name: str, kind: type[Any]) -> tuple[Any, ...]:
+        if not (isinstance(items, list | tuple) and all(isinstance(it, kind) for it in items)):
+            raise self.fault(f"{name} must be a list with a {kind.__name__} in each place.")
+        names = [item.name for item in items]
+        if len(set(names)) < len(names) or not all(re.fullmatch(_NAME, it) for it in names):
+            raise self.fault(f"Each name in {name} must differ, and be of a to z, digits and _.")
+        for item in (it for it in items if isinstance(it, Parameter) and not it.rival):
+            with self.blaming():
+                item.read(item.default)
         return tuple(items)
+
+    @contextmanager
+    def blaming(self, name: str = "") -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise self.fault(f"{name}{': ' * bool(name)}{error}") from None
 
     def function(self, name: str, takes: str, default: Any = _NEEDED) -> Any:
         found = self.get(name, object, default, words=f"a function {name}({takes}) under @inline")
@@ -114,12 +136,12 @@ def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game:
         if not rules.get(name, np.dtype, words="a record(…)").names:
             raise rules.fault(f"{name} must be a record(…) with a field.")
     module = rules.module
-    if "seat" not in module.VIEW.names or {"history", "rules", "observation"} & {
-        *module.VIEW.names
-    }:
-        raise rules.fault(
-            "VIEW needs a field `seat`, and may have no `history`, `rules` or `observation`."
-        )
+    if "seat" not in module.VIEW.names or {"history", "rules"} & {*module.VIEW.names}:
+        raise rules.fault("VIEW needs a field `seat`, and may have no `history` or `rules`.")
+    if "view" in module.STATE.names:
+        raise rules.fault("Numba cannot read a field named `view`. In STATE, call it `seen`.")
+    if "observation" in module.VIEW.names:
+        raise rules.fault("A view's `observation` is made of its fields. Rename that field.")
     for name, takes in _RULES.items():
         rules.function(name, takes)
     needs_start = house_rules or len(_sides(rules)) > 1
@@ -136,6 +158,19 @@ def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game:
             "won_game", "state, seat", _NEEDED if whole_game else defaults.won_round(module)
         ),
     )
+
+
+def _decisions(rules: Part) -> Decisions:
+    given: Decisions = rules.get("DECISIONS", Decisions, Decisions())
+    rules.compiled(given.at, "The `at` of DECISIONS", "view")
+    if not given.offers or given.decline is not Decisions.decline:
+        return given
+    offer, *others = given.offers
+    if others or offer not in given.names:
+        raise rules.fault("DECISIONS can have one offer, which must be among its names.")
+    if (field := f"may_{offer}") not in rules.module.VIEW.names:
+        raise rules.fault(f"VIEW needs a field `{field}`, which is true while that is on offer.")
+    return defaults.declining(rules.module, given, field)
 
 
 def _measuring(measures: Part, rules: Part) -> Any:
@@ -161,11 +196,40 @@ def _curve(measures: Part, slots: Slots) -> Curve:
 
 def _strategies(part: Part, random: Strategy) -> tuple[Strategy, ...]:
     own = part.several("STRATEGIES", Strategy)
+    found = [random]
     for each in own:
-        if checked_name(each.name) != each.name.lower() or each.name == random.name:
-            raise part.fault(f"A strategy's name is in lower case, and not {random.name}.")
+        if each.name in (random.name, SOLVED):
+            raise part.fault(f"Knocklab adds {each.name} itself. Give yours another name.")
         part.compiled(each.choose, "choose", "view, params, stream, tables")
-    return (random, *own)
+        parameters = part.listed(each.parameters, f"The parameters of {each.name}", Parameter)
+        found.append(replace(each, parameters=parameters))
+    return tuple(found)
+
+
+def _knock(part: Part, view: np.dtype[Any], decisions: Decisions) -> Knock | None:
+    if (knock := part.get("KNOCK", Knock, None)) is None:
+        return None
+    if KNOCK not in decisions.offers:
+        raise part.fault('KNOCK needs DECISIONS in rules.py, with "knock" among its offers.')
+    for field in (knock.number, knock.turn, knock.taken):
+        if field not in (view.names or ()) or view[field].kind not in "iu":
+            raise part.fault(f"VIEW needs a field `{field}` that holds a whole number.")
+    if not 0 < abs(knock.best - knock.worst) < LEVELS:
+        raise part.fault(f"`best` and `worst` must lie from 1 to {LEVELS - 1} apart.")
+    return cast(Knock, knock)
+
+
+def _complete_facts(facts: Part, decisions: Decisions, knock: Knock | None) -> None:
+    if declared := facts.get("FACTS", Facts):
+        chart = partial(knock_chart, knock, declared) if knock else None
+        questions = tuple(
+            replace(it, chart=chart) if it.name == KNOCK and not it.chart else it
+            for it in facts.several("QUESTIONS", Question)
+        )
+        if any(name not in decisions.names for it in questions for name in it.covers):
+            names = ", ".join(decisions.names)
+            raise facts.fault(f"A question must be named after a decision: {names}.")
+        vars(facts.module).update(QUESTIONS=questions, read=declared.reader())
 
 
 def _span(parameter: Parameter) -> str:
@@ -194,6 +258,16 @@ def _showcase(part: Part, strategies: tuple[Strategy, ...]) -> Showcase:
     )
 
 
+def _check_showcase(game: Game, part: Part) -> None:
+    show = game.showcase
+    with part.blaming("SHOWCASE"):
+        for text in (*show.pair, *show.field, show.swept, show.sound_strategy, show.continuation):
+            read_side(game, text)
+        if show.axis and not show.axis.startswith(("rule.", "players=")):
+            swept = game.strategy(read_side(game, show.swept).strategy)
+            read_axis_among(swept.parameters, "parameter", show.axis)
+
+
 def _game(source: Source) -> Game:
     rules, measures, strategies, facts, advice = (
         Part(source, name) for name in ("rules", "measures", "strategies", "facts", "advice")
@@ -203,16 +277,15 @@ def _game(source: Source) -> Game:
     actions = _actions(rules)
     _complete_rules(rules, house_rules, bool(whole_game))
     measuring = _measuring(measures, rules)
+    decisions = _decisions(rules)
     playing = _strategies(strategies, defaults.random_strategy(rules.module, len(actions)))
-    if declared := facts.get("FACTS", Facts):
-        vars(facts.module).update(
-            QUESTIONS=facts.several("QUESTIONS", Question), read=declared.reader()
-        )
+    knock = _knock(Part(source, "knock"), rules.module.VIEW, decisions)
+    _complete_facts(facts, decisions, knock)
     Part(source, "board").get("BOARD", Board)
     imagine = advice.function("imagine", "state, seat, stream", None)
-    return Game(
+    game = Game(
         name=source.name,
-        title=rules.get("TITLE", str, source.name.replace("_", " ").capitalize()),
+        title=rules.get("TITLE", str, usual_title(source.name)),
         version=source.version,
         package=source.package,
         sides=_sides(rules),
@@ -223,7 +296,7 @@ def _game(source: Source) -> Game:
         notation=defaults.PlainNotation(rules.module, actions),
         observation=Observation(rules.module.VIEW),
         actions=sorted(actions),
-        decisions=rules.get("DECISIONS", Decisions, Decisions()),
+        decisions=decisions,
         strategies=playing,
         curve=_curve(measures, measuring.SLOTS),
         whole_game=whole_game,
@@ -233,6 +306,9 @@ def _game(source: Source) -> Game:
         read_position=getattr(advice.module, "read_position", None),
         analyze=getattr(advice.module, "analyze", None),
     )
+    game = with_knock(game, rules.module, knock) if knock else game
+    _check_showcase(game, strategies)
+    return game
 
 
 _games: dict[str, Game] = {}  # by package, since its modules are completed only once

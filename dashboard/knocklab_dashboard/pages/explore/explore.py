@@ -8,7 +8,7 @@ from knocklab.exchange.imported_results import OUTSIDE_GAME
 from knocklab.exploring import gaps
 from knocklab.exploring.fields import games_stored
 from knocklab.exploring.starters import starters
-from knocklab.games import GAMES
+from knocklab.games import GAMES, usual_game
 from knocklab.model.game import Game
 from knocklab.model.request import Request
 from knocklab.questions.kinds import kind_named
@@ -29,9 +29,10 @@ SOURCES = {"results": "All results", "decisions": "Decisions"}
 def pick_game() -> str:
     stored = games_stored(lab())
     last = st.session_state.get("game")
-    usual = last if last in stored else next(iter(stored), last or next(iter(GAMES)))
+    usual = last if last in stored else next(iter(stored), last or usual_game())
     titles = {name: each.title for name, each in GAMES.items()}
-    titles |= {name: name.capitalize() for name in [*stored, OUTSIDE_GAME] if name not in GAMES}
+    for name in (it for it in [*stored, OUTSIDE_GAME] if it not in GAMES):
+        titles[name] = known.title if (known := lab().game(name)) else name.capitalize()
     wanted = [*stored, usual, visit.text("game")]
     field = spelled_out(visit, "game", usual).then(lambda: visit.keep_only("game"))
     return widgets.choose("Game", field, {k: v for k, v in titles.items() if k in wanted})
@@ -43,7 +44,7 @@ def offer_a_start(game: Game | None) -> None:
     if game and not read_only():
         shown = game.showcase
         requests = [
-            Request.of(game=game.name, strategies=[shown.swept, other], x=shown.axis)
+            Request.of(game=game.name, strategies=[shown.swept, other], x=shown.axis or None)
             for other in shown.pair
         ]
         questions = [kind_named(request.kind)(request) for request in requests]
