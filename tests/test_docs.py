@@ -23,7 +23,11 @@ def blocks(page, language):
 @pytest.mark.exhaustive
 @pytest.mark.parametrize(
     "example",
-    [text for page in ("python", "formulas", "explain") for text in blocks(f"{page}.md", "python")],
+    [
+        text
+        for page in ("python", "formulas", "explain", "environments")
+        for text in blocks(f"{page}.md", "python")
+    ],
     ids=len,
 )
 def test_python_examples(example):

@@ -136,6 +136,8 @@ def _game(text: str) -> Game:
         rules=absent,
         measuring=absent,
         notation=absent,
+        observation=absent,
+        actions=(),
         strategies=tuple(strategies),
         curve=Curve(
             measure=outline.curve * any(it.name == outline.curve for it in measures),

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from knocklab.games import find_game
+from knocklab.games import GAMES, add_game, find_game
 from knocklab.kernel.loop import bind, table_record
 from knocklab.kernel.records import KEPT_ROUND, SHEET, UNANSWERED, Array
 from knocklab.model.errors import InputError
@@ -17,6 +17,7 @@ from knocklab.model.text import check_version, strategies_in
 from knocklab.model.views import HouseRules
 from knocklab.play import shared_table
 from knocklab.play.players import Players
+from knocklab.plugins.source import SOURCES
 from knocklab.user_strategies.checks import check_files, check_memory
 
 
@@ -92,12 +93,15 @@ class Simulation:
         return self.copy()
 
     def __getstate__(self) -> tuple[Any, ...]:
-        """What `copy` keeps. A user's game and strategies must be loaded where it is unpickled."""
+        """What `copy` keeps, and a user's game. Users' strategies must be loaded to unpickle it."""
         memories = [player.memories_as_data() for player in self._players.in_python]
-        return self._experiment, self._sides, self._tables.tobytes(), memories
+        source = SOURCES.get(self.game.package)
+        return source, self._experiment, self._sides, self._tables.tobytes(), memories
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        experiment, sides, tables, memories = state
+        source, experiment, sides, tables, memories = state
+        if source and source.name not in GAMES:
+            add_game(source.at_hand())
         check_playable(experiment)
         Simulation.__init__(self, experiment, sides, range(0))
         self._take(np.frombuffer(tables, self._tables.dtype))

@@ -10,7 +10,7 @@ import pytest
 
 import knocklab
 from knocklab.games import find_game
-from tests.learning import TEMPLATES, loaded, with_templates
+from tests.learning import loaded, with_templates
 
 COPIES = pytest.mark.parametrize(
     "copied", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))], ids=["deep", "pickled"]
@@ -90,7 +90,6 @@ try:
 except knocklab.InputError as error:
     print(error, file=sys.stderr)
 knocklab.load_strategies({str(bot)!r})
-knocklab.load_game({str(TEMPLATES["pig"])!r})
 sys.stdout.buffer.write(pickle.dumps(list(map(finished, pickle.loads(data)))))
 """
     command = [sys.executable, "-c", program]
