@@ -6,7 +6,10 @@ It writes policy.npz to the working folder, and then plays ROUNDS fresh rounds. 
 `--strategies train_ninecard.py` gives every command and page the strategy `trained`.
 """
 
+import os
 import sys
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # these matrices are too small for threads
 
 import numpy as np
 

@@ -1,6 +1,6 @@
 """`knocklab.vector_env`."""
 
-import runpy
+import subprocess
 import sys
 
 import numpy as np
@@ -167,11 +167,13 @@ def test_refusals(call, message):
 
 
 @pytest.mark.exhaustive
-def test_the_short_form_of_the_example_beats_conservative(tmp_path, monkeypatch, capsys):
+def test_the_short_form_of_the_example_beats_conservative(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", ["train_ninecard.py", "300", "2000"])
-    runpy.run_path(str(ROOT / "docs/train_ninecard.py"), run_name="__main__")
-    low = float(capsys.readouterr().out.rpartition("(")[2].split()[0])
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # so that loading it leaves nothing behind
+    script = ROOT / "docs/train_ninecard.py"
+    said = subprocess.check_output([sys.executable, script, "300", "2000"], text=True)
+    low = float(said.rpartition("(")[2].split()[0])
     assert low > 0
+    knocklab.load_strategies(script)
     shares = knocklab.explain("ninecard", "trained", "conservative", rounds=20)
     assert {"knock", "draw", "discard"} <= set(shares["decision"])
