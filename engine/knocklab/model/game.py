@@ -264,8 +264,7 @@ class Game:
     def plain_strategy(self) -> Strategy:
         """The one that a name like "Knock under 25" means."""
         by_knock = (it for it in self.strategies if it.parameters and it.parameters[0].only_knock)
-        own = self.strategies[self.is_plugin :] or self.strategies  # `random` is not its own
-        return next((it for it in by_knock if not it.base), own[0])
+        return next((it for it in by_knock if not it.tabled), self.strategies[0])
 
     def strategy(self, name: str) -> Strategy:
         return look_up(f"{self.title} strategy", name, {s.name: s for s in self.strategies})

@@ -13,7 +13,7 @@ KNOCK_WITH = Integer(
     default=USUAL_KNOCK,
     low=0,
     high=BEST,
-    span="14:30:1",
+    span="14:31:1",
     only_knock=True,  # it changes nothing else, so a whole heatmap is played in one pass
     help="Knock with a hand that is worth this or more.",
 )
@@ -38,7 +38,7 @@ STRATEGIES = [
 ]
 SHOWCASE = Showcase(
     pair=("greedy", "greedy:knock=27"),
-    field=("greedy:knock=17", "greedy", "greedy:knock=27", "random"),
+    field=("greedy", "greedy:knock=17", "greedy:knock=27", "random"),
     rounds=100_000,
     samples=4000,
     grades=(0.05, 0.15, 0.4),

@@ -101,8 +101,8 @@ class Comparison:
                 edge=_figure(intervals.mean(self._sums(counts, self._by_deal(own, "gain")))),
             )
         if (unplayed := everyone - self._by_deal(dealt)).any():
-            share, rounds = intervals.rate(self._sums(everyone, unplayed)), int(unplayed.sum())
-            yield Hands(hands=NO_MOVE, rounds=rounds, share=_figure(share), edge=Figure.exact(0))
+            share, rounds = _figure(intervals.rate(self._sums(everyone, unplayed))), unplayed.sum()
+            yield Hands(hands=NO_MOVE, rounds=int(rounds), share=share, edge=Figure.exact(0))
 
     def _named(self, decision: str, parted: pd.DataFrame) -> pd.DataFrame:
         """With `does` and `would`: the two actions in words, or just that they differ."""

@@ -237,7 +237,7 @@ class Tuning(Inquiry[TuneRequest]):
         for rival, slowness in self._rivals.items():
             value = score(rival)
             quick |= {rival: value} if slowness == 1 else {}
-        if self._rivals and self.game.knock:
+        if self.request.reply and self.game.knock:
             with suppress(NoKnockError):
                 score(self._solved(work, max(quick, key=quick.__getitem__), rung.against[0]))
 
