@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 __all__ = [
     "ClusterError", "InputError", "KnocklabError", "Move", "StoreError", "StrategyError", "Table",
     "advise", "analyze", "annotate", "check", "choice", "curve", "curves", "decision_times",
-    "decisions", "delete", "explain", "export", "facts", "figure", "formula", "formulas",
-    "import_file", "integer", "integers", "learn", "list_experiments", "load_game",
+    "decisions", "delete", "env", "explain", "export", "facts", "figure", "formula", "formulas",
+    "import_file", "integer", "integers", "layout", "learn", "list_experiments", "load_game",
     "load_strategies", "match", "measure", "new", "ranking", "real", "report", "resume", "review",
     "rounds", "run", "show", "solve", "sql", "strategies", "strategy", "study", "sweep", "switch",
-    "table", "theory", "tournament", "tune",
+    "table", "theory", "tournament", "tune", "vector_env",
 ]
 # fmt: on
 

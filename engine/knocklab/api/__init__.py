@@ -4,6 +4,7 @@
 from knocklab.api.asking import *
 from knocklab.api.checking import *
 from knocklab.api.games import *
+from knocklab.api.learning import *
 from knocklab.api.stored import *
 from knocklab.model.errors import *
 from knocklab.model.views import Move

@@ -1,10 +1,11 @@
 """One matchup, packed into the records that the play loop works on."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from knocklab.games import find_game
+from knocklab.games import GAMES, add_game, find_game
 from knocklab.kernel.loop import bind, table_record
 from knocklab.kernel.records import KEPT_ROUND, SHEET, UNANSWERED, Array
 from knocklab.model.errors import InputError
@@ -16,6 +17,7 @@ from knocklab.model.text import check_version, strategies_in
 from knocklab.model.views import HouseRules
 from knocklab.play import shared_table
 from knocklab.play.players import Players
+from knocklab.plugins.source import SOURCES
 from knocklab.user_strategies.checks import check_files, check_memory
 
 
@@ -76,12 +78,40 @@ class Simulation:
     def copy(self) -> "Simulation":
         """The same position, with what strategies in Python remember. Its sheet is blank."""
         twin = Simulation(self._experiment, self._sides, range(0), game=self.game)
-        players = twin._tables["players"].copy()
-        twin._tables[:] = self._tables
-        twin._tables["players"] = players
+        twin._take(self._tables)
         for theirs, ours in zip(twin._players.in_python, self._players.in_python, strict=True):
             theirs.remember_as(ours)
         return twin
+
+    def _take(self, tables: Array) -> None:
+        """Another table's position, without its players' addresses."""
+        players = self._tables["players"].copy()
+        self._tables[:] = tables
+        self._tables["players"] = players
+
+    def __deepcopy__(self, memo: object) -> "Simulation":
+        return self.copy()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """What `copy` keeps, and a user's game. Users' strategies must be loaded to unpickle it."""
+        memories = [player.memories_as_data() for player in self._players.in_python]
+        source = SOURCES.get(self.game.package)
+        return source, self._experiment, self._sides, self._tables.tobytes(), memories
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        source, experiment, sides, tables, memories = state
+        if source and source.name not in GAMES:
+            add_game(source.at_hand())
+        check_playable(experiment)
+        Simulation.__init__(self, experiment, sides, range(0))
+        self._take(np.frombuffer(tables, self._tables.dtype))
+        for player, data in zip(self._players.in_python, memories, strict=True):
+            player.remember(data)
+
+    @property
+    def tables(self) -> Array:
+        """The table as an array of one, which compiled code can change."""
+        return self._tables
 
     def start_at(self, rotation: int) -> None:
         self.table["rotation"] = self.table["first_rotation"] = rotation
@@ -102,9 +132,13 @@ class Simulation:
         self.table["answer"] = answer
         with shared_table.playing():
             seat = self._loop(self._tables, self._sheets, self.kept, self._worlds)
+        self.raise_fault()
+        return seat
+
+    def raise_fault(self) -> None:
+        """Of a user's strategy, if one has stopped the play."""
         for player in self._players.in_python:
             player.raise_fault()
-        return seat
 
     def play_checked(self) -> bool:
         """`advance` to the end, for sums that may be stored. False: play those deals again."""

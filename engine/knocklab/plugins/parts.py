@@ -27,6 +27,7 @@ from knocklab.kit import (
 )
 from knocklab.model.errors import KnocklabError
 from knocklab.model.game import Game
+from knocklab.model.observation import Observation
 from knocklab.model.parameters import Parameter, record_of
 from knocklab.model.strategy import KNOCK
 from knocklab.model.text import read_axis_among, read_side
@@ -139,6 +140,8 @@ def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game:
         raise rules.fault("VIEW needs a field `seat`, and may have no `history` or `rules`.")
     if "view" in module.STATE.names:
         raise rules.fault("Numba cannot read a field named `view`. In STATE, call it `seen`.")
+    if "observation" in module.VIEW.names:
+        raise rules.fault("A view's `observation` is made of its fields. Rename that field.")
     for name, takes in _RULES.items():
         rules.function(name, takes)
     needs_start = house_rules or len(_sides(rules)) > 1
@@ -291,6 +294,8 @@ def _game(source: Source) -> Game:
         rules=rules.module,
         measuring=measuring,
         notation=defaults.PlainNotation(rules.module, actions),
+        observation=Observation(rules.module.VIEW),
+        actions=sorted(actions),
         decisions=decisions,
         strategies=playing,
         curve=_curve(measures, measuring.SLOTS),
