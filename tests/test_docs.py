@@ -103,9 +103,8 @@ def test_links_between_pages_lead_somewhere():
             path = page.parent / target if target else page
             assert path.exists(), (page.name, target)
             if anchor:
-                assert re.search(
-                    rf"(?im)^#+ {anchor.replace('-', '.')}$", path.read_text("utf-8")
-                ), anchor
+                headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8").lower())
+                assert anchor in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings]
 
 
 def test_no_package_hides_a_public_function():

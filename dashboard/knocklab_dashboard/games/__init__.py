@@ -2,7 +2,7 @@
 
 import importlib
 
-from knocklab.kit.board import Board
+from knocklab.kit import Board
 from knocklab.model.game import Game
 from knocklab.plugins.parts import board_in
 

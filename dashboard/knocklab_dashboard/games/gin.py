@@ -3,11 +3,7 @@
 from knocklab.games.gin.notation import Showdown, View
 from knocklab.games.gin.rules import DEAD_STOCK
 from knocklab.games.rummy.melds import DECK
-from knocklab.kit import felt
-from knocklab.kit.board import Board, Field, Guide, Remark, Turn
-from knocklab.kit.card_words import spoken
-from knocklab.model.views import HouseRules, Move
-from knocklab.play.table.snapshot import Snapshot
+from knocklab.kit import Board, Field, Guide, HouseRules, Move, Remark, Snapshot, Turn, felt, spoken
 from knocklab.verdicts.words import listed
 from knocklab_dashboard.games import rummy
 

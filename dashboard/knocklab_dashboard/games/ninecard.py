@@ -1,9 +1,7 @@
 """The Nine Card table."""
 
 from knocklab.games.ninecard.notation import View
-from knocklab.kit.board import Board, Field, Guide, Turn
-from knocklab.model.views import HouseRules
-from knocklab.play.table.snapshot import Snapshot
+from knocklab.kit import Board, Field, Guide, HouseRules, Snapshot, Turn
 from knocklab.verdicts.words import listed
 from knocklab_dashboard.games import rummy
 

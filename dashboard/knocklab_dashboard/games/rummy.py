@@ -4,11 +4,8 @@ from collections.abc import Callable, Sequence
 from importlib.resources import files
 
 from knocklab.games.rummy.melds import DECK
-from knocklab.kit import felt
-from knocklab.kit.board import Field, Form, Remark
-from knocklab.kit.card_words import in_words, spoken
-from knocklab.model.views import Move
-from knocklab.play.table.snapshot import Snapshot
+from knocklab.kit import Field, Form, Move, Remark, Snapshot, felt, spoken
+from knocklab.kit.card_words import in_words
 
 PHRASES = {
     "stock": ("draw from the stock", "draws from the stock"),

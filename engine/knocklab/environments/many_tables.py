@@ -12,7 +12,7 @@ from knocklab.kernel.addresses import ask
 from knocklab.kernel.copying import copy_record
 from knocklab.kernel.interface import Choose, Rules
 from knocklab.kernel.jit import kernel_for
-from knocklab.kernel.loop import restart_streams, shuffle
+from knocklab.kernel.loop import guards_of, restart_streams, shuffle
 from knocklab.kernel.records import DEFER, FAILED, MAX_SEATS, NOBODY, STREAM, Array, record
 from knocklab.model.errors import InputError, quoted
 from knocklab.model.experiment import Experiment
@@ -42,6 +42,8 @@ def _round_record(rules: Rules) -> np.dtype[Any]:
 
 @cache
 def _bind(rules: Rules, inlined: Choose) -> Callable[[Array, Array, Array, int, Array], int]:
+    guard_move, guard_round = guards_of(rules)
+
     def step_all(tables: Array, rounds: Array, actions: Array, wanted: int, views: Array) -> int:
         """Each round moves to the simulation's table and back, since oracles look there."""
         table = tables[0]
@@ -85,7 +87,10 @@ def _bind(rules: Rules, inlined: Choose) -> Callable[[Array, Array, Array, int, 
                         return FAILED
                 if action == DEFER:
                     action = inlined(view, table.inlined_params[side], stream, None)
+                guard_move(table, seat, view, action)
             it.over = seat == NOBODY
+            if it.over:
+                guard_round(table)
             for seat in range(table.seats):
                 it.streams[seat].state = table.streams[seat].state
                 it.payoffs[seat] = rules.payoff(state, seat) if it.over else 0

@@ -7,6 +7,7 @@ import pytest
 import knocklab
 from tests.dashboard.test_pages import text, visit
 from tests.engine.templates.planting import before, marked, planted
+from tests.support import template
 
 pytestmark = pytest.mark.exhaustive  # each compiles a game from nothing
 
@@ -118,3 +119,10 @@ def test_a_page_names_the_line(tmp_path, place):
     _, line = planted(tmp_path / "mine", "pig", *FAULTS["field"][1:])
     app = visit(place, game=knocklab.load_game(tmp_path / "mine"))
     assert f"line {line}" in text(app)
+
+
+def test_an_environment_stops_at_an_opponents_illegal_action(tmp_path):
+    always = "HOLD if view.pot >= params.at else ROLL", "HOLD"
+    knocklab.load_game(template(tmp_path, "pig", strategies=always))
+    with pytest.raises(knocklab.KnocklabError, match=r"rules\.py, line \d+: A strategy chose"):
+        knocklab.vector_env("pig", opponent="hold", size=2, seat=1).reset(seed=1)

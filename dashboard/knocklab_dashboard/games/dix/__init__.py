@@ -4,11 +4,8 @@ from knocklab.games.dix.house_rules import ALL_POINTS, BID_STEP, GAME_BID, LOWES
 from knocklab.games.dix.notation import View
 from knocklab.games.dix.rules import DECK, GAME_BID_PRIZE, points_needed
 from knocklab.games.tricks import SEAT_NAMES
-from knocklab.kit import felt
-from knocklab.kit.board import Board, Field, Guide, Remark, Turn
-from knocklab.kit.card_words import SUIT_NAME, SUIT_SIGN, spoken
-from knocklab.model.views import HouseRules, Move
-from knocklab.play.table.snapshot import Snapshot
+from knocklab.kit import Board, Field, Guide, HouseRules, Move, Remark, Snapshot, Turn, felt, spoken
+from knocklab.kit.card_words import SUIT_NAME, SUIT_SIGN
 from knocklab_dashboard.games.dix.panels import PANELS
 from knocklab_dashboard.games.tricks import drawing
 

@@ -9,9 +9,8 @@ from knocklab.games.dix.notation import View, beliefs, worlds
 from knocklab.games.dix.rules import DECK, points_needed
 from knocklab.games.dix.solver.values import card_values, ending_of
 from knocklab.games.tricks import SEAT_NAMES
+from knocklab.kit import Snapshot, spoken
 from knocklab.kit.board import Panel
-from knocklab.kit.card_words import spoken
-from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.charts import show
 from knocklab_dashboard.display.text import compiling, say

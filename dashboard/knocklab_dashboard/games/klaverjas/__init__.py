@@ -5,11 +5,8 @@ from knocklab.games.klaverjas.house_rules import MATCH_DEALS, TRICKS
 from knocklab.games.klaverjas.notation import View
 from knocklab.games.klaverjas.rules import is_nat
 from knocklab.games.tricks import SEAT_NAMES
-from knocklab.kit import felt
-from knocklab.kit.board import Board, Field, Guide, Remark, Turn
-from knocklab.kit.card_words import SUIT_NAME, SUIT_SIGN, spoken
-from knocklab.model.views import HouseRules, Move
-from knocklab.play.table.snapshot import Snapshot
+from knocklab.kit import Board, Field, Guide, HouseRules, Move, Remark, Snapshot, Turn, felt, spoken
+from knocklab.kit.card_words import SUIT_NAME, SUIT_SIGN
 from knocklab_dashboard.games.klaverjas import signals
 from knocklab_dashboard.games.klaverjas.order import in_order
 from knocklab_dashboard.games.klaverjas.panels import PANELS

@@ -8,9 +8,8 @@ from knocklab.games.klaverjas.deck import DECK
 from knocklab.games.klaverjas.knowledge.answers import answer
 from knocklab.games.klaverjas.knowledge.questions import read_question
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.kit.card_words import SUIT_NAME, spoken
-from knocklab.model.errors import InputError
-from knocklab.play.table.snapshot import Snapshot
+from knocklab.kit import InputError, Snapshot, spoken
+from knocklab.kit.card_words import SUIT_NAME
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.text import plain, say
 from knocklab_dashboard.games.klaverjas.order import in_order

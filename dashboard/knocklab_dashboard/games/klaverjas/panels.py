@@ -12,11 +12,8 @@ from knocklab.games.klaverjas.knowledge.remarks import story
 from knocklab.games.klaverjas.solver.values import card_values
 from knocklab.games.klaverjas.strategies.signals.endgame import PRUNE, USUAL_PRUNE
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.kernel.records import Record
+from knocklab.kit import Record, Snapshot, members, spoken
 from knocklab.kit.board import Panel
-from knocklab.kit.card_words import spoken
-from knocklab.kit.cards import members
-from knocklab.play.table.snapshot import Snapshot
 from knocklab.verdicts.words import listed
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.charts import show

@@ -4,9 +4,8 @@ from knocklab.games.klaverjas.deck import RANKED
 from knocklab.games.klaverjas.knowledge.beliefs import Mind, Reading
 from knocklab.games.klaverjas.knowledge.remarks import remarks
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.kit.board import Remark
-from knocklab.kit.card_words import SUIT_NAME, spoken
-from knocklab.play.table.snapshot import Snapshot
+from knocklab.kit import Remark, Snapshot, spoken
+from knocklab.kit.card_words import SUIT_NAME
 
 LANDMARK = "signal"
 STANDINGS = {

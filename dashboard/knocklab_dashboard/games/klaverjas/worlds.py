@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from knocklab.games.klaverjas.house_rules import TRICKS
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.kit.card_words import spoken
+from knocklab.kit import spoken
 from knocklab_dashboard.figures.style import colour
 
 MOST_DRAWN = 12

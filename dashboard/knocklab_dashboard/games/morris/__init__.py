@@ -2,9 +2,7 @@
 
 from knocklab.games.morris.house_rules import FEWEST_MEN, MAX_TURNS, MEN
 from knocklab.games.morris.words import COLOURS, View, turn_points
-from knocklab.kit.board import Board, Field, Form, Guide, Remark, Turn, label
-from knocklab.model.views import HouseRules, Move
-from knocklab.play.table.snapshot import Snapshot
+from knocklab.kit import Board, Field, Form, Guide, HouseRules, Move, Remark, Snapshot, Turn, label
 from knocklab_dashboard.games.morris import drawing
 from knocklab_dashboard.games.morris.panels import PANELS
 

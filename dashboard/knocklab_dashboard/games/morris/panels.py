@@ -8,8 +8,8 @@ from knocklab.games.morris.search import analysis
 from knocklab.games.morris.strategies.champion import TABLES
 from knocklab.games.morris.strategies.minimax import DEPTH
 from knocklab.games.morris.words import read_action
+from knocklab.kit import Snapshot
 from knocklab.kit.board import Panel
-from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display import charts
 from knocklab_dashboard.display.text import compiling, say, table

@@ -5,11 +5,9 @@ from importlib.resources import files
 from typing import Any
 
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.kit import felt
-from knocklab.kit.board import Remark
+from knocklab.kit import Remark, Snapshot, felt
 from knocklab.kit.card_words import SUIT_NAME
 from knocklab.play.table.scores import team_name
-from knocklab.play.table.snapshot import Snapshot
 from knocklab_dashboard.table.seats import addressed
 
 STYLE = felt.STYLE + files(__package__).joinpath("tricks.css").read_text("utf-8")

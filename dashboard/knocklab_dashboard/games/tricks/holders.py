@@ -7,8 +7,8 @@ from itertools import groupby
 import streamlit as st
 
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.kit.card_words import SUIT_NAME, spoken
-from knocklab.play.table.snapshot import Snapshot
+from knocklab.kit import Snapshot, spoken
+from knocklab.kit.card_words import SUIT_NAME
 from knocklab.verdicts.words import listed
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.display.text import say

@@ -17,9 +17,8 @@ from knocklab.games.dix.rules import (
 from knocklab.games.tricks import MAX_HAND, SEATS
 from knocklab.games.tricks.trick import beating, from_up, suit_of
 from knocklab.games.tricks.worlds import BELIEF, draw, fraction, know_nothing, scale, tally
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, Record
-from knocklab.model.parameters import Real, Switch, Values, packed
+from knocklab.kit import Array, Real, Record, Switch, inline, kernel
+from knocklab.model.parameters import Values, packed
 
 CANDIDATES = 12  # worlds from which one is picked for its fit to the auction
 

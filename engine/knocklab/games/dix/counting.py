@@ -2,8 +2,7 @@
 
 from knocklab.games.dix.rules import ACES, KINGS, QUEENS, TENS
 from knocklab.games.tricks.trick import SUITS
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline, kernel
+from knocklab.kit import count, inline, kernel
 
 
 @inline

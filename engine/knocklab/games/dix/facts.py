@@ -2,9 +2,8 @@
 
 from knocklab.games.dix.rules import unseen, worth
 from knocklab.games.tricks import SEATS, facts
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.model.facts import COMPILED, Facts, Question
+from knocklab.kit import Facts, Question, Record, inline
+from knocklab.model.facts import COMPILED
 
 QUESTIONS = (
     Question("play", "Scores each legal card. The highest is played, and ties go by lot."),

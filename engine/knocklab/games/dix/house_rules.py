@@ -1,6 +1,6 @@
 """The house rules, and the limits of a bid."""
 
-from knocklab.model.parameters import Integer
+from knocklab.kit import Integer
 
 LOWEST_BID, BID_STEP, ALL_POINTS, GAME_BID = 50, 5, 100, 105
 

@@ -3,10 +3,7 @@
 from knocklab.games.dix.house_rules import GAME_BID
 from knocklab.games.dix.rules import points_needed
 from knocklab.games.tricks import MAX_HAND, SEATS
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.kernel.sheet import note
-from knocklab.model.measures import Slots
+from knocklab.kit import Record, Slots, inline, note
 
 SLOTS = Slots()
 DECLARED = SLOTS.add("declared", "Deals in which it declared", "share")

@@ -15,9 +15,8 @@ from knocklab.games.dix.rules import DECK, PASS, worth
 from knocklab.games.dix.solver.values import card_values
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.games.tricks.worlds import chances, tally
-from knocklab.kernel.records import NOBODY, Record
-from knocklab.kit.cards import SUIT_BITS, SUITS, members
-from knocklab.model.errors import InputError
+from knocklab.kit import NOBODY, SUIT_BITS, InputError, Record, members
+from knocklab.kit.cards import SUITS
 from knocklab.model.parameters import Values, read_values
 from knocklab.model.positions import Analysis, Position, check_advice_keys
 from knocklab.model.views import SeatView

@@ -4,8 +4,7 @@ from knocklab.games.dix.house_rules import ALL_POINTS, BID_STEP, GAME_BID, LOWES
 from knocklab.games.dix.rules import ALL_CARDS, DECK, MAX_CALLS, MAX_DEALS, PASS
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.observation import SUIT, fill_card, fill_shared, shared_parts, steps_to
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import Array, record
+from knocklab.kit import Array, kernel, record
 from knocklab.model.observation import FLAG, Observation, number
 
 ACTIONS = (*DECK.actions, PASS, *range(PASS + LOWEST_BID, PASS + GAME_BID + 1, BID_STEP))

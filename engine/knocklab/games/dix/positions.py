@@ -23,9 +23,9 @@ from knocklab.games.tricks.reading import (
     suit_set,
     suit_word,
 )
-from knocklab.kernel.records import NOBODY, Record
-from knocklab.kit.cards import SUIT_BITS, SUIT_NAMES, members
-from knocklab.model.errors import InputError, look_up, quoted
+from knocklab.kit import NOBODY, SUIT_BITS, InputError, Record, members
+from knocklab.kit.cards import SUIT_NAMES
+from knocklab.model.errors import look_up, quoted
 from knocklab.model.parameters import Values
 from knocklab.model.positions import Position
 

@@ -6,10 +6,8 @@ from knocklab.games.dix.house_rules import ALL_POINTS, BID_STEP, GAME_BID, HOUSE
 from knocklab.games.tricks import MAX_HAND, SEATS
 from knocklab.games.tricks.hands import deal_out, list_cards
 from knocklab.games.tricks.trick import beating, following, seat_after, suit_of
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import NOBODY, Array, Record, record
-from knocklab.kit.cards import EVERY_SUIT, Deck
+from knocklab.kit import NOBODY, Array, Deck, Record, count, inline, kernel, record
+from knocklab.kit.cards import EVERY_SUIT
 from knocklab.model.parameters import record_of
 
 DECK = Deck("56789TJQKA")

@@ -2,7 +2,7 @@
 
 from knocklab.games.dix.beliefs import belief_of
 from knocklab.games.tricks.worlds import draw, tally
-from knocklab.kernel.records import Array, Record
+from knocklab.kit import Array, Record
 from knocklab.model.game import Assumed
 
 

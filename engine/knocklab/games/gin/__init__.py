@@ -11,7 +11,8 @@ from knocklab.games.rummy.discards import CONTRAST
 from knocklab.games.rummy.facts import deadwood
 from knocklab.games.rummy.knocks import situation_by_hand
 from knocklab.games.rummy.positions import TOTALS, standing
-from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+from knocklab.kit import Curve, Decisions, Showcase
+from knocklab.model.game import Game, StartingHand
 from knocklab.solver.strategy import HANDS, Solvable
 
 GAME = Game(

@@ -1,7 +1,8 @@
 """The house rules."""
 
 from knocklab.games.rummy.house_rules import TARGET, hand_size, knocking
-from knocklab.model.parameters import Integer, Switch, Values
+from knocklab.kit import Integer, Switch
+from knocklab.model.parameters import Values
 
 USUAL_LIMIT, MOST_LIMIT = 10, 30
 

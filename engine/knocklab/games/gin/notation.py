@@ -22,9 +22,9 @@ from knocklab.games.rummy.notation import (
     melds_of,
     shared_fields,
 )
-from knocklab.kernel.records import NOBODY, Record
+from knocklab.kit import NOBODY, InputError, Record
 from knocklab.kit.cards import EVERY_SUIT
-from knocklab.model.errors import InputError, quoted
+from knocklab.model.errors import quoted
 from knocklab.model.parameters import packed, read_values
 from knocklab.model.positions import Analysis, Position
 

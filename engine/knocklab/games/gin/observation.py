@@ -7,8 +7,7 @@ from knocklab.games.gin.showdown import OUTCOMES
 from knocklab.games.rummy.actions import MAX_TURNS, PASS, WORDS
 from knocklab.games.rummy.melds import ALL_CARDS, DECK
 from knocklab.games.rummy.observation import BONUS, CARDS, POINTS, fill_shared, shared_parts
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import NOBODY, Array, Record, record, set_of
+from knocklab.kit import NOBODY, Array, Record, inline, kernel, record, set_of
 from knocklab.model.observation import FLAG, Observation, number, place_in
 
 ACTIONS = (*DECK.actions, *WORDS, PASS, *(KNOCK_WITH + card for card in DECK.actions))

@@ -13,9 +13,7 @@ from knocklab.games.rummy.positions import (
     read_turn,
     set_up,
 )
-from knocklab.kernel.records import Record
-from knocklab.kit.cards import SUIT_BITS
-from knocklab.model.errors import InputError
+from knocklab.kit import SUIT_BITS, InputError, Record
 
 NO_CARD = SUIT_BITS - 1  # as a past turn's discard
 

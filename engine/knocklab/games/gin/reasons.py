@@ -6,7 +6,7 @@ from knocklab.games.gin.rules import KNOCK_WITH
 from knocklab.games.rummy import reasons
 from knocklab.games.rummy.actions import KNOCK
 from knocklab.games.rummy.melds import deadwood
-from knocklab.kernel.records import Record
+from knocklab.kit import Record
 from knocklab.model.advice import Reasons, Tried
 
 

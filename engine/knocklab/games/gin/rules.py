@@ -20,9 +20,7 @@ from knocklab.games.rummy.actions import (
 )
 from knocklab.games.rummy.melds import ACES, deadwood, dearest, points, weigh_discards
 from knocklab.games.rummy.stock import draw_from_stock, new_stock
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import NOBODY, STREAM, Array, Record, record
+from knocklab.kit import NOBODY, STREAM, Array, Record, inline, kernel, lowest, record
 from knocklab.model.parameters import record_of
 
 # KNOCK discards the view's `knock_discard`. KNOCK_WITH + card knocks on another discard.

@@ -5,9 +5,7 @@ import numpy as np
 from knocklab.games.gin.rules import DEAD_STOCK
 from knocklab.games.rummy.sampling import imagining
 from knocklab.games.rummy.stock import some_of
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import Array, Record
+from knocklab.kit import Array, Record, kernel, lowest
 from knocklab.model.game import Assumed
 
 

@@ -3,9 +3,7 @@
 import numpy as np
 
 from knocklab.games.rummy.melds import deadwood, in_runs, in_sets, points, ranks_of
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record, record
-from knocklab.kernel.streams import below
+from knocklab.kit import Record, below, inline, kernel, record
 from knocklab.kit.cards import EVERY_SUIT
 
 OUTCOMES = ("knock", "gin", "undercut")

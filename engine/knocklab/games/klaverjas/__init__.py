@@ -10,7 +10,8 @@ from knocklab.games.klaverjas.sampling import imagine
 from knocklab.games.klaverjas.strategies import STRATEGIES
 from knocklab.games.tricks import SEAT_NAMES
 from knocklab.games.tricks.reasons import trick_reasons
-from knocklab.model.game import Curve, Decisions, Game, Showcase, Standing, StartingHand
+from knocklab.kit import Curve, Decisions, Showcase
+from knocklab.model.game import Game, Standing, StartingHand
 
 GAME = Game(
     name="klaverjas",

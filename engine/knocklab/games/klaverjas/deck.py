@@ -7,10 +7,8 @@ jack (the *jas*) are *promoted* to the two places above the ace. An action is ne
 import numpy as np
 
 from knocklab.games.tricks.trick import ONE_SUIT
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.kit.cards import EVERY_SUIT, SUIT_BITS, Deck
+from knocklab.kit import SUIT_BITS, Deck, Record, inline, lowest
+from knocklab.kit.cards import EVERY_SUIT
 
 DECK = Deck("789JQKTA")
 RANKED = Deck(DECK.ranks + "9J")  # names promoted cards too

@@ -2,10 +2,8 @@
 
 from knocklab.games.klaverjas import deck
 from knocklab.games.tricks import SEATS, facts
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.model.facts import COMPILED, Facts, Question
+from knocklab.kit import Facts, Question, Record, inline, lowest
+from knocklab.model.facts import COMPILED
 
 QUESTIONS = (
     Question("play", "Scores each legal card. The highest is played, and ties go by lot."),

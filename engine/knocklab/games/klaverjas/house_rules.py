@@ -1,6 +1,6 @@
 """The house rules, and the size of a deal and a match."""
 
-from knocklab.model.parameters import Choice
+from knocklab.kit import Choice
 
 TRICKS = 8
 MATCH_DEALS = 16

@@ -3,10 +3,7 @@
 from knocklab.games.klaverjas.house_rules import TRICKS
 from knocklab.games.klaverjas.rules import is_nat, taken
 from knocklab.games.tricks import SEATS
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.kernel.sheet import note
-from knocklab.model.measures import Slots
+from knocklab.kit import Record, Slots, inline, note
 
 SLOTS = Slots()
 NAT = SLOTS.add("nat", "Nat, as makers", "rate")

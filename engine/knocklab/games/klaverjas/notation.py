@@ -26,9 +26,8 @@ from knocklab.games.tricks.reading import (
     read_seat,
     suit_word,
 )
-from knocklab.kernel.records import NOBODY, Record
-from knocklab.kit.cards import SUIT_BITS, SUIT_NAMES, SUITS, members
-from knocklab.model.errors import InputError
+from knocklab.kit import NOBODY, SUIT_BITS, InputError, Record, members
+from knocklab.kit.cards import SUIT_NAMES, SUITS
 from knocklab.model.positions import Analysis, Position, check_advice_keys
 from knocklab.model.views import SeatView
 

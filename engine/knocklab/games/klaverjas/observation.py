@@ -12,8 +12,7 @@ from knocklab.games.klaverjas.house_rules import MATCH_DEALS, TRICKS
 from knocklab.games.klaverjas.rules import NAME_TRUMP
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.observation import fill_card, fill_shared, shared_parts, steps_to
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import Array, record
+from knocklab.kit import Array, kernel, record
 from knocklab.model.observation import ANY_NUMBER, FLAG, Observation, number
 
 ACTIONS = (*DECK.actions, *range(NAME_TRUMP, NAME_TRUMP + 4))

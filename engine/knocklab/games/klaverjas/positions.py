@@ -25,9 +25,8 @@ from knocklab.games.tricks.reading import (
     revoke,
     suit_word,
 )
-from knocklab.kernel.records import Record
-from knocklab.kit.cards import members
-from knocklab.model.errors import InputError, look_up
+from knocklab.kit import InputError, Record, members
+from knocklab.model.errors import look_up
 from knocklab.model.positions import Position
 
 

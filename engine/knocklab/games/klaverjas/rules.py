@@ -18,11 +18,7 @@ from knocklab.games.klaverjas.knowledge.hints import settle_credit
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.hands import deal_out, list_cards
 from knocklab.games.tricks.trick import beating, seat_after, suit_of
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import NOBODY, Array, Record, record
-from knocklab.kernel.streams import below
-from knocklab.kit.cards import SUIT_BITS
+from knocklab.kit import NOBODY, SUIT_BITS, Array, Record, below, inline, kernel, lowest, record
 from knocklab.model.parameters import record_of
 
 CARDS = SEATS * TRICKS

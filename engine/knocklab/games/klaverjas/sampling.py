@@ -3,7 +3,7 @@
 from knocklab.games.klaverjas.knowledge.hints import belief_of
 from knocklab.games.klaverjas.rules import observe
 from knocklab.games.tricks.worlds import draw, tally
-from knocklab.kernel.records import Array, Record
+from knocklab.kit import Array, Record
 from knocklab.model.game import Assumed
 
 

@@ -6,7 +6,8 @@ from knocklab.games.morris.positions import read_position, why_illegal
 from knocklab.games.morris.search.adviser import Search
 from knocklab.games.morris.strategies import STRATEGIES
 from knocklab.games.morris.words import opening_moves
-from knocklab.model.game import Curve, Decisions, Game, Showcase
+from knocklab.kit import Curve, Decisions, Showcase
+from knocklab.model.game import Game
 
 GAME = Game(
     name="morris",

@@ -11,8 +11,7 @@
 
 import numpy as np
 
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline
+from knocklab.kit import count, inline
 
 POINTS = (
     *("a7", "d7", "g7", "g4", "g1", "d1", "a1", "a4"),

@@ -2,10 +2,8 @@
 
 from knocklab.games.morris import board, moves
 from knocklab.games.morris.rules import DECISIONS
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.model.facts import COMPILED, Facts, Question
+from knocklab.kit import Facts, Question, Record, count, inline
+from knocklab.model.facts import COMPILED
 
 QUESTIONS = (
     Question(

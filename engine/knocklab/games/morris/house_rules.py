@@ -1,6 +1,6 @@
 """The house rules, and the game's sizes."""
 
-from knocklab.model.parameters import Integer, Switch
+from knocklab.kit import Integer, Switch
 
 MEN = 9
 FEWEST_MEN = 3  # with these a player flies, and with fewer has lost

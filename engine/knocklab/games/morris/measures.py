@@ -4,10 +4,7 @@ from knocklab.games.morris import rules
 from knocklab.games.morris.house_rules import FEWEST_MEN, MAX_TURNS, MEN
 from knocklab.games.morris.moves import men_left
 from knocklab.games.morris.rules import MOVER_LOST, payoff
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.kernel.sheet import note, note_for_table
-from knocklab.model.measures import Slots
+from knocklab.kit import Record, Slots, inline, note, note_for_table
 
 SLOTS = Slots()
 WINS = SLOTS.add("wins", "Wins", "rate")

@@ -19,9 +19,7 @@ from knocklab.games.morris.board import (
     takeable,
 )
 from knocklab.games.morris.house_rules import FEWEST_MEN, MEN
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array
+from knocklab.kit import Array, count, inline, kernel, lowest
 
 PLACING_TURNS = 2 * MEN
 NOWHERE = SIZE

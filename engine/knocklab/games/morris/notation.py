@@ -18,8 +18,7 @@ from knocklab.games.morris.search import analysis
 from knocklab.games.morris.strategies.champion import TABLES
 from knocklab.games.morris.strategies.minimax import DEPTH
 from knocklab.games.morris.words import action_name, read_action, readable_view
-from knocklab.kernel.records import Record
-from knocklab.model.errors import InputError
+from knocklab.kit import InputError, Record
 from knocklab.model.positions import Analysis
 
 __all__ = ["action_name", "analyze", "read_action", "readable_view"]

@@ -4,9 +4,7 @@ from knocklab.games.morris.board import BOARD, POINTS, SIZE
 from knocklab.games.morris.house_rules import MAX_TURNS, MEN
 from knocklab.games.morris.moves import NOWHERE, men_left, pack_turn
 from knocklab.games.morris.rules import MOVER_LOST, OUT_OF_TURNS, REPEATED, earlier_occurrences
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, record, set_of
+from knocklab.kit import Array, inline, kernel, lowest, record, set_of
 from knocklab.model.observation import FLAG, Observation, number
 
 _OR_NONE = (NOWHERE, *range(SIZE))

@@ -23,9 +23,8 @@ from knocklab.games.morris.words import (
     read_point,
     readable_view,
 )
-from knocklab.kernel.records import Record
-from knocklab.model.errors import InputError, look_up, quoted
-from knocklab.model.parameters import Integer
+from knocklab.kit import InputError, Integer, Record
+from knocklab.model.errors import look_up, quoted
 from knocklab.model.positions import check_advice_keys
 
 BOARD_KEYS = ("white", "black", "white_in_hand", "black_in_hand", "to_move")

@@ -11,10 +11,8 @@ from knocklab.games.morris.moves import (
     moves,
     open_mills,
 )
-from knocklab.kernel.bits import count, quick_nth
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.kernel.streams import any_of, below
+from knocklab.kernel.bits import quick_nth
+from knocklab.kit import Record, any_of, below, count, inline
 
 ALWAYS, BY_CHANCE, AVOID = range(3)  # when a mill is closed
 

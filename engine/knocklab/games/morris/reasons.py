@@ -7,7 +7,7 @@ from knocklab.games.morris.board import BOARD, POINTS, neighbours
 from knocklab.games.morris.moves import open_mills
 from knocklab.games.morris.rules import apply
 from knocklab.games.morris.words import action_name
-from knocklab.kernel.records import Record
+from knocklab.kit import Record
 
 
 class After(NamedTuple):

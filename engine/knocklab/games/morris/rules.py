@@ -6,9 +6,7 @@ from knocklab.games.morris.board import SIZE
 from knocklab.games.morris.house_rules import FEWEST_MEN, HOUSE_RULES, LONGEST_OPENING, MAX_TURNS
 from knocklab.games.morris.moves import PLACING_TURNS, after, has_lost, list_turns, takes
 from knocklab.games.morris.random_moves import BY_CHANCE, simple_turn
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import NOBODY, Array, Record, record
+from knocklab.kit import NOBODY, Array, Record, count, inline, kernel, record
 from knocklab.model.parameters import record_of
 
 GOING, MOVER_LOST, REPEATED, OUT_OF_TURNS = range(4)

@@ -8,9 +8,9 @@ from knocklab.games.morris.board import BOARD, POINTS, SIZE
 from knocklab.games.morris.house_rules import FEWEST_MEN, MAX_TURNS
 from knocklab.games.morris.moves import NOWHERE, PLACING_TURNS, pack_turn, unpack_turn
 from knocklab.games.morris.rules import GOING, MOVER_LOST, NO_TURN, REPEATED
-from knocklab.kernel.records import Record
-from knocklab.model.errors import InputError, quoted
-from knocklab.model.views import Move, SeatView
+from knocklab.kit import InputError, Move, Record
+from knocklab.model.errors import quoted
+from knocklab.model.views import SeatView
 
 COLOURS = ("white", "black")
 _TURN = re.compile(r"(?:([a-z]\d+)[-–]?)?([a-z]\d+)(?:[x×]([a-z]\d+))?")

@@ -16,8 +16,9 @@ from knocklab.games.rummy.facts import deadwood
 from knocklab.games.rummy.knocks import situation
 from knocklab.games.rummy.positions import TOTALS, standing
 from knocklab.games.rummy.reasons import REASONS
+from knocklab.kit import Curve, Decisions, Showcase
 from knocklab.model.experiment import strategy_text
-from knocklab.model.game import Curve, Decisions, Game, Showcase, StartingHand
+from knocklab.model.game import Game, StartingHand
 from knocklab.solver.strategy import Solvable
 
 

@@ -1,8 +1,7 @@
 """What a formula for Nine Card answers, and what it can name."""
 
 from knocklab.games.rummy import facts, melds
-from knocklab.kernel.records import Record
-from knocklab.model.facts import Facts
+from knocklab.kit import Facts, Record
 
 QUESTIONS = facts.QUESTIONS
 FACTS = Facts(facts.FACTS)

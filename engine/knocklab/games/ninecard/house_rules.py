@@ -1,7 +1,7 @@
 """The house rules."""
 
 from knocklab.games.rummy.house_rules import TARGET, hand_size, knocking
-from knocklab.model.parameters import Choice, Integer, Switch
+from knocklab.kit import Choice, Integer, Switch
 
 ACE_RULE = Choice(
     name="aces",

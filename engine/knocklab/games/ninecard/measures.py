@@ -2,10 +2,7 @@
 
 from knocklab.games.rummy import measures as shared
 from knocklab.games.rummy.actions import MAX_TURNS
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import NOBODY, Record
-from knocklab.kernel.sheet import note, note_for_table
-from knocklab.model.measures import Slots
+from knocklab.kit import NOBODY, Record, Slots, inline, note, note_for_table
 
 SLOTS = Slots()
 KNOCKED = SLOTS.add("knocked", "Rounds in which it knocked", "share")

@@ -7,8 +7,7 @@ from knocklab.games.ninecard.house_rules import ACE_RULE
 from knocklab.games.rummy.actions import WORDS
 from knocklab.games.rummy.melds import ACES, DECK, deadwood
 from knocklab.games.rummy.notation import RummyView, analyze_hand, shared_fields
-from knocklab.kernel.records import Record
-from knocklab.model.errors import InputError
+from knocklab.kit import InputError, Record
 from knocklab.model.positions import Analysis, Position
 
 

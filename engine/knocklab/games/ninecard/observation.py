@@ -4,8 +4,7 @@ from knocklab.games.ninecard.facts import deadwood
 from knocklab.games.rummy.actions import WORDS
 from knocklab.games.rummy.melds import DECK
 from knocklab.games.rummy.observation import BONUS, POINTS, fill_shared, shared_parts
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import MAX_SEATS, Array, record
+from knocklab.kit import MAX_SEATS, Array, kernel, record
 from knocklab.model.observation import FLAG, Observation, number
 
 ACTIONS = (*DECK.actions, *WORDS)

@@ -12,9 +12,7 @@ from knocklab.games.rummy.positions import (
     read_turn,
     set_up,
 )
-from knocklab.kernel.records import NOBODY, Record
-from knocklab.model.errors import InputError
-from knocklab.model.parameters import Integer, Switch
+from knocklab.kit import NOBODY, InputError, Integer, Record, Switch
 
 KNOCKED = Switch(name="knocked", default=False, help="Somebody has knocked.")
 

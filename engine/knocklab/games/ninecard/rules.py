@@ -15,9 +15,7 @@ from knocklab.games.rummy.actions import (
 )
 from knocklab.games.rummy.melds import ACES, deadwood
 from knocklab.games.rummy.stock import draw_from_stock, new_stock
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import MAX_SEATS, NOBODY, STREAM, Array, Record, record
+from knocklab.kit import MAX_SEATS, NOBODY, STREAM, Array, Record, inline, lowest, record
 from knocklab.model.parameters import record_of
 
 ACES_BOTH = ACE_RULE.code("both")

@@ -2,8 +2,7 @@
 
 from knocklab.games.rummy.sampling import imagining
 from knocklab.games.rummy.stock import some_of
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import NOBODY, Array, Record
+from knocklab.kit import NOBODY, Array, Record, kernel
 from knocklab.model.game import Assumed
 
 

@@ -2,10 +2,8 @@
 
 from knocklab.games.rummy.actions import DRAW_STOCK
 from knocklab.games.rummy.melds import DECK, in_melds, neighbours
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.kit.card_words import spoken
-from knocklab.kit.cards import EVERY_SUIT, SUIT_BITS
+from knocklab.kit import SUIT_BITS, Record, inline, spoken
+from knocklab.kit.cards import EVERY_SUIT
 from knocklab.model.game import Contrast
 
 PLURALS = {"A": "aces", "T": "10s", "J": "jacks", "Q": "queens", "K": "kings"}

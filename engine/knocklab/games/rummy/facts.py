@@ -4,11 +4,8 @@ from knocklab.games.rummy import melds
 from knocklab.games.rummy.actions import DRAW_PILE, KNOCK
 from knocklab.games.rummy.knock_chart import knock_chart
 from knocklab.games.rummy.stock import unseen_by
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import NOBODY, Record
-from knocklab.kit.cards import SUIT_BITS
-from knocklab.model.facts import COMPILED, Facts, Question
+from knocklab.kit import NOBODY, SUIT_BITS, Facts, Question, Record, count, inline
+from knocklab.model.facts import COMPILED
 
 QUESTIONS = (
     Question(

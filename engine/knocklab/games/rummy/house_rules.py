@@ -1,6 +1,6 @@
 """House rules that the knock rummies share."""
 
-from knocklab.model.parameters import Integer, Switch
+from knocklab.kit import Integer, Switch
 
 TARGET = Integer(
     name="target",

@@ -3,8 +3,7 @@
 import numpy as np
 
 from knocklab.games.rummy.melds import ALL_CARDS
-from knocklab.kernel.records import Array
-from knocklab.kit.cards import members
+from knocklab.kit import Array, members
 from knocklab.model.facts import Chart
 
 TURNS, MOST_DEADWOOD = range(1, 13), 60

@@ -1,9 +1,7 @@
 """What the knock solver reads in a rummy's view."""
 
 from knocklab.games.rummy.melds import loose_cards
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
+from knocklab.kit import Record, count, inline
 from knocklab.solver.strategy import GROUPS, Cell, place_of
 
 

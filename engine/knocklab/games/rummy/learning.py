@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
-from knocklab.kernel.records import Array
+from knocklab.kit import Array
 
 
 class Learner:

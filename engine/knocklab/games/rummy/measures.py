@@ -1,7 +1,7 @@
 """The measures that every knock rummy has. Each function adds one to a game's slots."""
 
 from knocklab.games.rummy.actions import MAX_TURNS
-from knocklab.model.measures import Slots
+from knocklab.kit import Slots
 
 
 def knock_turn(slots: Slots) -> int:

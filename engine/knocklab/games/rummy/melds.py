@@ -4,9 +4,8 @@
 *raised* to the first of the empty bits.
 """
 
-from knocklab.kernel.bits import count, highest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kit.cards import EVERY_SUIT, Deck
+from knocklab.kit import Deck, count, highest, inline, kernel
+from knocklab.kit.cards import EVERY_SUIT
 
 DECK = Deck("A23456789TJQK")
 ALL_CARDS = DECK.all

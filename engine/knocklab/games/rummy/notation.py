@@ -13,9 +13,8 @@ from knocklab.games.rummy.melds import (
     raised,
     ranks_of,
 )
-from knocklab.kernel.records import NOBODY
-from knocklab.kit.cards import EVERY_SUIT, members
-from knocklab.model.errors import InputError
+from knocklab.kit import NOBODY, InputError, members
+from knocklab.kit.cards import EVERY_SUIT
 from knocklab.model.views import SeatView
 
 MAX_HAND = 11  # ten cards and a draw

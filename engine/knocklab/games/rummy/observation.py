@@ -3,8 +3,7 @@
 from knocklab.games.rummy.actions import MAX_TURNS
 from knocklab.games.rummy.house_rules import TARGET
 from knocklab.games.rummy.melds import DECK, in_melds
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
+from knocklab.kit import Record, inline
 from knocklab.model.observation import ANY_NUMBER, FLAG, number
 
 CARDS, POINTS, BONUS = DECK.field, number(0, 110), number(0, 100)

@@ -11,11 +11,9 @@ from typing import Any, NamedTuple
 from knocklab.games.rummy.actions import MAX_TURNS
 from knocklab.games.rummy.melds import ALL_CARDS, DECK, deadwood
 from knocklab.games.rummy.sampling.layouts import turns_had
-from knocklab.kernel.records import Record
-from knocklab.kit.cards import members
-from knocklab.model.errors import InputError, quoted
+from knocklab.kit import InputError, Integer, Record, members
+from knocklab.model.errors import quoted
 from knocklab.model.game import Standing
-from knocklab.model.parameters import Integer
 from knocklab.model.positions import check_advice_keys
 
 TURN = Integer(name="turn", default=None, low=1, high=MAX_TURNS, help="The table turn.")

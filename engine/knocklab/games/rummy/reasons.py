@@ -15,9 +15,8 @@ from knocklab.games.rummy.melds import (
     outs,
     ranks_of,
 )
-from knocklab.kernel.records import NOBODY, Array, Record
-from knocklab.kit.card_words import spoken
-from knocklab.kit.cards import EVERY_SUIT, members
+from knocklab.kit import NOBODY, Array, Record, members, spoken
+from knocklab.kit.cards import EVERY_SUIT
 from knocklab.model.advice import Reasons, Tried, how_often, more_often
 from knocklab.model.study import Z95
 

@@ -3,11 +3,8 @@
 import numpy as np
 
 from knocklab.games.rummy.melds import ALL_CARDS
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
-from knocklab.kernel.streams import any_of, below, fork, restart
-from knocklab.kit.cards import members
+from knocklab.kernel.streams import fork, restart
+from knocklab.kit import Record, any_of, below, count, inline, kernel, lowest, members
 
 _NEW_DECK = np.array(members(ALL_CARDS), np.uint8)
 

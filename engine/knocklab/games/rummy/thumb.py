@@ -1,9 +1,7 @@
 """The discard of both rummies' rule of thumb."""
 
 from knocklab.games.rummy.melds import deadwood, dearest, loose_cards, outs, points
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import Record
+from knocklab.kit import Record, count, kernel
 
 
 @kernel

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from knocklab.games.rummy.learning import Learner
-from knocklab.kernel.records import Array
+from knocklab.kit import Array
 
 BATCH = 512
 TRACE = 0.7  # the share of a later surprise that an earlier estimate answers for: TD's lambda

@@ -4,10 +4,7 @@ from collections.abc import Callable
 
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import beating, from_up, seat_after, suit_of
-from knocklab.kernel.bits import count
-from knocklab.kernel.records import Record
-from knocklab.kit.cards import SUIT_BITS
-from knocklab.model.facts import Facts
+from knocklab.kit import SUIT_BITS, Facts, Record, count
 
 FACTS = Facts()
 

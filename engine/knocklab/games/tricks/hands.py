@@ -2,10 +2,7 @@
 
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import SUITS
-from knocklab.kernel.bits import highest, lowest
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Array, Record
-from knocklab.kernel.streams import below
+from knocklab.kit import Array, Record, below, highest, inline, lowest
 
 
 @inline

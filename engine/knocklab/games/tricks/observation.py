@@ -1,9 +1,8 @@
 """The parts that the observations of the trick-taking games share."""
 
 from knocklab.games.tricks import SEATS
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record, set_of
-from knocklab.kit.cards import SUIT_BITS, SUITS, Deck
+from knocklab.kit import SUIT_BITS, Deck, Record, inline, set_of
+from knocklab.kit.cards import SUITS
 from knocklab.model.observation import ANY_NUMBER, FLAG, number, place_in
 
 SUIT = set_of({SUIT_BITS * index: suit for index, suit in enumerate(SUITS)})  # by its lowest card

@@ -8,10 +8,9 @@ import numpy as np
 from knocklab.games.tricks import SEAT_NAMES, SEATS
 from knocklab.games.tricks.trick import ONE_SUIT
 from knocklab.games.tricks.worlds import draw, tally
-from knocklab.kernel.records import STREAM, Record
-from knocklab.kit.cards import SUIT_BITS, SUIT_NAMES, SUITS, Deck, plainly
-from knocklab.model.errors import InputError, look_up, quoted
-from knocklab.model.parameters import Integer
+from knocklab.kit import STREAM, SUIT_BITS, Deck, InputError, Integer, Record
+from knocklab.kit.cards import SUIT_NAMES, SUITS, plainly
+from knocklab.model.errors import look_up, quoted
 from knocklab.model.positions import Position
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from knocklab.games.tricks import SEATS
-from knocklab.kernel.records import Array, Record
+from knocklab.kit import Array, Record
 from knocklab.model.advice import Reasons, Tried, more_often
 
 

@@ -1,9 +1,8 @@
 """Who beats whom in a trick, and small ways to pick from a set of cards."""
 
 from knocklab.games.tricks import SEATS
-from knocklab.kernel.bits import highest, lowest
-from knocklab.kernel.jit import inline
-from knocklab.kit.cards import EVERY_SUIT, SUIT_BITS
+from knocklab.kit import SUIT_BITS, highest, inline, lowest
+from knocklab.kit.cards import EVERY_SUIT
 
 ONE_SUIT = 0x7FFF  # the top bit stays clear: it is the sign in spades, and a gap between suits
 SUITS = tuple(ONE_SUIT << SUIT_BITS * suit for suit in range(4))

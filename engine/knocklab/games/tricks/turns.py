@@ -4,9 +4,7 @@ import numpy as np
 
 from knocklab.games.tricks.trick import beating, seat_after, suit_of
 from knocklab.games.tricks.worlds import CARD_SLOTS
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record, record
+from knocklab.kit import Record, inline, lowest, record
 
 TURN = record(
     # The trick so far.

@@ -8,10 +8,7 @@ import numpy as np
 
 from knocklab.games.tricks import MAX_HAND, SEATS
 from knocklab.games.tricks.trick import seat_after
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, Record, record
-from knocklab.kernel.streams import below
+from knocklab.kit import Array, Record, below, inline, kernel, lowest, record
 
 CARD_SLOTS = 64
 _MAX_UNSEEN = (SEATS - 1) * MAX_HAND

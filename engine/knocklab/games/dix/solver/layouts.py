@@ -18,10 +18,7 @@ from knocklab.games.tricks.trick import (
     suit_of,
 )
 from knocklab.games.tricks.turns import TURN
-from knocklab.kernel.bits import count, highest, lowest
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import NOBODY, Record, record
-from knocklab.kit.cards import SUIT_BITS
+from knocklab.kit import NOBODY, SUIT_BITS, Record, count, highest, inline, lowest, record
 
 LENGTHS, COUNTERS = range(2)
 ODD_SEATS, FAR_SEATS, TENS = range(3)

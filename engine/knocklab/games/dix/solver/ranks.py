@@ -4,9 +4,7 @@ Endings that differ only in which cards have gone then look alike, and neighbour
 """
 
 from knocklab.games.tricks.trick import from_up, suit_of
-from knocklab.kernel.bits import count, highest, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kit.cards import SUIT_BITS
+from knocklab.kit import SUIT_BITS, count, highest, inline, kernel, lowest
 
 
 @inline

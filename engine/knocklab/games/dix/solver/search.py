@@ -25,9 +25,7 @@ from knocklab.games.dix.solver.transpositions import (
 )
 from knocklab.games.tricks.trick import from_up, suit_of
 from knocklab.games.tricks.turns import add_card, take_most_promising
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
+from knocklab.kit import Record, inline, kernel, lowest
 
 
 @inline

@@ -9,10 +9,7 @@ from knocklab.games.dix.solver.ranks import closed_up, relative
 from knocklab.games.dix.solver.search import bound, gave_up
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import seat_after
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import NOBODY, Array, Record
-from knocklab.kit.cards import SUIT_BITS
+from knocklab.kit import NOBODY, SUIT_BITS, Array, Record, inline, kernel, lowest
 
 TEAM_0 = 0b0101
 STEP = 5  # every value is a multiple of this

@@ -6,9 +6,8 @@ An entry holds bounds for a whole family of layouts: those with its `key` that a
 
 import numpy as np
 
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record, record
 from knocklab.kernel.streams import fork
+from knocklab.kit import Record, inline, record
 
 ENTRIES = 1 << 18
 BUCKETS = 1 << 18

@@ -7,7 +7,7 @@ from knocklab.games.dix.positions import Ending
 from knocklab.games.dix.solver.solving import new_searches, value_after
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.reading import suit_set
-from knocklab.kernel.records import NOBODY, Record
+from knocklab.kit import NOBODY, Record
 
 
 def ending_of(state: Record) -> Ending:

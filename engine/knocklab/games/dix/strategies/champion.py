@@ -29,11 +29,7 @@ from knocklab.games.dix.strategies import club
 from knocklab.games.tricks import MAX_HAND, SEATS
 from knocklab.games.tricks.trick import from_up
 from knocklab.games.tricks.worlds import BELIEF
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record, record
-from knocklab.model.parameters import Integer
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Integer, Record, Strategy, inline, kernel, lowest, record
 
 PARAMETERS = (
     evidence_weight(

@@ -21,11 +21,7 @@ from knocklab.games.tricks.trick import (
     seat_after,
     strongest,
 )
-from knocklab.kernel.bits import count, highest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
-from knocklab.model.parameters import Integer
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Integer, Record, Strategy, count, highest, inline, kernel
 
 DARING = Integer(
     name="daring", default=0, low=-50, high=50, help="Points added to the most that it would bid."

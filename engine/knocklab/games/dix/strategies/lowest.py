@@ -2,9 +2,7 @@
 
 from knocklab.games.dix.rules import PASS, legal_cards
 from knocklab.games.tricks.trick import lowest_ranked
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import Record
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Record, Strategy, kernel
 
 
 @kernel

@@ -10,10 +10,7 @@ from knocklab.games.dix.solver.solving import STEP, force, halt, lay_out, lay_ou
 from knocklab.games.dix.solver.transpositions import clear
 from knocklab.games.dix.strategies import club
 from knocklab.games.tricks.trick import suit_of
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import NOBODY, Record, record
-from knocklab.model.strategy import Strategy
+from knocklab.kit import NOBODY, Record, Strategy, inline, kernel, lowest, record
 
 TABLES = record(search=SEARCH, trial=STATE)
 

@@ -2,10 +2,7 @@
 
 from knocklab.games.dix.house_rules import BID_STEP, GAME_BID
 from knocklab.games.dix.rules import PASS, least_bid, legal_cards
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.kernel.streams import any_of, below
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Record, Strategy, any_of, below, inline
 
 
 @inline

@@ -3,10 +3,7 @@
 import numpy as np
 
 from knocklab.games.gin.rules import legal
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import Record, record
-from knocklab.kernel.streams import below
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Record, Strategy, below, kernel, record
 
 TABLES = record(actions=(np.int64, 22))  # eleven cards, each with or without a knock
 

@@ -3,11 +3,7 @@
 from knocklab.games.gin.house_rules import MOST_LIMIT
 from knocklab.games.gin.rules import draw_action, knock_action, may_knock
 from knocklab.games.rummy.melds import in_melds, weigh_discards
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.kernel.streams import any_of
-from knocklab.model.parameters import Integer
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Integer, Record, Strategy, any_of, inline
 
 KNOCK_AT = Integer(
     name="knock",

@@ -8,11 +8,7 @@ from knocklab.games.rummy.actions import KNOCK
 from knocklab.games.rummy.melds import deadwood, dearest, loose_cards, outs, points
 from knocklab.games.rummy.stock import unseen_by
 from knocklab.games.rummy.thumb import greatest_burden
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import Record
-from knocklab.model.parameters import Integer, Switch
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Integer, Record, Strategy, Switch, count, kernel, lowest
 
 EARLY = Integer(
     name="early",

@@ -14,8 +14,7 @@ from knocklab.games.klaverjas.knowledge.kripke import (
 from knocklab.games.klaverjas.knowledge.questions import ask
 from knocklab.games.klaverjas.knowledge.remarks import remarks, story
 from knocklab.games.tricks import SEAT_NAMES, SEATS
-from knocklab.kernel.records import Record
-from knocklab.kit.card_words import spoken
+from knocklab.kit import Record, spoken
 
 
 def clause(statement: Statement | Holder) -> str:

@@ -27,8 +27,7 @@ from knocklab.games.klaverjas.strategies.signals.endgame import sure_in
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import beating, suit_of
 from knocklab.games.tricks.worlds import chances, scale, tally
-from knocklab.kernel.records import Array, Record
-from knocklab.kit.cards import members
+from knocklab.kit import Array, Record, members
 
 EVERYBODY = (1 << SEATS) - 1
 STANDINGS = ("true", "impossible", "unheeded", "believed", "confirmed")

@@ -11,9 +11,7 @@ from knocklab.games.klaverjas.house_rules import TRICKS
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import from_up, seat_after, suit_of
 from knocklab.games.tricks.worlds import BELIEF, know_nothing, scale
-from knocklab.kernel.bits import count, highest, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
+from knocklab.kit import Record, count, highest, inline, kernel, lowest
 
 NO_HINT, LEAD, HAS_TOP, NOTHING_GOOD = range(4)
 TRUE, IMPOSSIBLE, UNHEEDED, BELIEVED, CONFIRMED = range(5)

@@ -18,8 +18,7 @@ import numpy as np
 from knocklab.games.klaverjas.deck import ALL_CARDS, promoted
 from knocklab.games.klaverjas.house_rules import TRICKS
 from knocklab.games.tricks import SEATS
-from knocklab.kernel.records import Array, Record
-from knocklab.kit.cards import members
+from knocklab.kit import Array, Record, members
 
 _CARDS = SEATS * TRICKS
 _CHOOSE = np.array([[comb(n, k) for k in range(_CARDS + 1)] for n in range(_CARDS + 1)])

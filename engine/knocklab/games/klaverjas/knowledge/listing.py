@@ -7,9 +7,7 @@ import numpy as np
 
 from knocklab.games.klaverjas.knowledge.kripke import Model
 from knocklab.games.tricks import SEATS
-from knocklab.kernel.records import Array, Record
-from knocklab.kit.cards import members
-from knocklab.model.errors import InputError
+from knocklab.kit import Array, InputError, Record, members
 
 MOST_LISTED = 369_600  # all the worlds of the last three tricks
 

@@ -7,9 +7,8 @@ from knocklab.games.klaverjas.deck import DECK, promoted
 from knocklab.games.klaverjas.knowledge.kripke import Fact, Holder, Knows, Model, Statement
 from knocklab.games.tricks import SEAT_NAMES
 from knocklab.games.tricks.reading import SUIT_SETS, SUIT_WORDS, suit_word
-from knocklab.kernel.records import Record
-from knocklab.kit.card_words import spoken
-from knocklab.model.errors import InputError, look_up, quoted
+from knocklab.kit import InputError, Record, spoken
+from knocklab.model.errors import look_up, quoted
 
 MAX_DEPTH = 6
 MAX_LENGTH = 1000

@@ -8,8 +8,8 @@ from knocklab.games.klaverjas.deck import ALL_CARDS, RANKED, action_of, promoted
 from knocklab.games.klaverjas.knowledge.hints import LEAD, NOTHING_GOOD, hint_at
 from knocklab.games.klaverjas.rules import apply, proved_by, rewind
 from knocklab.games.tricks.reading import SUIT_SETS
-from knocklab.kernel.records import Record
-from knocklab.kit.card_words import SUIT_NAME, spoken
+from knocklab.kit import Record, spoken
+from knocklab.kit.card_words import SUIT_NAME
 from knocklab.kit.cards import SUITS
 
 

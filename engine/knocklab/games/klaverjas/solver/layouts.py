@@ -26,10 +26,8 @@ from knocklab.games.klaverjas.rules import CARDS
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import ranks_of
 from knocklab.games.tricks.turns import TURN
-from knocklab.kernel.bits import count, highest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record, record
 from knocklab.kernel.streams import fork
+from knocklab.kit import Record, count, highest, inline, kernel, record
 from knocklab.kit.cards import EVERY_SUIT
 
 TABLE_BITS = 19

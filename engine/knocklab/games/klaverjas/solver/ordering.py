@@ -3,10 +3,7 @@
 from knocklab.games.klaverjas.deck import points_of, roem_of
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import beating, following, from_up, seat_after, strongest, suit_of
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.kit.cards import SUIT_BITS
+from knocklab.kit import SUIT_BITS, Record, count, inline
 
 
 @inline

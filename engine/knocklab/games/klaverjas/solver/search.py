@@ -19,9 +19,7 @@ from knocklab.games.klaverjas.solver.layouts import (
 from knocklab.games.klaverjas.solver.ordering import promise
 from knocklab.games.tricks.trick import seat_after, suit_of
 from knocklab.games.tricks.turns import add_card, take_most_promising
-from knocklab.kernel.bits import highest, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
+from knocklab.kit import Record, highest, inline, kernel, lowest
 
 
 @inline

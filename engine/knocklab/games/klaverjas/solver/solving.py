@@ -8,8 +8,8 @@ from knocklab.games.klaverjas.deck import ALL_POINTS, PIT
 from knocklab.games.klaverjas.solver.layouts import NO_ALLOWANCE, gave_up
 from knocklab.games.klaverjas.solver.search import bound
 from knocklab.games.tricks import SEATS
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import MAX_PAYOFF, Record
+from knocklab.kernel.records import MAX_PAYOFF
+from knocklab.kit import Record, inline, kernel
 
 ROEM_STEP = 10
 

@@ -6,10 +6,8 @@ from knocklab.games.klaverjas.deck import LAST_TRICK, action_of, worth
 from knocklab.games.klaverjas.rules import allowed, apply
 from knocklab.games.klaverjas.solver.layouts import SEARCH, UNLIMITED, lay_out
 from knocklab.games.klaverjas.solver.solving import solve_for
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import MAX_PAYOFF, NOBODY, Array, Record
-from knocklab.kit.cards import members
+from knocklab.kernel.records import MAX_PAYOFF
+from knocklab.kit import NOBODY, Array, Record, count, kernel, members
 
 
 def new_searches() -> Array:

@@ -25,11 +25,7 @@ from knocklab.games.tricks.trick import (
     strongest,
     suit_of,
 )
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
-from knocklab.kit.cards import SUIT_BITS
-from knocklab.model.strategy import Strategy
+from knocklab.kit import SUIT_BITS, Record, Strategy, count, inline, kernel, lowest
 
 
 @inline

@@ -8,10 +8,7 @@ from knocklab.games.klaverjas.house_rules import TRICKS
 from knocklab.games.klaverjas.rules import STATE, apply, legal
 from knocklab.games.klaverjas.solver.layouts import SEARCH
 from knocklab.games.tricks.worlds import BELIEF
-from knocklab.kernel.copying import copy_record
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, Record, record
-from knocklab.model.parameters import Integer
+from knocklab.kit import Array, Integer, Record, copy_record, inline, kernel, record
 
 BUDGET = Integer(
     name="budget",

@@ -12,11 +12,8 @@ from knocklab.games.klaverjas.strategies.lookahead import (
     tables_record,
     try_out,
 )
-from knocklab.kernel.bits import count
-from knocklab.kernel.copying import copy_record
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import MAX_PAYOFF, Record
-from knocklab.model.strategy import Strategy
+from knocklab.kernel.records import MAX_PAYOFF
+from knocklab.kit import Record, Strategy, copy_record, count, kernel
 
 TABLES = tables_record()
 

@@ -12,9 +12,7 @@ import numpy as np
 
 from knocklab.games.morris.board import SIZE
 from knocklab.games.morris.house_rules import FEWEST_MEN, MOST_TABLE_MEN
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array
+from knocklab.kit import Array, count, inline, kernel, lowest
 
 # Any other byte is 1 + the plies to the end under best play. The mover wins if those are odd.
 DRAWN = 0

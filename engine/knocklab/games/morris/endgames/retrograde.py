@@ -27,8 +27,7 @@ from knocklab.games.morris.moves import (
     list_turns,
     takes,
 )
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array
+from knocklab.kit import Array, inline, kernel
 
 SEEDING = 0  # the pass before the first, which settles what captures and dead ends decide
 

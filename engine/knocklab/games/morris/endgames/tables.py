@@ -16,8 +16,8 @@ from knocklab.games.morris.endgames.index import DRAWN, MIRRORED, SPANS
 from knocklab.games.morris.endgames.retrograde import solve
 from knocklab.games.morris.house_rules import FEWEST_MEN
 from knocklab.kernel.cache import cache_folder
-from knocklab.kernel.records import Array
 from knocklab.kernel.status import announce
+from knocklab.kit import Array
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
 

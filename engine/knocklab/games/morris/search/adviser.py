@@ -17,7 +17,7 @@ from knocklab.games.morris.search.alphabeta import (
 from knocklab.games.morris.search.evaluation import TUNED_WEIGHTS
 from knocklab.games.morris.strategies.champion import TABLES
 from knocklab.games.morris.words import action_name
-from knocklab.kernel.records import Record
+from knocklab.kit import Record
 from knocklab.model.advice import Judgement, explained
 from knocklab.model.study import Figure
 

@@ -21,10 +21,7 @@ from knocklab.games.morris.moves import (
 )
 from knocklab.games.morris.rules import NO_TURN, earlier_occurrences, hashed, position_key
 from knocklab.games.morris.search.evaluation import Weights, evaluate
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, Record, record
-from knocklab.kernel.streams import below
+from knocklab.kit import Array, Record, below, count, inline, kernel, record
 
 WIN = 30_000
 DECIDED = WIN - MAX_TURNS  # no evaluation comes near it

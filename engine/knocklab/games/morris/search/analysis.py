@@ -19,7 +19,7 @@ from knocklab.games.morris.search.alphabeta import (
 )
 from knocklab.games.morris.search.evaluation import TUNED_WEIGHTS, Weights, weight_parameters
 from knocklab.games.morris.words import action_name
-from knocklab.kernel.records import Record
+from knocklab.kit import Record
 from knocklab.model.parameters import packed
 
 MOST_UNPRUNED_NODES = 20_000_000

@@ -4,9 +4,8 @@ from typing import Any, NamedTuple
 
 from knocklab.games.morris.board import count_mills, neighbours
 from knocklab.games.morris.moves import men_left, open_mills
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline
-from knocklab.model.parameters import Integer, Parameter
+from knocklab.kit import Integer, count, inline
+from knocklab.model.parameters import Parameter
 
 
 class Weights(NamedTuple):

@@ -22,10 +22,8 @@ from knocklab.games.morris.search.alphabeta import (
 )
 from knocklab.games.morris.search.evaluation import TUNED_WEIGHTS, weight_parameters
 from knocklab.kernel.addresses import bytes_at
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, Record, record
-from knocklab.model.parameters import Integer, Values
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Array, Integer, Record, Strategy, inline, kernel, record
+from knocklab.model.parameters import Values
 
 NODES = Integer(
     name="nodes",

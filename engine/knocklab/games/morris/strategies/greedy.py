@@ -1,10 +1,7 @@
 """The `greedy` strategy."""
 
 from knocklab.games.morris.random_moves import simple_turn
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import Record
-from knocklab.model.parameters import Choice, Switch
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Choice, Record, Strategy, Switch, kernel
 
 CLOSE = Choice(
     name="close",

@@ -5,10 +5,7 @@ import numpy as np
 from knocklab.games.morris.search.alphabeta import Desk, new_desk, prepare, search, shuffle
 from knocklab.games.morris.search.evaluation import PLAIN_WEIGHTS, weight_parameters
 from knocklab.kernel.addresses import bytes_at
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
-from knocklab.model.parameters import Integer
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Integer, Record, Strategy, inline, kernel
 
 DEPTH = Integer(
     name="depth",

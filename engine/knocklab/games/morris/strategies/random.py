@@ -1,9 +1,7 @@
 """The `random` strategy."""
 
 from knocklab.games.morris.random_moves import BY_CHANCE, simple_turn
-from knocklab.kernel.jit import inline
-from knocklab.kernel.records import Record
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Record, Strategy, inline
 
 
 @inline

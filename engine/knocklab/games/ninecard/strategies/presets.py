@@ -13,11 +13,20 @@ from knocklab.games.rummy.melds import (
     of_most_points,
     with_company,
 )
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import DECLINE, NOBODY, Record
-from knocklab.kernel.streams import any_of, below
-from knocklab.model.parameters import Choice, Integer, IntegerList, Parameter, Value
-from knocklab.model.strategy import Strategy
+from knocklab.kernel.records import DECLINE
+from knocklab.kit import (
+    NOBODY,
+    Choice,
+    Integer,
+    IntegerList,
+    Record,
+    Strategy,
+    any_of,
+    below,
+    inline,
+    kernel,
+)
+from knocklab.model.parameters import Parameter, Value
 
 KNOCK_BELOW = Integer(
     name="knock",

@@ -4,11 +4,8 @@ from knocklab.games.ninecard.rules import DRAW_PILE, DRAW_STOCK, KNOCK, may_knoc
 from knocklab.games.ninecard.strategies.presets import CLOCK, KNOCK_BELOW, SCHEDULE, knock_value
 from knocklab.games.rummy.melds import deadwood, dearest, loose_cards, points
 from knocklab.games.rummy.thumb import greatest_burden
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import DECLINE, NOBODY, Record
-from knocklab.model.parameters import Integer
-from knocklab.model.strategy import Strategy
+from knocklab.kernel.records import DECLINE
+from knocklab.kit import NOBODY, Integer, Record, Strategy, count, inline, kernel, lowest
 
 WARINESS = Integer(
     name="wariness",

@@ -5,12 +5,10 @@ from knocklab.games.ninecard.strategies import thumb
 from knocklab.games.ninecard.strategies.presets import CLOCK, KNOCK_BELOW, SCHEDULE, knock_value
 from knocklab.games.rummy.actions import KNOCK, TO_KNOCK
 from knocklab.games.rummy.melds import ONE_SUIT, dearest, loose_cards, points
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import DECLINE, DEFER, Record
+from knocklab.kernel.records import DECLINE, DEFER
+from knocklab.kit import Integer, Record, Strategy, count, inline, kernel, lowest
 from knocklab.model.experiment import Side
-from knocklab.model.parameters import Integer, with_defaults
-from knocklab.model.strategy import Strategy
+from knocklab.model.parameters import with_defaults
 
 CAUTION = Integer(
     name="caution",

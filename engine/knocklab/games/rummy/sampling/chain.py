@@ -21,10 +21,8 @@ from knocklab.games.rummy.melds import (
     with_company,
 )
 from knocklab.games.rummy.sampling.layouts import STOCK, THROWN, turns_had
-from knocklab.kernel.bits import count, lowest, quick_nth
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import MAX_SEATS, Array, Record
-from knocklab.kernel.streams import below
+from knocklab.kernel.bits import quick_nth
+from knocklab.kit import MAX_SEATS, Array, Record, below, count, inline, kernel, lowest
 from knocklab.kit.cards import EVERY_SUIT
 
 STEPS_A_TURN, MOST_STEPS = 40, 240  # for each opponent

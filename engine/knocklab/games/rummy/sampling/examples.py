@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from knocklab.games.rummy.sampling.fitting import Recall, fitted
 from knocklab.games.rummy.sampling.layouts import LAYOUT, read_layouts
-from knocklab.kernel.records import Array
+from knocklab.kit import Array
 from knocklab.model.game import Assumed
 
 MOST_STAGE = 15

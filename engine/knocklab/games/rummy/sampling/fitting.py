@@ -6,9 +6,7 @@ import numpy as np
 
 from knocklab.games.rummy.sampling.chain import TRAITS, UNIT, guess, new_scratch, note_traits
 from knocklab.games.rummy.sampling.layouts import THROWN, hide
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import STREAM, Array, Record
-from knocklab.kernel.streams import below
+from knocklab.kit import STREAM, Array, Record, below, inline, kernel
 
 # The examples and the length of each step of Newton's method. The last ones even out the noise.
 STEPS = ((200, 0.7),) * 7 + ((500, 1.0),) * 5 + ((1500, 1.0), (1500, 0.7), (1500, 0.5), (1500, 0.4))

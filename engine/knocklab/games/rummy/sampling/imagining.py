@@ -19,10 +19,8 @@ from knocklab.games.rummy.sampling.layouts import (
     pick_own_takes,
     size_pile,
 )
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import STREAM, Array, Record, record
-from knocklab.kernel.streams import below, fork, restart
+from knocklab.kernel.streams import fork, restart
+from knocklab.kit import STREAM, Array, Record, below, count, kernel, record
 from knocklab.model.game import Assumed
 
 GRAIN = 1 << 30

@@ -4,10 +4,7 @@ import numpy as np
 
 from knocklab.games.rummy.melds import ALL_CARDS, deadwood, loose_cards
 from knocklab.games.rummy.stock import restock, some_of
-from knocklab.kernel.bits import count
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import MAX_SEATS, NOBODY, Array, Record, record
-from knocklab.kernel.streams import below
+from knocklab.kit import MAX_SEATS, NOBODY, Array, Record, below, count, inline, kernel, record
 
 # A place is a seat's hand, or THROWN + seat for its discards in the pile. The upcard counts as 0's.
 THROWN, STOCK = MAX_SEATS, 2 * MAX_SEATS

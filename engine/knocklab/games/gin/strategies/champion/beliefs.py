@@ -8,10 +8,8 @@ import numpy as np
 from knocklab.games.gin.strategies.champion.layers import hidden_layer, last_layer
 from knocklab.games.rummy.melds import ALL_CARDS, outs, points
 from knocklab.games.rummy.stock import unseen_by
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record, record
-from knocklab.kit.cards import EVERY_SUIT, SUIT_BITS
+from knocklab.kit import SUIT_BITS, Record, count, inline, kernel, lowest, record
+from knocklab.kit.cards import EVERY_SUIT
 
 _OF_THE_ROUND = (
     *("turns", "first_turns", "hidden_share", "taken", "last", "second_last", "cheapest"),

@@ -12,10 +12,7 @@ from knocklab.games.rummy.melds import (
     weigh_discards,
 )
 from knocklab.games.rummy.stock import unseen_by
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, Record, record
-from knocklab.kit.cards import SUIT_BITS
+from knocklab.kit import SUIT_BITS, Array, Record, count, inline, kernel, lowest, record
 
 PAYOFFS = (-50, -30, -12, -4, 4, 12, 30, 50)  # whose stakes it is told
 SLOTS = 7  # the dearest loose cards are described one by one

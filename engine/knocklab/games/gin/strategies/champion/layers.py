@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from knocklab.kernel.jit import intrinsic
-from knocklab.kernel.records import Array
+from knocklab.kit import Array
 
 
 def _layer(rectified: bool) -> Callable[[Array, Array, Array], None]:

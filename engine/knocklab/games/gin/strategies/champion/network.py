@@ -9,8 +9,7 @@ from knocklab.games.gin.strategies.champion.beliefs import BELIEFS, READER
 from knocklab.games.gin.strategies.champion.features import FEATURES, INPUTS, SCRATCH
 from knocklab.games.gin.strategies.champion.layers import hidden_layer, last_layer
 from knocklab.games.gin.strategies.champion.stakes import WIN_CHANCES
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, Record, record
+from knocklab.kit import Array, Record, inline, kernel, record
 
 # What it estimates: the stake of the round's payoff, after each kind of move.
 IF_KNOCK, IF_STOCK, IF_DISCARD = range(3)

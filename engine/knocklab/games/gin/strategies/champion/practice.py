@@ -22,10 +22,8 @@ from knocklab.games.gin.strategies.champion.strategy import LEANINGS, choose, de
 from knocklab.games.rummy.actions import DRAW_PILE, KNOCK, MAX_TURNS
 from knocklab.games.rummy.melds import loose_cards, outs
 from knocklab.games.rummy.stock import unseen_by
-from knocklab.kernel.copying import copy_record
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import NOBODY, STREAM, Array, Record, record
-from knocklab.kernel.streams import any_of, fork, restart
+from knocklab.kernel.streams import fork, restart
+from knocklab.kit import NOBODY, STREAM, Array, Record, any_of, copy_record, kernel, record
 from knocklab.model.parameters import record_of
 
 PARTNERS = ("simple", "thumb", "champion")

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, Record
+from knocklab.kit import Array, Record, inline, kernel
 
 MOST_NEEDED = 100  # further from the target, it plays as at the start of a game to 100
 USUAL_PAYOFF = 25

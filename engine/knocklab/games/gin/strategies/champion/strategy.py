@@ -24,12 +24,8 @@ from knocklab.games.rummy.melds import (
     points,
 )
 from knocklab.games.rummy.stock import unseen_by
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
-from knocklab.kernel.streams import below
-from knocklab.model.parameters import Real, Switch, Values
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Real, Record, Strategy, Switch, below, count, inline, kernel, lowest
+from knocklab.model.parameters import Values
 
 LEANINGS = (
     Real(

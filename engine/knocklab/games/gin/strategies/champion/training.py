@@ -19,7 +19,7 @@ from knocklab.games.gin.strategies.champion.practice import (
 )
 from knocklab.games.gin.strategies.champion.stakes import solve_race
 from knocklab.games.rummy.training import BATCH, TRACE, Pupil, rate_at, run
-from knocklab.kernel.records import Array, Record
+from knocklab.kit import Array, Record
 from knocklab.model.parameters import Values, packed
 
 STEPS = 1200

@@ -8,11 +8,7 @@ from knocklab.games.klaverjas.rules import apply, legal_cards, observe, rewind
 from knocklab.games.klaverjas.strategies import club
 from knocklab.games.klaverjas.strategies.champion.policy_network import best_card
 from knocklab.games.tricks.worlds import draw, fraction
-from knocklab.kernel.bits import count
-from knocklab.kernel.copying import copy_record
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
-from knocklab.kernel.streams import any_of
+from knocklab.kit import Record, any_of, copy_record, count, inline, kernel
 
 CANDIDATES = 4
 # The share of their cards that are taken to be picked at random all the same.

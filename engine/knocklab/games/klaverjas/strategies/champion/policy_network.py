@@ -15,10 +15,7 @@ from knocklab.games.klaverjas.rules import legal_cards, may_hold, taken
 from knocklab.games.klaverjas.strategies.club import holds_trick
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import beating, from_up, seat_after, suit_of
-from knocklab.kernel.bits import count, highest, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, Record, record
-from knocklab.kit.cards import SUIT_BITS
+from knocklab.kit import SUIT_BITS, Array, Record, count, highest, inline, kernel, lowest, record
 
 
 class TurnFeatures(NamedTuple):

@@ -30,11 +30,9 @@ from knocklab.games.klaverjas.strategies.lookahead import (
 )
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.worlds import tally
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import MAX_PAYOFF, STREAM, Array, Record
-from knocklab.kernel.streams import below, restart
-from knocklab.model.parameters import Integer
-from knocklab.model.strategy import Strategy
+from knocklab.kernel.records import MAX_PAYOFF
+from knocklab.kernel.streams import restart
+from knocklab.kit import STREAM, Array, Integer, Record, Strategy, below, inline, kernel
 
 PARAMETERS = (
     Integer(

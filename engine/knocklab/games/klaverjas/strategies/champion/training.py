@@ -25,10 +25,8 @@ from knocklab.games.klaverjas.strategies.champion.policy_network import (
 )
 from knocklab.games.klaverjas.strategies.champion.strategy import TABLES
 from knocklab.games.klaverjas.strategies.lookahead import try_out
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import STREAM, Array, Record
-from knocklab.kernel.streams import below, restart
+from knocklab.kernel.streams import restart
+from knocklab.kit import STREAM, Array, Record, below, kernel, lowest
 
 SEED, STEPS, DEALS_A_STEP = 7, 18_000, 300
 ONE = 256  # a weight of 1, in whole numbers

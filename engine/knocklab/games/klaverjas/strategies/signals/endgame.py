@@ -16,10 +16,8 @@ from knocklab.games.klaverjas.strategies.lookahead import (
 )
 from knocklab.games.tricks import SEATS
 from knocklab.games.tricks.trick import beating, following, highest_ranked, seat_after, suit_of
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import MAX_PAYOFF, Array, Record
-from knocklab.model.parameters import Choice, Real
+from knocklab.kernel.records import MAX_PAYOFF
+from knocklab.kit import Array, Choice, Real, Record, count, inline, kernel, lowest
 
 KRIPKE = Choice(
     name="kripke",

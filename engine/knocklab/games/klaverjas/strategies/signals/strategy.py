@@ -11,11 +11,7 @@ from knocklab.games.klaverjas.strategies.signals import endgame
 from knocklab.games.tricks.hands import masters_of
 from knocklab.games.tricks.trick import SUITS, seat_after, suit_of
 from knocklab.games.tricks.worlds import fraction
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
-from knocklab.model.parameters import Real, Switch
-from knocklab.model.strategy import Strategy
+from knocklab.kit import Real, Record, Strategy, Switch, count, inline, kernel, lowest
 
 PARAMETERS = (
     Real(

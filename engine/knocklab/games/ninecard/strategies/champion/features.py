@@ -15,10 +15,8 @@ from knocklab.games.rummy.melds import (
     ranks_of,
     with_company,
 )
-from knocklab.kernel.bits import count, lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Record
-from knocklab.kit.cards import EVERY_SUIT, SUIT_BITS
+from knocklab.kit import SUIT_BITS, Record, count, inline, kernel, lowest
+from knocklab.kit.cards import EVERY_SUIT
 
 _TABLE = (
     *("players", "hand_size", "penalty", "knocking", "table_turn", "own_turn", "first_turn"),

@@ -6,8 +6,7 @@ from importlib.resources import files
 import numpy as np
 
 from knocklab.games.ninecard.strategies.champion.features import FEATURES, NAMES
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import Array, Record, record
+from knocklab.kit import Array, Record, inline, kernel, record
 
 INPUTS, WIDE, NARROW = len(NAMES), 64, 32
 # What it estimates: the round's payoff for each opponent, after each kind of move.

@@ -31,10 +31,8 @@ from knocklab.games.ninecard.strategies.champion.strategy import (
 )
 from knocklab.games.rummy.actions import MAX_TURNS
 from knocklab.games.rummy.stock import unseen_by
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import kernel
-from knocklab.kernel.records import MAX_SEATS, NOBODY, STREAM, Array, Record, record
 from knocklab.kernel.streams import fork, restart
+from knocklab.kit import MAX_SEATS, NOBODY, STREAM, Array, Record, kernel, lowest, record
 from knocklab.model.parameters import record_of
 
 NOT_TAKEN = -1

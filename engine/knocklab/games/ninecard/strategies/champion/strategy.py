@@ -22,13 +22,9 @@ from knocklab.games.ninecard.strategies.champion.network import (
 )
 from knocklab.games.rummy.melds import best_discards, deadwood, least_deadwood
 from knocklab.games.rummy.stock import unseen_by
-from knocklab.kernel.bits import lowest
-from knocklab.kernel.jit import inline, kernel
-from knocklab.kernel.records import NOBODY, Record
-from knocklab.kernel.streams import below
+from knocklab.kit import NOBODY, Real, Record, Strategy, Switch, below, inline, kernel, lowest
 from knocklab.kit.cards import EVERY_SUIT
-from knocklab.model.parameters import Real, Switch, Values, with_defaults
-from knocklab.model.strategy import Strategy
+from knocklab.model.parameters import Values, with_defaults
 
 LEANINGS = (
     Real(

@@ -18,7 +18,7 @@ from knocklab.games.ninecard.strategies.champion.practice import (
 )
 from knocklab.games.rummy.learning import Learner
 from knocklab.games.rummy.training import BATCH, TRACE, Pupil, rate_at, run
-from knocklab.kernel.records import MAX_SEATS, Array
+from knocklab.kit import MAX_SEATS, Array
 from knocklab.model.parameters import Values, packed
 
 STEPS = 450
