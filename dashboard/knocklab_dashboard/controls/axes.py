@@ -7,21 +7,15 @@ from dataclasses import dataclass
 from knocklab.model.errors import InputError
 from knocklab.model.game import Game
 from knocklab.model.parameters import (
-    Choice,
-    Integer,
-    IntegerList,
     Parameter,
-    Real,
-    as_text,
     uncapital,
+    usual_span,
 )
 from knocklab.model.planning import players_parameter
 from knocklab.model.strategy import Strategy
 from knocklab.model.text import read_axis_among
 from knocklab_dashboard.controls import widgets
 from knocklab_dashboard.navigation.visit import Field
-
-STEPS = 10
 
 
 def usual_values(game: Game, parameter: Parameter) -> str:
@@ -30,21 +24,7 @@ def usual_values(game: Game, parameter: Parameter) -> str:
     with suppress(InputError):
         read_axis_among([parameter], "parameter", game.showcase.axis)
         return game.showcase.axis.partition("=")[2]
-    match parameter:
-        case Integer(low=low, high=high, default=int(default)) if high - low > 10 * max(
-            default, STEPS
-        ):
-            high = max(5 * default, low + 5 * STEPS)
-            return f"{low}:{high}:{(high - low + 1) // STEPS}"
-        case Integer(low=low, high=high):
-            return f"{low}:{high}:{max((high - low + 1) // STEPS, 1)}"
-        case Real(low=low, high=high):
-            return f"{low:g}:{high:g}:{(high - low) / STEPS:g}"
-        case Choice(options=options):
-            return ",".join(options)
-        case IntegerList(default=default, low=low):
-            return as_text(default or low)
-    return "off,on"
+    return usual_span(parameter)
 
 
 def _sweepable(strategy: Strategy | None) -> Sequence[Parameter]:

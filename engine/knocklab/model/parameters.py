@@ -17,6 +17,8 @@ from knocklab.model.limits import MAX_LIST_LENGTH
 Value: TypeAlias = bool | int | float | str | tuple[int, ...]
 Values: TypeAlias = Mapping[str, Value]
 
+STEPS = 10  # of a sweep
+
 _adapter = cache(TypeAdapter)
 
 
@@ -214,6 +216,25 @@ def stand_in(parameter: Parameter, rival_value: Value) -> Value:
         return parameter.read(number)
     except InputError:
         return parameter.read(getattr(parameter, "low", 0))
+
+
+def usual_span(parameter: Parameter) -> str:
+    """The values for a sweep of one that declares no `span`."""
+    match parameter:
+        case Integer(low=low, high=high, default=int(default)) if high - low > 10 * max(
+            default, STEPS
+        ):
+            high = max(5 * default, low + 5 * STEPS)
+            return f"{low}:{high}:{(high - low + 1) // STEPS}"
+        case Integer(low=low, high=high):
+            return f"{low}:{high}:{max((high - low + 1) // STEPS, 1)}"
+        case Real(low=low, high=high):
+            return f"{low:g}:{high:g}:{(high - low) / STEPS:g}"
+        case Choice(options=options):
+            return ",".join(options)
+        case IntegerList(default=default, low=low):
+            return as_text(default or low)
+    return "off,on"
 
 
 def by_name(parameters: Iterable[Parameter]) -> dict[str, Parameter]:

@@ -28,11 +28,12 @@ from knocklab.kit import (
 from knocklab.model.errors import KnocklabError
 from knocklab.model.game import Game
 from knocklab.model.observation import Observation
-from knocklab.model.parameters import Parameter, record_of
+from knocklab.model.parameters import Parameter, record_of, usual_span
 from knocklab.model.strategy import KNOCK
 from knocklab.model.text import read_axis_among, read_side
 from knocklab.plugins import defaults, faults
 from knocklab.plugins.knocks import knock_chart, with_knock
+from knocklab.plugins.outside import kept_inside
 from knocklab.plugins.source import SOURCES, Source, usual_title
 from knocklab.solver.strategy import NAME as SOLVED
 from knocklab.solver.terms import LEVELS
@@ -232,23 +233,13 @@ def _complete_facts(facts: Part, decisions: Decisions, knock: Knock | None) -> N
         vars(facts.module).update(QUESTIONS=questions, read=declared.reader())
 
 
-def _span(parameter: Parameter) -> str:
-    if options := getattr(parameter, "options", ()):
-        return ",".join(options)
-    if not hasattr(parameter, "low"):
-        return "off,on"
-    low, high = (getattr(parameter, end) for end in ("low", "high"))
-    step = (high - low) / 10 if isinstance(parameter.default, float) else (high - low) // 10 or 1
-    return f"{low}:{high}:{step:g}"
-
-
 def _showcase(part: Part, strategies: tuple[Strategy, ...]) -> Showcase:
     """What it leaves out is taken from the first strategy of its own."""
     given: Showcase = part.get("SHOWCASE", Showcase, Showcase(samples=1000))
     names = [it.name for it in (*strategies[1:], strategies[0])]
     first = next((it for it in strategies if it.parameters), strategies[0])
     swept = next((it for it in strategies if it.name == given.swept.partition(":")[0]), first)
-    axes = (f"{it.name}={it.span or _span(it)}" for it in swept.parameters)
+    axes = (f"{it.name}={it.span or usual_span(it)}" for it in swept.parameters)
     return replace(
         given,
         pair=given.pair if all(given.pair) else (names[0], names[1 % len(names)]),
@@ -317,7 +308,9 @@ _games: dict[str, Game] = {}  # by package, since its modules are completed only
 def game_in(source: Source) -> Game:
     if source.package not in _games:
         try:
-            _games[source.package] = faults.with_guards(_game(source))
+            with kept_inside(source):
+                game = _game(source)
+            _games[source.package] = faults.with_guards(game)
         except (Exception, SystemExit) as error:
             source.forget()
             raise InputError(f"{source.name} cannot be loaded. {source.explained(error)}") from (

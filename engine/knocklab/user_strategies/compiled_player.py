@@ -39,10 +39,10 @@ from knocklab.model.game import Game
 from knocklab.model.parameters import Choice, IntegerList, Parameter, packed, record_of
 from knocklab.model.strategy import ANY_ACTION, Strategy
 from knocklab.model.text import strategy_of
+from knocklab.plugins.outside import is_local
 from knocklab.user_strategies.loops import with_bound_variables
 from knocklab.user_strategies.numeric_view import as_random, as_view
 from knocklab.user_strategies.python_player import MARKS, PythonPlayer, UncompilableError, yes_of
-from knocklab.user_strategies.reads import is_local
 from knocklab.user_strategies.values import surroundings_of
 
 FINE, RAISED, ILLEGAL = range(3)

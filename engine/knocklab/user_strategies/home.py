@@ -18,8 +18,9 @@ from typing import Any
 
 from knocklab.model.errors import InputError
 from knocklab.model.strategy import Strategy
+from knocklab.plugins.outside import is_local
 from knocklab.user_strategies.chance import generators_in, seeded
-from knocklab.user_strategies.reads import Reads, is_local
+from knocklab.user_strategies.reads import Reads
 
 PATIENCE_SECONDS = 30
 

@@ -16,9 +16,9 @@ from knocklab.model.game import Game
 from knocklab.model.limits import MAX_STRATEGY_FILE_BYTES
 from knocklab.model.strategy import Strategy, checked_name
 from knocklab.model.text import strategy_named
+from knocklab.plugins.outside import is_local
 from knocklab.user_strategies.home import Home, working_folder
 from knocklab.user_strategies.naming import declared_name, told_apart
-from knocklab.user_strategies.reads import is_local
 from knocklab.user_strategies.values import Values
 from knocklab.user_strategies.versions import versioned
 

@@ -3,35 +3,18 @@
 import hashlib
 import os
 import re
-import site
-import sysconfig
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from importlib.util import source_from_cache
 from pathlib import Path
 
-from knocklab.kernel.cache import PACKAGE, user_cache
+from knocklab.kernel.cache import user_cache
+from knocklab.plugins.outside import is_local
 
 LARGE_BYTES = 2**20  # a larger file is read again only when the system says that it has changed
 # What libraries open for themselves.
 _NO_INPUT = re.compile(r"/python\d+\.zip$|\.(dist|egg)-info/|\.lock$")
-
-
-@cache
-def _not_the_users() -> list[Path]:
-    python = sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()
-    ours = map(str, (PACKAGE, files("knocklab_data"), user_cache() / "kernels"))
-    return [Path(each).resolve() for each in (*python, *ours, "/proc", "/sys", "/dev", "/etc")]
-
-
-@lru_cache(4096)
-def is_local(file: str) -> bool:
-    """As opposed to installed. A notebook's cell is too."""
-    path = Path(file).resolve()
-    is_installed = any(map(path.is_relative_to, _not_the_users())) or "site-packages" in path.parts
-    return not (is_installed or file.startswith("<frozen"))
 
 
 def digest_of(data: bytes) -> str:

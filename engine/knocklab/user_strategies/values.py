@@ -17,8 +17,9 @@ from typing import Any
 import numpy as np
 
 from knocklab.model.parameters import Parameter
+from knocklab.plugins.outside import is_local
 from knocklab.user_strategies.home import Home
-from knocklab.user_strategies.reads import digest_of, is_local
+from knocklab.user_strategies.reads import digest_of
 
 _LOOKS_UP_BY_TEXT = {"globals", "vars", "eval", "exec"}
 

@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import IO, TypeVar
 
 from knocklab.model.errors import one_line, tame_warnings
-from knocklab.user_strategies.reads import is_local
+from knocklab.plugins.outside import is_local
 
 Answer = TypeVar("Answer")
 

@@ -106,6 +106,28 @@ def test_a_slip_in_a_file_is_named_with_its_place(file, old, new, message, tmp_p
     assert "pig" not in GAMES
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("from our_limits import MAX_TURNS", "A change to our_limits would go unnoticed"),
+        ("MAX_TURNS = int(open('turns.txt').read())", "turns.txt is not among the game's files"),
+        ("MAX_TURNS = int(open(__file__[:-8] + 'turns.log').read())", "turns.log is not among"),
+    ],
+)
+def test_a_file_that_its_version_would_miss_is_refused(line, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    folder = template(tmp_path, "pig", rules=("MAX_TURNS = 100", line))
+    (tmp_path / "our_limits.py").write_text("MAX_TURNS = 100")
+    for file in (tmp_path / "turns.txt", folder / "turns.log", folder / "turns.txt"):
+        file.write_text("100")
+    for _ in range(2):  # the second time, the module is imported already
+        with pytest.raises(knocklab.InputError, match=rf"rules\.py, line \d+: {message}"):
+            knocklab.load_game(folder)
+    edit(folder / "rules.py", line, "MAX_TURNS = int(open(__file__[:-8] + 'turns.txt').read())")
+    assert GAMES[knocklab.load_game(folder)].rules.MAX_TURNS == 100
+
+
 def test_a_folder_past_the_limit_is_refused(pig):
     (pig / "large.npy").write_bytes(bytes(limits.MAX_GAME_BYTES))
     with pytest.raises(knocklab.InputError, match="larger than a game may be"):
