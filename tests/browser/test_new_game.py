@@ -5,13 +5,13 @@ import shlex
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import button, chromium, lead, new_page, open_page, serving, settle
+from tests.browser.harness import button, lead, new_page, open_page, serving, settle
 from tests.support import KNOCKLAB, ROOT, edit
 
 TUTORIAL = (ROOT / "docs/new-game.md").read_text("utf-8")
 
 
-def test_the_tutorial_gets_the_answers_that_it_quotes(cli, tmp_path, monkeypatch, db):
+def test_the_tutorial_gets_the_answers_that_it_quotes(cli, tmp_path, monkeypatch, browser, db):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "pontoon").mkdir()
     steps = re.findall(r'```(python|sh)\n(.*?)```(?:\s+It answers "(.*?)")?', TUTORIAL, re.DOTALL)
@@ -26,7 +26,7 @@ def test_the_tutorial_gets_the_answers_that_it_quotes(cli, tmp_path, monkeypatch
 
     flags = shlex.split(re.search(r"\$ knocklab (--plugin .*)", TUTORIAL)[1])
     command = [*KNOCKLAB, *flags, "--no-browser", "--port"]
-    with chromium() as browser, serving(db, command=command, cwd=tmp_path) as site:
+    with serving(db, command=command, cwd=tmp_path) as site:
         page = new_page(browser, site)
         expect(lead(page)).to_contain_text(answer)
         expect(page.locator(".hm image")).to_be_attached()
@@ -46,5 +46,8 @@ def test_the_tutorial_gets_the_answers_that_it_quotes(cli, tmp_path, monkeypatch
         expect(page.get_by_test_id("stAlert").first).to_contain_text("pontoon/rules.py, line 12")
         edit(tmp_path / "pontoon/rules.py", "0, one", "0, 1")
         edit(tmp_path / "pontoon/rules.py", "min(max(lead, -1), 1)", "10 * min(max(lead, -1), 1)")
+        page.goto(f"{site}/coach")
+        expect(page.get_by_test_id("stAlert")).to_contain_text("edited since 1 game of yours")
         page.goto(f"{site}/compare")
-        expect(lead(page)).to_contain_text("Careful beats Random by 3.93 points")
+        expect(lead(page)).to_contain_text("Careful beats Random by 3.97 points")
+        page.context.close()

@@ -63,7 +63,8 @@ class Interpreter:
         self._depth = self._last_allowed = 0
         self._returned: tuple[str, int] | None = None
         self._after_line: Callable[[str, int], None] | None = None
-        self.seats = 0
+        self.seats, self._curve = 0, game.curve.measure
+        self.noted: set[tuple[int | None, int]] = set()  # in this round, by seat and slot
         self.lines = self.runs = 0  # so far: a measure of effort that needs no clock
         self.draws, self.changed_draw = 0, -1  # of `below`: the latter gives another number
 
@@ -201,5 +202,9 @@ class Interpreter:
             raise KnocklabError(f"note() is given seat {seat}, at a table of {self.seats}")
         if not isinstance(value, int | np.integer) or not NOTED.hold(int(value)):
             raise KnocklabError(f"{NOTED.cause} It is given {value}")
+        if measure.kind == "share" or measure.name == self._curve:
+            if (key := (seat, index(slot))) in self.noted:
+                raise KnocklabError(f"{measure.name} counts rounds, and is noted twice in this one")
+            self.noted.add(key)
         if value not in (0, 1) and measure.kind == "rate":
             raise KnocklabError(f"{measure.name} is a rate, which takes 0 or 1, and not {value}")

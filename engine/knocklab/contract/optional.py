@@ -62,7 +62,7 @@ def needless_checks(game: Game) -> dict[Check, str]:
         Check.ONLY_KNOCK: (declared and KNOCK in game.decisions.offers, "No knock has one."),
         Check.HIDDEN: (
             game.imagine or game.is_open,
-            "Only streams and other seats' hands were looked for. To say what is hidden, declare "
+            "Only other seats' hands were looked for. To say what is hidden, declare "
             f"{IMAGINE} in advice.py, or IS_OPEN = True in rules.py if nothing is.",
         ),
     }

@@ -116,7 +116,6 @@ class Probes:
                     raise bench.refusal(Check.ONLY_KNOCK, strategy.choose, cause)
 
     def hidden(self, setting: Setting, step: Step) -> None:
-        self.secrecy.check_declarations()
         if step.seat == NOBODY:
             self.secrecy.check_deal(step.before, step.given, step.after)
         self._alike = step, list(self._twins(setting, step))

@@ -63,6 +63,7 @@ class Referee:
     def _play_round(self, state: Record, key: int) -> Iterator[Step]:
         bench, rules, read = self._bench, self._rules, self._bench.states.read
         streams = [stream_of(self._fork(key, seat + 1)) for seat in range(len(self._players))]
+        bench.python.noted.clear()
         self.moves, before, chance = [], read(state), self._fork(key, CHANCE)
         bench.call(Check.RUNS, rules.deal, state, stream_of(chance))
         yield Step(before, NOBODY, chance, read(state), ())

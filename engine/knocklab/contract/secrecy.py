@@ -39,12 +39,6 @@ class Secrecy:
         self.lots = random.Random(0)
         self.has_guessed = False  # `imagine` has changed a card at least once
 
-    def check_declarations(self) -> None:
-        for cell in self._bench.views.cells:
-            if cell.is_stream:
-                cause = f"view.{cell.name} is a STREAM, which foretells chance. Keep it in STATE."
-                raise BrokenError(Check.HIDDEN, self._declaration(cell.field), cause)
-
     def _declaration(self, field: str) -> Place:
         return Place.declaring(self._bench.rules, "VIEW", field.partition(".")[0])
 

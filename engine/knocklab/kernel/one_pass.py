@@ -162,10 +162,11 @@ def bind_pass(
     decision: Callable[[Record], int],
     decline: Callable[[Record, int], bool],
     offer_again: Callable[[Record], None],
-) -> Callable[[Array, Array, int, Array, Array], None]:
+) -> Callable[[Array, Array, int, Array, Array], bool]:
     guard_move, guard_round = guards_of(game)
 
-    def play_pass(tables: Array, books: Array, offer: int, steps: Array, blocks: Array) -> None:
+    def play_pass(tables: Array, books: Array, offer: int, steps: Array, blocks: Array) -> bool:
+        """False if it gives up: a knock is on offer after a knock, where variants would part."""
         table, book = tables[0], books[0]
         state, grid, sides = table.state, book.grid, table.sides
         while table.deal < table.end_deal:
@@ -199,8 +200,10 @@ def bind_pass(
                         seat, knocker, endings = knocker, NOBODY, endings + 1
                     at = np.uint64(seat)
                     view, stream = game.observe(state, seat), table.streams[at]
-                    action = NOBODY
-                    if is_offered and decision(view) == offer:
+                    action, at_offer = NOBODY, decision(view) == offer
+                    if at_offer and knocker != NOBODY and grid.rows * grid.columns > 1:
+                        return False
+                    if at_offer and is_offered:
                         before, declined = stream.state, DECLINE
                         for index in range(np.uint64(grid.still[at])):
                             variant, book.lots.state = grid.waiting[at, index], before
@@ -228,5 +231,6 @@ def bind_pass(
                         grid.ending_of[rotation, seat, grid.waiting[seat, index]] = endings
             _add_deal(grid, sides, steps, blocks[table.deal % BLOCKS])
             table.deal += 1
+        return True
 
     return kernel_for(game, play_pass)

@@ -12,7 +12,13 @@ Array: TypeAlias = np.ndarray[Any, Any]
 
 def record(**fields: Any) -> np.dtype[Any]:
     """A record type. A field is a NumPy type, another record, or (type, length)."""
-    return np.dtype(list(fields.items()), align=True)
+    return np.dtype([(name, _for_numba(kind)) for name, kind in fields.items()], align=True)
+
+
+def _for_numba(given: Any) -> np.dtype[Any]:
+    """It has no array of booleans inside a record."""
+    kind: np.dtype[Any] = np.dtype(given)
+    return np.dtype((np.uint8, kind.shape)) if kind.shape and kind.base == np.bool_ else kind
 
 
 def set_of(names: Mapping[int, str]) -> np.dtype[Any]:

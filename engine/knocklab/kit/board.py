@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from knocklab.kit.card_words import with_suits
 from knocklab.model.views import HouseRules, Move
 
 if TYPE_CHECKING:
@@ -90,15 +91,15 @@ def label(now: Snapshot, seat: int, *facts: str) -> str:
 
 
 def _all_buttons(now: Snapshot) -> Turn:
-    return Turn("Your turn.", {action: action.capitalize() for action in now.legal})
+    return Turn("Your turn.", {it: with_suits(it[:1].upper() + it[1:]) for it in now.legal})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Board:
     draw: Callable[[Snapshot, int | None], str]  # HTML
-    describe: Callable[[Move], str] = lambda move: f"plays {move.action}"
+    describe: Callable[[Move], str] = lambda move: f"chooses {with_suits(move.action)}"
     guide: Callable[[HouseRules], Guide] | None = None  # without it, the docstring of the rules
-    name: Callable[[Snapshot, str], str] = lambda now, action: action  # as advice: "take the pile"
+    name: Callable[[Snapshot, str], str] = lambda now, action: with_suits(action)  # as advice
     style: str = ""  # CSS
     turn: Callable[[Snapshot], Turn] = _all_buttons
     remarks: Callable[[Snapshot, int | None], Sequence[Remark]] = lambda now, viewer: ()

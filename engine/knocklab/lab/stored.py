@@ -305,22 +305,25 @@ class StoredAnswers:
         id = self.entry(id).id  # a wrong id must not make a store
         with self.database.transaction(write=True) as connection:
             entry = entries.get(connection, id)
-            if resting := entries.resting_on(connection, id):
-                names = listed([f"{each.id} ({self.name_of(each)})" for each in resting])
-                raise InputError(
-                    f"{id} was not deleted, because it is a part of {names}. Delete that first."
-                )
-            if not self._remove(connection, entry):
-                raise InputError(
-                    f"{id} is running, so it was not deleted. Cancel it first, in the page or "
-                    "terminal that started it, or wait until it ends."
-                )
-            documents.delete_under(connection, id)
-            for part in entries.among(connection, entry.parts):
-                is_wanted = part.own or part.notes != Notes()
-                if not (is_wanted or entries.resting_on(connection, part.id)):
-                    self._remove(connection, part)
-        return id
+            if not (resting := entries.resting_on(connection, id)):
+                self._remove_whole(connection, entry)
+                return id
+        names = listed([f"{each.id} ({self.name_of(each)})" for each in resting])  # they read too
+        raise InputError(
+            f"{id} was not deleted, because it is a part of {names}. Delete that first."
+        )
+
+    def _remove_whole(self, connection: Connection, entry: Entry) -> None:
+        if not self._remove(connection, entry):
+            raise InputError(
+                f"{entry.id} is running, so it was not deleted. Cancel it first, in the page or "
+                "terminal that started it, or wait until it ends."
+            )
+        documents.delete_under(connection, entry.id)
+        for part in entries.among(connection, entry.parts):
+            is_wanted = part.own or part.notes != Notes()
+            if not (is_wanted or entries.resting_on(connection, part.id)):
+                self._remove(connection, part)
 
     def _remove(self, connection: Connection, entry: Entry) -> bool:
         """False if it is running."""

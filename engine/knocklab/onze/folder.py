@@ -64,7 +64,7 @@ def write_bot(strategy: str, folder: Path) -> None:
     try:
         if folder.exists() and any(folder.iterdir()):
             raise InputError(f"{folder} is not empty. Name a new folder.")
-        for source in list(PACKAGE.rglob("*.py")):
+        for source in [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.css")]:
             copy = folder / source.relative_to(PACKAGE.parent)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, copy)

@@ -12,6 +12,7 @@ from knocklab.analysis.intervals import Estimate, Floats, Sums
 from knocklab.games import GAMES
 from knocklab.kernel.records import BLOCKS, PAYOFF, SUMS, TABLE_SIDE
 from knocklab.model import measures
+from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.measures import Measure
 from knocklab.play.chunk import AnyChunk, BriefChunk
@@ -112,6 +113,11 @@ def estimate_columns(
     spread = np.full(len(order), np.nan)
     if as_share or measure.kind == "share":
         rounds = _first_side(tallies, measures.PAYOFF, own["matchup"].tolist())
+        if (own["count"] > rounds["count"]).any():
+            raise InputError(
+                f"{measure.name} is noted more than once a round, so it gives no share of the "
+                "rounds. `knocklab check` names the line."
+            )
         estimate = intervals.rate(
             Sums(
                 count=rounds["count"],

@@ -57,9 +57,15 @@ def passes_of(experiment: Experiment) -> list[list[int]]:
 class Pass(Simulation):
     """Its grid has a row for each first side, and a column for each set of opponents."""
 
-    def __init__(self, experiment: Experiment, matchups: Sequence[int], deals: range) -> None:
-        match = experiment.cell(matchups[0])
-        super().__init__(match, match.sides, deals)
+    def __init__(
+        self,
+        experiment: Experiment,
+        matchups: Sequence[int],
+        deals: range,
+        game: Game | None = None,
+    ) -> None:
+        self._whole, match = experiment, experiment.cell(matchups[0])
+        super().__init__(match, match.sides, deals, game=game)
         self._matchups, self._deals, game = tuple(matchups), deals, self.game
         self._books = np.zeros(1, pass_record(game.rules))
         self._grid = grid = self._books[0]["grid"]
@@ -103,10 +109,16 @@ class Pass(Simulation):
         steps = np.zeros((size, NARROW if sides == 2 else WIDE), np.int64)
         blocks = np.zeros((BLOCKS, size), np.int64)
         play = bind_pass(self.game.rules, decisions.at, decisions.decline, decisions.offer_again)
-        play(self._tables, self._books, decisions.names.index(KNOCK), steps, blocks)
-        sums = self._cells(steps[:, : 3 + 6 * sides]).reshape(len(self._matchups), -1, 3)
         played = np.full(len(self._matchups), len(self._deals))
+        if not play(self._tables, self._books, decisions.names.index(KNOCK), steps, blocks):
+            return BriefChunk(self._matchups, self._deals, played, *self._cell_by_cell())
+        sums = self._cells(steps[:, : 3 + 6 * sides]).reshape(len(self._matchups), -1, 3)
         return BriefChunk(self._matchups, self._deals, played, sums, self._cells(blocks.T))
+
+    def _cell_by_cell(self) -> tuple[Array, Array]:
+        """The sums and the blocks, in a game with several knocks to a round."""
+        cells = [Pass(self._whole, [it], self._deals, self.game).play() for it in self._matchups]
+        return np.vstack([it.sums for it in cells]), np.vstack([it.blocks for it in cells])
 
     def _cells(self, steps: Array) -> Array:
         cells = np.ascontiguousarray(steps).reshape(self._grid["rows"], self._grid["columns"], -1)

@@ -11,6 +11,7 @@ import numpy as np
 from knocklab.kernel.copying import clear_record
 from knocklab.kernel.jit import kernel_for
 from knocklab.kernel.records import names_in
+from knocklab.kernel.streams import fork, restart
 from knocklab.kit import (
     MAX_SEATS,
     Array,
@@ -32,6 +33,7 @@ from knocklab.model.views import SeatView
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_POSITIVE = 2**63 - 1  # plain Python makes no uint64 of a negative number
 _CARDS = frozenset(Deck().actions.values())
 _STYLE = """
 .felt .fields { display: grid; grid-template-columns: 1fr 2fr; gap: .3rem .8rem; margin: 0;
@@ -84,6 +86,17 @@ def blank_start(rules: ModuleType, start: Any) -> Callable[[Record, Record, int]
         start(state, house_rules, seats)
 
     return inline_in(rules, start_from_nothing)
+
+
+def seeding(rules: ModuleType, deal: Any, field: str, number: int) -> Any:
+    """`deal`, after a stream of the state has been given numbers of its own for this round."""
+
+    def seed_and_deal(state: Record, chance: Record) -> None:
+        restart(state[field], fork(chance.state, number) & _POSITIVE)
+        deal(state, chance)
+
+    seed_and_deal.__name__ += f"_{number}"
+    return inline_in(rules, seed_and_deal)
 
 
 def declining(rules: ModuleType, decisions: Decisions, field: str) -> Decisions:

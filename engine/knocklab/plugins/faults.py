@@ -117,6 +117,7 @@ def _summed(what: str) -> Bounds:
     return Bounds(-(10**6), 10**6, f"{what} a whole number, of a million at most.")
 
 
+_SOLVED_PAYOFF = Bounds(-(2**15), 2**15 - 1, "With KNOCK, payoff must return 32,767 at most.")
 NOTED = _summed("A measure takes")
 # By function of the kit: the place of an argument, and its bounds.
 DEMANDS: dict[Any, tuple[int, Bounds]] = {
@@ -161,7 +162,7 @@ def _expect_results(game: Any) -> None:
         (rules.observe, rules.VIEW),
         (rules.to_act, seat),
         (rules.legal, Bounds(0, len(rules.ACTIONS), found)),
-        (rules.payoff, _summed("payoff must return")),
+        (rules.payoff, _SOLVED_PAYOFF if game.knock else _summed("payoff must return")),
         (rules.turns, _summed("turns must return")),
         (game.decisions.at, Bounds(0, decisions - 1, kind)),
         *((it.choose, action) for it in game.strategies if Place.of(it.choose).file),

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any, cast
 
 import numpy as np
@@ -14,6 +15,7 @@ from knocklab.kernel.jit import Compiled
 from knocklab.kernel.records import MAX_ACTIONS
 from knocklab.kit import (
     MAX_SEATS,
+    STREAM,
     Board,
     Curve,
     Decisions,
@@ -26,6 +28,7 @@ from knocklab.kit import (
     Strategy,
 )
 from knocklab.model.errors import KnocklabError
+from knocklab.model.formula import Formula
 from knocklab.model.game import Game
 from knocklab.model.observation import Observation
 from knocklab.model.parameters import Parameter, record_of, usual_span
@@ -58,8 +61,12 @@ class Part:
         self.module: Any = source.part(name)
         self._source, self._file = source, f"{name}.py"
 
-    def fault(self, text: str) -> InputError:
-        return InputError(f"{self._file}: {text}")
+    def fault(self, text: str, at: str = "") -> InputError:
+        """`at` is a pattern that finds the line to blame."""
+        lines = self._source.files.get(self._file, b"").decode(errors="replace").splitlines()
+        found = (n for n, line in enumerate(lines, 1) if at and re.search(at, line))
+        where = "".join(f", line {number}" for number in islice(found, 1))
+        return InputError(f"{self._file}{where}: {text}")
 
     def get(self, name: str, kind: Any, default: Any = _NEEDED, *, words: str = "") -> Any:
         """A name without a default is needed, if the file is there at all."""
@@ -69,7 +76,7 @@ class Part:
                 raise self.fault(f"Declare {name}, {words}.")
             return None if default is _NEEDED else default
         if not isinstance(value := getattr(self.module, name), kind):
-            raise self.fault(f"{name} must be {words}.")
+            raise self.fault(f"{name} must be {words}.", rf"^{name}\b")
         return value
 
     def several(self, name: str, kind: type, default: Any = _NEEDED) -> tuple[Any, ...]:
@@ -82,17 +89,30 @@ class Part:
         names = [item.name for item in items]
         if len(set(names)) < len(names) or not all(re.fullmatch(_NAME, it) for it in names):
             raise self.fault(f"Each name in {name} must differ, and be of a to z, digits and _.")
-        for item in (it for it in items if isinstance(it, Parameter) and not it.rival):
-            with self.blaming():
-                item.read(item.default)
-        return tuple(items)
+        return tuple(self._parameter(it) if isinstance(it, Parameter) else it for it in items)
+
+    def _parameter(self, given: Any) -> Any:
+        """Checked, and with tuples for the lists that people write."""
+        with self.blaming(given.name, rf"""name=["']{given.name}["']"""):
+            lists = {key: tuple(it) for key, it in vars(given).items() if isinstance(it, list)}
+            checked = replace(given, **lists)
+            if not all(re.fullmatch(_NAME, str(it)) for it in getattr(checked, "options", ())):
+                raise InputError(
+                    "Each option must begin with a letter, and be of a to z, digits and _."
+                )
+            if not isinstance(checked.span, str):
+                raise InputError('`span` must be text, like "0:10:1".')
+            if checked.span:
+                read_axis_among([checked], "parameter", f"{checked.name}={checked.span}")
+            is_unset = checked.default is None and checked.rival
+            return checked if is_unset else checked.preset(checked.read(checked.default))
 
     @contextmanager
-    def blaming(self, name: str = "") -> Iterator[None]:
+    def blaming(self, name: str, at: str) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            raise self.fault(f"{name}{': ' * bool(name)}{error}") from None
+            raise self.fault(f"{name}: {str(error).removeprefix(f'{name} ')}", at) from None
 
     def function(self, name: str, takes: str, default: Any = _NEEDED) -> Any:
         found = self.get(name, object, default, words=f"a function {name}({takes}) under @inline")
@@ -117,8 +137,10 @@ def _actions(rules: Part) -> dict[int, str]:
     if not actions or not all(it in range(MAX_ACTIONS) for it in actions):
         raise rules.fault(f"ACTIONS needs actions, with numbers from 0 to {MAX_ACTIONS - 1}.")
     names = [it.lower() for it in actions.values() if isinstance(it, str) and len(it.split()) == 1]
-    if len(set(names)) < len(actions) or any("," in it or it != it.strip() for it in names):
-        raise rules.fault("Each name in ACTIONS must differ, and have no space or comma.")
+    if len(set(names)) < len(actions) or any(re.search(r"[,.\s]", it) for it in names):
+        raise rules.fault(
+            "Each name in ACTIONS must differ, and have no space, dot or comma.", "^ACTIONS"
+        )
     return actions
 
 
@@ -129,6 +151,17 @@ def _sides(rules: Part) -> range:
     if not (sides and sides.step == 1 and 2 <= sides[0] <= sides[-1] <= MAX_SEATS):
         raise rules.fault(f"PLAYERS must be {words}.")
     return sides
+
+
+def _check_fields(rules: Part, record: np.dtype[Any], may_draw: bool = False) -> None:
+    for name in record.names or ():
+        kind, at = record[name].base, rf"\b{name}\s*="
+        if kind == STREAM and not (may_draw and record[name] == STREAM):
+            raise rules.fault(f"{name}: a STREAM must be a field of STATE itself.", at)
+        if not kind.names and kind.kind not in "biuf":
+            raise rules.fault(f"{name} must hold numbers, a set or a record.", at)
+        if kind != STREAM:
+            _check_fields(rules, kind)
 
 
 def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game: bool) -> None:
@@ -145,6 +178,10 @@ def _complete_rules(rules: Part, house_rules: tuple[Parameter, ...], whole_game:
         raise rules.fault("A view's `observation` is made of its fields. Rename that field.")
     for name, takes in _RULES.items():
         rules.function(name, takes)
+    for kind in (module.STATE, module.VIEW):
+        _check_fields(rules, kind, may_draw=kind is module.STATE)
+    for number, name in enumerate(it for it in module.STATE.names if module.STATE[it] == STREAM):
+        module.deal = defaults.seeding(module, module.deal, name, number)
     needs_start = house_rules or len(_sides(rules)) > 1
     start = rules.function(
         "start", "state, rules, seats", _NEEDED if needs_start else defaults.no_start
@@ -224,7 +261,11 @@ def _complete_facts(facts: Part, decisions: Decisions, knock: Knock | None) -> N
     if declared := facts.get("FACTS", Facts):
         chart = partial(knock_chart, knock, declared) if knock else None
         questions = tuple(
-            replace(it, chart=chart) if it.name == KNOCK and not it.chart else it
+            replace(
+                it,
+                chart=it.chart or (chart if it.name == KNOCK else None),
+                starter="1" if it.starter == Question.starter else it.starter,
+            )
             for it in facts.several("QUESTIONS", Question)
         )
         if any(name not in decisions.names for it in questions for name in it.covers):
@@ -251,7 +292,7 @@ def _showcase(part: Part, strategies: tuple[Strategy, ...]) -> Showcase:
 
 def _check_showcase(game: Game, part: Part) -> None:
     show = game.showcase
-    with part.blaming("SHOWCASE"):
+    with part.blaming("SHOWCASE", "^SHOWCASE"):
         for text in (*show.pair, *show.field, show.swept, show.sound_strategy, show.continuation):
             read_side(game, text)
         if show.axis and not show.axis.startswith(("rule.", "players=")):
@@ -265,6 +306,8 @@ def _game(source: Source) -> Game:
     )
     house_rules = rules.several("HOUSE_RULES", Parameter, ())
     whole_game = rules.get("WHOLE_GAME", str, None)
+    for name in {*re.findall(r"\{(\w+)\}", whole_game or "")} - {it.name for it in house_rules}:
+        raise rules.fault(f"WHOLE_GAME names {name}, which is no house rule.", "^WHOLE_GAME")
     actions = _actions(rules)
     _complete_rules(rules, house_rules, bool(whole_game))
     measuring = _measuring(measures, rules)
@@ -299,6 +342,11 @@ def _game(source: Source) -> Game:
     )
     game = with_knock(game, rules.module, knock) if knock else game
     _check_showcase(game, strategies)
+    for question in getattr(facts.module, "QUESTIONS", ()):
+        with facts.blaming(f"The starter of {question.name}", re.escape(question.starter)):
+            read_side(
+                game, Formula.of_table(game, {"name": "new", question.name: question.starter}).text
+            )
     return game
 
 

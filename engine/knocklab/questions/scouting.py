@@ -70,7 +70,8 @@ def scouted(lab: Lab, experiment: Experiment, progress: Progress) -> Rounds:
     is_once = (
         allows_passes(experiment) and len({cards_of(game, it) for it in experiment.sides}) == 1
     )
-    played_by = ScoutedOnce if is_once else Watched
+    # It lets the base answer what follows a knock, which in a user's game may be another offer.
+    played_by = ScoutedOnce if is_once and not game.is_plugin else Watched
     rounds = lab.cores.watching(progress, _scouted_knocks, experiment, played_by)
     if not len(rounds.situations):
         raise NoKnockError(

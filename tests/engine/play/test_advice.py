@@ -84,7 +84,7 @@ def test_the_biggest_swing_replays_and_parts_where_the_moves_differ():
 
 def test_a_game_that_cannot_guess_hidden_cards_gives_no_advice(monkeypatch):
     monkeypatch.setitem(vars(GAMES["ninecard"]), "imagine", None)
-    with pytest.raises(knocklab.InputError, match="Nine Card gives no advice"):
+    with pytest.raises(knocklab.InputError, match="Nine Card cannot guess"):
         knocklab.advise("ninecard", knocklab.table("ninecard", "thumb", "thumb"))
 
 

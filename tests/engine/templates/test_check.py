@@ -92,13 +92,18 @@ PIG = {
         marked("measures.py", "seen.scores[seat])"),
     ),
     "fact": ("facts", "whole number", marked("facts.py", "int(view.pot)", "view.pot / 2")),
-    "stream": ("hidden", "STREAM", marked(R, "turns=int)", "turns=int, dice=STREAM)")),
+    "noted twice": (
+        "measures",
+        "noted twice",
+        ("measures.py", "seen.pot == 0", "seen.pot >= 0"),
+        marked("measures.py", "seen.scores[seat])"),
+    ),
     "not open": (
         "hidden",
         "state.secret",
         marked(R, "IS_OPEN = True"),
         (R, "dice=STREAM", "dice=STREAM, secret=int"),
-        before(R, "    copy_record(state.dice, chance)", "state.secret = below(chance, 6)"),
+        before(R, '    """Pig has nothing', "state.secret = below(chance, 6)"),
     ),
 }
 THIRTY_ONE = {

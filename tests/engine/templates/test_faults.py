@@ -14,10 +14,10 @@ pytestmark = pytest.mark.exhaustive  # each compiles a game from nothing
 R, S = "rules.py", "strategies.py"
 APPLY, HOLD = "    seen.turns += 1", "    return HOLD if view.pot >= params.at else ROLL"
 IMPORT, TO_ACT = "from knocklab.kit", "def to_act(state: Record) -> int:"
-DEAL = "    copy_record(state.dice, chance)"
+DEAL = '    """Pig has nothing to deal.'
 
 FAULTS = {
-    "field": ("Did you mean `dice`?", marked(R, DEAL, "    copy_record(state.dise, chance)")),
+    "field": ("Did you mean `dice`?", before(R, DEAL, "below(state.dise, 6)  # here")),
     "stored field": ("Did you mean `pot`?", before(R, DEAL, "state.seen.pott = 0  # here")),
     "helper": (
         "Put @inline above helper",

@@ -87,9 +87,15 @@ def test_every_command_takes_a_plugin(command, cli):
         ("rules", "IS_OPEN = True", "PLAYERS = 6", "PLAYERS must be a number from 2 to 5"),
         ("rules", "record(seat=int, ", "record(", "VIEW needs a field `seat`"),
         ("rules", "record(seen=", "record(view=", "cannot read a field named `view`"),
+        ("rules", '("roll", "hold")', '("roll.1", "hold")', "line {}: Each name in ACTIONS"),
+        ("rules", "turns=int)", "turns=int, luck=STREAM)", "line {}: luck: a STREAM must be"),
+        ("rules", "turns=int)", "turns=str)", "line {}: turns must hold numbers"),
+        ("rules", "IS_OPEN = True", 'WHOLE_GAME = "game to {x}"', "line {}: WHOLE_GAME names x"),
+        ("strategies", 'span="2:30:2"', "span=(2, 30)", "at: `span` must be text"),
+        ("facts", '"pot >= 20"', '"pott >= 20"', "line {}: The starter of play"),
         ("strategies", "from .rules", "from rules", "line {}: ModuleNotFoundError"),
         ("strategies", "STRATEGIES =", "STRATEGY =", "strategies.py: Declare STRATEGIES"),
-        ("strategies", "default=10", "default=101", "strategies.py: at cannot be 101"),
+        ("strategies", "default=10", "default=101", "strategies.py, line 8: at: cannot be 101"),
         ("strategies", "parameters=(AT,)", "parameters=(AT)", "parameters of hold must be a list"),
         ("strategies", '"hold:at=5"', '"hld:at=5"', "SHOWCASE: Unknown Pig strategy 'hld'"),
         ("measures", 'measure="score_by_turn"', 'measure="score"', "CURVE must name a measure"),
@@ -126,6 +132,39 @@ def test_a_file_that_its_version_would_miss_is_refused(line, message, tmp_path, 
             knocklab.load_game(folder)
     edit(folder / "rules.py", line, "MAX_TURNS = int(open(__file__[:-8] + 'turns.txt').read())")
     assert GAMES[knocklab.load_game(folder)].rules.MAX_TURNS == 100
+
+
+def test_lists_arrays_of_switches_and_a_default_in_capitals_are_taken_as_meant(pig):
+    before = mean("hold", "random")
+    edit(pig / "rules.py", "turns=int)", "turns=int, rolled=(bool, 2))")
+    edit(
+        pig / "rules.py", "    seen.turns += 1", "    seen.turns += 1\n    seen.rolled[seat] = True"
+    )
+    more = """from knocklab.kit import Choice, IntegerList
+MORE = [Choice(name="mood", default="Calm", options=["calm", "wild"], help=""),
+        IntegerList(name="plan", default=[8, 7], low=0, high=9, help="")]
+STRATEGIES ="""
+    edit(pig / "strategies.py", "STRATEGIES =", more)
+    edit(pig / "strategies.py", "(AT,)", "[AT, *MORE]")
+    assert mean("hold", "random") == before
+
+
+def test_each_stream_of_the_state_gets_numbers_of_its_own_for_each_deal(pig):
+    edit(pig / "rules.py", "dice=STREAM", "dice=STREAM, more=STREAM")
+    edit(pig / "rules.py", "turns=int)", "turns=int, drawn=(int, 3))")
+    draws = "below(chance, 10**9), below(state.dice, 10**9), below(state.more, 10**9)"
+    edit(pig / "rules.py", '    """Pig has nothing', f'    state.seen.drawn[:] = {draws}\n    """')
+    drawn = [knocklab.table("pig", "hold", "hold", deal=it).view().drawn for it in range(5)]
+    assert len({number for each in drawn for number in each}) == 15
+
+
+def test_a_sweep_equals_its_matches_where_a_knock_is_followed_by_another(tmp_path):
+    again = "seat == state.to_act and view.knocker == NOBODY and", "seat == state.to_act and"
+    knocklab.load_game(template(tmp_path, "thirtyone", rules=again))
+    keys = {"rounds": 600, "players": 3}
+    cells = knocklab.sweep("thirtyone", "greedy", "greedy", "knock=18,26", "knock=20,28", **keys)
+    for (first, second, _), swept in zip(cells["strategies"], cells["mean"], strict=True):
+        assert knocklab.match("thirtyone", first, second, **keys)["mean"][0] == swept
 
 
 def test_a_folder_past_the_limit_is_refused(pig):

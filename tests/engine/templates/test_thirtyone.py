@@ -133,7 +133,7 @@ def test_a_round_that_is_over_at_the_deal(cli):
         knocklab.advise(NAME, table)
 
     keys = {"rounds": 2 * deal + 2}
-    match = knocklab.match(NAME, "greedy", "random", **keys)
+    match = knocklab.match(NAME, "greedy", "random", keep=keys["rounds"], **keys)
     assert knocklab.rounds(match).query(f"deal == {deal}")["turns"].tolist() == [0, 0]
     assert set(knocklab.decisions(match)["deal"]) == set(range(deal))
     hands = cli(f"explain {NAME} greedy random --rounds {keys['rounds']} --json").json["by_hand"]

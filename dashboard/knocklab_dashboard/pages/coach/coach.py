@@ -9,6 +9,7 @@ from knocklab.model.request import ReviewRequest
 from knocklab.questions.review.answer import Reviewed
 from knocklab.questions.review.leaks import Leaks
 from knocklab.questions.review.question import Reviewing
+from knocklab.verdicts.words import counted
 from knocklab_dashboard.context import lab, read_only
 from knocklab_dashboard.controls import settings, widgets
 from knocklab_dashboard.display.text import lead, plain, say
@@ -75,6 +76,11 @@ def show_player() -> None:
     with st.container(key="notices"):
         if not read_only():
             catch_up(games)
+        if earlier := sum(it.game is not game for it in own if it.entry.game == game.name):
+            st.info(
+                plain(f"{game.title} has been edited since {counted(earlier, 'game')} of yours. ")
+                + "Those are under Games, and do not count towards your leaks."
+            )
     heading = layout.heading("Coach")
     view = "leaks"
     if own:

@@ -5,7 +5,7 @@ Hold, and the pot is added to your score. Roll a one, and the pot is lost and yo
 The first to reach the goal wins a point from the other.
 """
 
-from knocklab.kit import NOBODY, STREAM, Array, Integer, Record, below, copy_record, inline, record
+from knocklab.kit import NOBODY, STREAM, Array, Integer, Record, below, inline, record
 
 TITLE = "Pig"
 IS_OPEN = True  # nothing is hidden, so advice needs no guessing
@@ -28,7 +28,7 @@ def start(state: Record, rules: Record, seats: int) -> None:
 
 @inline
 def deal(state: Record, chance: Record) -> None:
-    copy_record(state.dice, chance)
+    """Pig has nothing to deal. Knocklab has given the dice new numbers for this round."""
 
 
 @inline

@@ -7,7 +7,7 @@ from .rules import HOLD, ROLL
 AT = Integer(
     name="at",
     label="Pot to hold at",
-    says="hold at {}",
+    says="at {}",
     default=10,
     low=1,
     high=100,

@@ -19,7 +19,6 @@ from knocklab.kit import (
     Record,
     Switch,
     any_of,
-    copy_record,
     count,
     inline,
     lowest,
@@ -127,7 +126,6 @@ def start(state: Record, rules: Record, seats: int) -> None:
 @inline
 def deal(state: Record, chance: Record) -> None:
     seen = state.seen
-    copy_record(state.chance, chance)
     state.stock, seen.knocker, seen.turn = ALL_CARDS, NOBODY, 1
     for seat in range(seen.players):
         for _ in range(3):
