@@ -5,7 +5,8 @@ import shlex
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import button, lead, new_page, open_page, serving, settle
+from tests.browser.harness import lead, new_page, open_page, serving, settle
+from tests.browser.table.at_table import click, ready
 from tests.support import KNOCKLAB, ROOT, edit
 
 TUTORIAL = (ROOT / "docs/new-game.md").read_text("utf-8")
@@ -35,9 +36,9 @@ def test_the_tutorial_gets_the_answers_that_it_quotes(cli, tmp_path, monkeypatch
         expect(page.get_by_test_id("stAlert")).to_contain_text("declare CURVE in measures.py")
         open_page(page, "Play")
         expect(page.locator(".felt .card")).to_have_count(1)  # and not the other player's
-        button(page, "Draw").click()
+        click(ready(page), "draw")
         expect(page.locator(".felt .card")).to_have_count(2)
-        button(page, "Stand").click()
+        click(page, "stand")
         expect(page.locator(".felt .fields")).to_have_count(2)
         settle(page)
 

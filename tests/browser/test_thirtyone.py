@@ -22,12 +22,12 @@ def test_a_game_from_a_folder_has_its_heatmap_its_card_and_hints(browser, db):
         expect(page.locator(".knock-card")).to_contain_text("your hand value is this or more")
         expect(page.locator(".knock-card .term").nth(1)).to_have_text("hand value")
 
-        page.goto(f"{site}/play?game=thirtyone&deal=1")  # 2♣ Q♣ 5♥, and the J♣ lies open
+        page.goto(f"{site}/play?game=thirtyone&deal=20")  # Q♦ 4♥ 2♠, and the K♦ lies open
         open_panel(ready(page), "Hint")
         expect(panel(page)).to_contain_text("The best play is “take the pile's card”")
         click(page, "pile")
         expect(page.locator(".game-table").first).to_contain_text("but not the one you took")
-        click(page, "5H")
-        button(page, "Knock with 22").click()
-        expect(page.locator(".game-table").first).to_contain_text("You knocked with 22")
+        click(page, "2S")
+        button(page, "Knock with 20").click()
+        expect(page.locator(".game-table").first).to_contain_text("You knocked with 20")
         page.context.close()
