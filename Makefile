@@ -27,9 +27,10 @@ quick: .venv/has-test
 bounds: .venv/has-test
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/contract $(ARGS)
 
-# Users' strategies depend on Python's internals: its imports, classes and byte code.
+# Users' code is loaded and checked by Python's internals: its imports, classes and byte code.
 newest: .venv/newest/has-test
-	.venv/newest/bin/pytest $(IN_PAIRS) -m "not exhaustive" tests/engine/user_strategies $(ARGS)
+	.venv/newest/bin/pytest $(IN_PAIRS) -m "not exhaustive" tests/engine/user_strategies \
+		tests/engine/templates/test_check.py $(ARGS)
 
 .venv/newest/has-test: $(INSTALLED)
 	$(NEWEST) -m venv .venv/newest
