@@ -140,7 +140,7 @@ class Source:
         where = next(filter(None, (self.place(*it) for it in reversed(places))), "")
         kind = "" if isinstance(error, KnocklabError) else f"{type(error).__name__}: "
         said = said.replace(f"{self.package}.", ".").rstrip(".")[:2000]
-        return one_line(f"{where}{': ' * bool(where)}{kind}{said}.")
+        return one_line(f"{where}{': ' * bool(where)}{kind}{said}{'.' * (said[-1:] != '?')}")
 
 
 class _Loader(SourceFileLoader):
