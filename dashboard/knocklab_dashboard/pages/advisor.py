@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from knocklab.model.errors import InputError
+from knocklab.model.lacks import NO_FORM
 from knocklab.play.table.advice import state_at
 from knocklab.play.table.snapshot import Snapshot
 from knocklab.play.table.stepping import Table
@@ -47,7 +48,7 @@ with st.sidebar:
 heading = layout.heading("Advisor")
 lab().database.check_writable()
 if (form := board.form) is None:
-    raise game.lacks("has no form for a position", "enter one", "a `form` in BOARD", "board.py")
+    raise game.lacks(*NO_FORM)
 clicking, right, typing = layout.columns(3)  # on a phone, the answer comes before the boxes
 position = enter_position(visit, board, form, clicking, typing)
 with typing:

@@ -79,9 +79,8 @@ def answer_to(lab: Lab, asked: Asked | Question[Any], notes: Notes | None) -> An
 
 
 def _mend(id: str) -> str:
-    flags = ["--plugin"] * any(it.given for it in PLUGINS.values()) + ["--strategies"] * bool(
-        LOADED
-    )
+    given = {"--plugin": any(it.given for it in PLUGINS.values()), "--strategies": LOADED}
+    flags = [flag for flag, is_given in given.items() if is_given]
     same = f", with the same {' and '.join(flags)}" * bool(flags)
     return f"`knocklab resume {id}` finishes it{same}."
 

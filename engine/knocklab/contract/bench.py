@@ -42,8 +42,7 @@ class Bench:
         self.game, self.python = game, Interpreter(game)
         self.rules: Any = game.rules
         self.states, self.views = Layout(game.rules.STATE), Layout(game.rules.VIEW)
-        names = vars(game.rules)["ACTIONS"]
-        self._actions = set(names if hasattr(names, "keys") else range(len(names)))
+        self._actions = set(game.actions)
 
     def call(self, check: Check, function: Any, *arguments: Any) -> Any:
         try:

@@ -57,7 +57,7 @@ class _Slot(int):
 
 class Interpreter:
     def __init__(self, game: Game) -> None:
-        self._package, self._measures = game.package, game.measuring.SLOTS.measures
+        self._package, self._measures = game.package, game.own_measures
         self._functions: dict[Compiled, Any] = {}
         self._globals: dict[str, dict[str, Any]] = {}
         self._depth = self._last_allowed = 0

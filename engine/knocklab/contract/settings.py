@@ -1,10 +1,10 @@
 """The tables that a check plays at: players, house rules and strategies."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from knocklab.lab.links import command_line
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
 from knocklab.model.parameters import Choice, Integer, IntegerList, Parameter, Real, Value, as_text
@@ -34,11 +34,10 @@ class Setting:
         return ", ".join([" v ".join(self.strategies), *self._rules, f"deal {deal}"])
 
     def command(self, folder: str, deal: int) -> str:
-        flags = [("--strategy", it) for it in self.strategies] + [
-            ("--rule", it) for it in self._rules
-        ]
+        flags = [("--strategy", it) for it in self.strategies]
+        flags += (("--rule", it) for it in self._rules)
         words = ["knocklab", "check", folder, "--plain", "--deal", str(deal)]
-        return shlex.join([*words, *(word for pair in flags for word in pair)])
+        return command_line(*words, *(word for pair in flags for word in pair))
 
 
 def other_values(parameter: Parameter) -> list[Value]:

@@ -14,6 +14,7 @@ import tomli_w
 from knocklab.lab.answer import Answer
 from knocklab.model.errors import InputError, look_up, quoted, unknown
 from knocklab.model.game import Game
+from knocklab.model.lacks import NO_ANALYSIS
 from knocklab.model.limits import MAX_EXPERIMENT_FILE_BYTES, MAX_POSITION_BYTES
 from knocklab.model.notes import Notes
 from knocklab.model.request import FORMS, Asked
@@ -101,7 +102,7 @@ def position_in(given: object) -> dict[str, Any]:
 
 def analysis(game: Game, position: object) -> dict[str, Any]:
     if game.analyze is None:
-        raise game.lacks("has no analysis", "analyze positions", "analyze(position)", "advice.py")
+        raise game.lacks(*NO_ANALYSIS)
     return dict(game.analyze(position_in(position)))
 
 

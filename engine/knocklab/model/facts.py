@@ -12,6 +12,7 @@ from knocklab.kernel.interface import FactReading
 from knocklab.kernel.jit import inline
 from knocklab.kernel.records import Array, Record
 from knocklab.kernel.switch import switch_over
+from knocklab.model.lacks import NO_FACTS
 
 if TYPE_CHECKING:  # so that an edit there compiles no fact again
     from knocklab.model.game import Game
@@ -39,6 +40,10 @@ class Fact:
         if not self.of_action:
             return int(self.compute(view))
         return int(self.compute(view, action, *([self.given(view)] if self.given else [])))
+
+
+# Of a knock's chart. The cases go by how many discards the opponents took.
+OWN_TURNS, CASES = range(1, 13), ("They took no card", "They took 1", "They took 2")
 
 
 @dataclass(frozen=True)
@@ -131,6 +136,6 @@ def has_facts(game: "Game") -> bool:
 
 def facts_of(game: "Game") -> GameFacts:
     if not has_facts(game):
-        raise game.lacks("has no formulas", "write formulas", "FACTS and QUESTIONS", "facts.py")
+        raise game.lacks(*NO_FACTS)
     facts: GameFacts = _facts_in(game.package)
     return facts

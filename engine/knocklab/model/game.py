@@ -17,6 +17,7 @@ from knocklab.kernel.jit import inline
 from knocklab.kernel.records import MAX_SEATS, Array, Record
 from knocklab.model.advice import Adviser, Reasons
 from knocklab.model.errors import MissingPartError, look_up
+from knocklab.model.lacks import NO_CURVE, NO_GUESS
 from knocklab.model.measures import COMMON, Measure, Slots
 from knocklab.model.observation import Layout, Observation
 from knocklab.model.parameters import Parameter, Values
@@ -26,8 +27,6 @@ from knocklab.model.views import FactReader, HouseRules, Move, SeatView
 
 if TYPE_CHECKING:
     from knocklab.solver.strategy import Solvable
-
-WITH_PARAMETER = "a strategy with a parameter"  # what a game may lack
 
 
 class Assumed(NamedTuple):
@@ -230,13 +229,12 @@ class Game:
     def no_advice(self) -> MissingPartError | None:
         if self.adviser or self.imagine or self.is_open:
             return None
-        where = "advice.py, or IS_OPEN = True in rules.py if nothing is hidden"
-        what = "cannot guess what a player does not see"
-        return self.lacks(what, "give advice", "imagine(state, seat, stream)", where)
+        where = f"{NO_GUESS.file}, or IS_OPEN = True in rules.py if nothing is hidden"
+        return self.lacks(*NO_GUESS._replace(file=where))
 
     def check_curve(self) -> None:
         if not self.curve.measure:
-            raise self.lacks("has no score for each turn", "draw its curve", "CURVE", "measures.py")
+            raise self.lacks(*NO_CURVE)
 
     @property
     def curve_measure(self) -> Measure:

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, TypeAdapter
@@ -15,13 +15,14 @@ from knocklab.model.measures import COMMON, Measure
 from knocklab.model.parameters import Parameter
 from knocklab.model.strategy import Strategy
 
-_KINDS = {it.__name__: TypeAdapter(it) for it in Parameter.__subclasses__()}
+_KINDS = {it.__name__: it for it in Parameter.__subclasses__()}
+_reader = cache(TypeAdapter)  # built on first use: our own games need none
 
 
 def _parameter(keys: dict[str, Any]) -> Parameter:
     if (kind := _KINDS.get(str(keys.get("kind")))) is None:
         raise ValueError("it is no kind of parameter")
-    parameter: Parameter = kind.validate_python(keys)
+    parameter: Parameter = _reader(kind).validate_python(keys)
     return parameter
 
 
@@ -73,6 +74,7 @@ class Outline(Frozen):
     grades: tuple[float, float, float] = Showcase.grades
 
     @classmethod
+    @lru_cache(64)
     def of_game(cls, game: Game) -> Self | None:
         """None for our own games, which are always there."""
         if not game.is_plugin:

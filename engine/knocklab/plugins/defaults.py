@@ -4,12 +4,12 @@ import html
 from collections.abc import Callable, Mapping
 from dataclasses import make_dataclass, replace
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from knocklab.kernel.copying import clear_record
-from knocklab.kernel.jit import kernel_for
+from knocklab.kernel.jit import Function, kernel_for
 from knocklab.kernel.records import names_in
 from knocklab.kernel.streams import fork, restart
 from knocklab.kit import (
@@ -30,8 +30,6 @@ from knocklab.kit import (
 from knocklab.kit.cards import plainly
 from knocklab.model.errors import unknown
 from knocklab.model.views import SeatView
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _POSITIVE = 2**63 - 1  # plain Python makes no uint64 of a negative number
 _CARDS = frozenset(Deck().actions.values())

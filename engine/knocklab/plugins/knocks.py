@@ -6,20 +6,21 @@ from types import ModuleType
 import numpy as np
 
 from knocklab.kit import Array, Facts, Knock, Record
-from knocklab.model.facts import Chart
+from knocklab.model.facts import CASES, OWN_TURNS, Chart
 from knocklab.model.game import Game, StartingHand
 from knocklab.model.strategy import KNOCK
 from knocklab.plugins.defaults import inline_in
 from knocklab.solver.strategy import GROUPS, Cell, Solvable, place_of, solved_strategy
 from knocklab.solver.terms import Terms
 
-OWN_TURNS = range(1, 13)
-CASES = ("They took no card", "They took 1", "They took 2")
+
+def _terms(knock: Knock, unit: str = "") -> Terms:
+    ends = {"best": knock.best, "worst": knock.worst}
+    return Terms.of(key=knock.number, meaning=knock.meaning, unit=unit, **ends)
 
 
 def with_knock(game: Game, rules: ModuleType, knock: Knock) -> Game:
-    ends = {"best": knock.best, "worst": knock.worst}
-    terms = Terms.of(key=knock.number, meaning=knock.meaning, unit=game.unit, **ends)
+    terms = _terms(knock, game.unit)
     number, turn, taken = knock.number, knock.turn, knock.taken
     best, step, last_level = terms.best, terms.step, terms.last_level
 
@@ -39,7 +40,7 @@ def with_knock(game: Game, rules: ModuleType, knock: Knock) -> Game:
     # Until it is given limits, `solved` knocks as its base does, or else halfway.
     base = next(iter(game.strategies[1:]), game.strategies[0])  # its own, or else `random`
     usual = [it.default for it in base.parameters if it.only_knock]
-    numbers = range(best, terms.worst + step, step)
+    numbers = terms.numbers
     limit = next((it for it in numbers if it in usual), numbers[len(numbers) // 2])
     offer = game.decisions.at, game.decisions.names.index(KNOCK), game.decisions.offers[KNOCK]
     solved = solved_strategy(game.rules, offer, cell, base, [(limit,)] * GROUPS, terms)
@@ -54,8 +55,8 @@ def with_knock(game: Game, rules: ModuleType, knock: Knock) -> Game:
 
 def knock_chart(knock: Knock, facts: Facts, sample: Array) -> Chart:
     """For the first player of two. The view's other fields stay as in the sample."""
-    step = 1 if knock.worst > knock.best else -1
-    numbers = range(knock.best, knock.worst + step, step)
+    terms = _terms(knock)
+    numbers = terms.numbers
     views = np.repeat(sample, len(numbers) * len(OWN_TURNS)).reshape(len(numbers), -1)
     views[knock.number], views[knock.turn] = np.array(numbers)[:, None], 2 * np.array(OWN_TURNS) - 1
     cases = {label: views.copy() for label in CASES}
@@ -67,6 +68,6 @@ def knock_chart(knock: Knock, facts: Facts, sample: Array) -> Chart:
         return frozenset(it.name for it in of_view if len(set(map(it.read, views))) > 1)
 
     corners = np.array([case[0, 0] for case in cases.values()])
-    titles = "Own turn", knock.number.replace("_", " ").capitalize()
+    titles = "Own turn", terms.name.capitalize()
     varied = differing(cases[CASES[0]].ravel())
     return Chart(titles, OWN_TURNS, numbers, cases, varied, differing(corners))

@@ -9,6 +9,7 @@ from knocklab.lab.lab import Lab
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment
 from knocklab.model.game import Game
+from knocklab.model.lacks import NO_KNOCK
 from knocklab.model.strategy import KNOCK
 from knocklab.play.passes import allows_passes, cards_of
 from knocklab.play.probes.noted_play import ScoutedOnce, Watched, scout, watch
@@ -29,7 +30,7 @@ def knock_of(game: Game) -> Solvable:
     if game.knock:
         return game.knock
     if game.is_plugin:
-        raise game.lacks("has no knock to solve", "solve the knock", "KNOCK", "knock.py")
+        raise game.lacks(*NO_KNOCK)
     names = listed([each.name for each in GAMES.values() if each.knock])
     raise InputError(f"{game.title} has no knock to solve. These have one: {names}.")
 

@@ -31,6 +31,11 @@ class Terms(Frozen):
     def last_level(self) -> int:
         return abs(self.worst - self.best)
 
+    @property
+    def numbers(self) -> range:
+        """From the best to the worst."""
+        return range(self.best, self.worst + self.step, self.step)
+
     def number(self, level: Any) -> Any:
         """Of a level, or of an array of them."""
         return self.best + self.step * np.minimum(level, self.last_level)

@@ -112,10 +112,7 @@ def _tables(game: Game) -> np.dtype[Any]:
 
 
 def _choose(game: Game, call: Any, decision: str, wants_legal: bool) -> _Choose:
-    rules, numeric = (
-        game.rules,
-        as_view(game.rules, facts_of(game)),
-    )
+    rules, numeric = game.rules, as_view(game.rules, facts_of(game))
     yes, is_offer = yes_of(game, decision), decision in game.decisions.offers
     lists = wants_legal or not is_offer
 

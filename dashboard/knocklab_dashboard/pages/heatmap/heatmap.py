@@ -8,7 +8,8 @@ import streamlit as st
 from knocklab.games import find_game
 from knocklab.lab.planning import planned
 from knocklab.model.experiment import Axis, Experiment
-from knocklab.model.game import WITH_PARAMETER, Game
+from knocklab.model.game import Game
+from knocklab.model.lacks import WITH_PARAMETER
 from knocklab.model.parameters import Parameter
 from knocklab.model.request import Request
 from knocklab.model.text import axis_text

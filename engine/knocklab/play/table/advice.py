@@ -14,6 +14,7 @@ from knocklab.model.advice import Adviser, Judgement, Work
 from knocklab.model.errors import InputError
 from knocklab.model.experiment import Experiment, Side
 from knocklab.model.game import Game
+from knocklab.model.lacks import NO_POSITIONS
 from knocklab.model.limits import MAX_SAMPLES
 from knocklab.model.parameters import Values
 from knocklab.model.planning import plan
@@ -156,8 +157,7 @@ def state_at(experiment: Experiment, position: Mapping[str, Any]) -> Record:
     """A typed position as a state. What it leaves open is filled in, and `advise` guesses anew."""
     game = find_game(experiment.game)
     if game.read_position is None:
-        needed = "read_position(position, state)"
-        raise game.lacks("reads no typed positions", "get advice on one", needed, "advice.py")
+        raise game.lacks(*NO_POSITIONS)
     states = np.array([whole_state(Table(experiment))])
     game.read_position(position, states[0])
     return states[0]

@@ -6,7 +6,8 @@ from typing import Any
 
 from knocklab.model.errors import InputError, look_up
 from knocklab.model.experiment import Side
-from knocklab.model.game import WITH_PARAMETER, Game
+from knocklab.model.game import Game
+from knocklab.model.lacks import WITH_PARAMETER
 from knocklab.model.parameters import (
     Choice,
     Integer,
