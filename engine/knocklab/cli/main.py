@@ -24,6 +24,10 @@ SWITCHES = (
     "--plain",
     "--standings",
     "--equilibrium",
+    "--reply",
+    "--observations",
+    "--lowest-wins",
+    "--highest-wins",
 )
 
 app = typer.Typer(

@@ -7,8 +7,10 @@ import subprocess
 import sys
 
 import pytest
+from typer.main import get_command
 
 import knocklab
+from knocklab.cli.main import SWITCHES, app
 from knocklab.cli.serve import streamlit_flags
 from tests.release.pinned import HERE, put_store, read
 from tests.support import KNOCKLAB, ROOT
@@ -39,6 +41,12 @@ def test_flags_may_come_before_the_command(cli, tmp_path):
     id = cli(f"--json --db {other} match {FEW}").json["id"]
     assert [each["id"] for each in cli(f"--db {other} list --json").json] == [id]
     assert cli("list --json").json == []
+
+
+def test_no_switch_before_the_command_takes_the_command_for_its_value():
+    options = (it for command in get_command(app).commands.values() for it in command.params)
+    switches = (it for it in options if getattr(it, "is_flag", False))
+    assert {word for it in switches for word in (*it.opts, *it.secondary_opts)} == set(SWITCHES)
 
 
 def test_a_failed_export_leaves_the_file_that_was_there(cli, tmp_path):
